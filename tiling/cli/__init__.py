@@ -1,0 +1,1 @@
+"""The `tiling` command: a thin module for each subcommand."""

@@ -1,0 +1,103 @@
+"""Picks the subcommand, and turns what it raises into a message and an exit status.
+
+A subcommand is the module of its name, with `configure(parser)` and `run(args) -> status`.
+Only the one that runs is imported, so that start-up stays short.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tiling import __version__
+from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
+from tiling.model.errors import PuzzleError
+
+COMMANDS = {
+    "count": "count every solution",
+    "solve": "print one solution, or all of them",
+    "show": "draw a puzzle and its pieces",
+    "list": "list the catalogue",
+    "watch": "animate the search while it counts",
+    "poster": "put every solution in one picture",
+    "design": "find a board with exactly one solution",
+    "edit": "draw a board, with a live count",
+    "challenge": "make starting positions with one completion",
+    "hint": "reveal the next piece",
+    "survey": "count each way of leaving optional cells open",
+    "convert": "convert between file formats",
+    "slide": "solve or play a sliding-block puzzle",
+    "npuzzle": "solve or play a numbered-tile puzzle",
+    "sokoban": "show, check, play or solve Sokoban levels",
+}
+
+EXAMPLES = """\
+  tiling count lonpos
+  tiling solve 6x10 --pieces pentominoes
+  tiling watch lonpos
+  tiling design --pieces lonpos"""
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports a bad argument as any other bad input is reported."""
+
+    def error(self, message: str) -> NoReturn:
+        raise PuzzleError(f"{message} (see `{self.prog} --help`)")
+
+
+def overview() -> str:
+    """The help for a bare `tiling`."""
+    commands = "\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items())
+    return (
+        "Count, watch and design polyomino tiling puzzles.\n\nusage: tiling COMMAND ...\n\n"
+        f"{commands}\n\nTry:\n{EXAMPLES}\n\n`tiling COMMAND --help` lists a command's options."
+    )
+
+
+def dispatch(arguments: Sequence[str]) -> int:
+    """Run one command line."""
+    name = arguments[0] if arguments else "--help"
+    if name in ("-h", "--help", "help", "--version"):
+        print(f"tiling {__version__}" if name == "--version" else overview())
+        return DONE
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(name.lower(), COMMANDS, 1)
+        advice = f"did you mean {nearest[0]}?" if nearest else "`tiling` lists the commands"
+        raise PuzzleError(f"unknown command {name!r}; {advice}")
+    command = importlib.import_module(f"tiling.cli.{name}")
+    # An abbreviation that works today would break when a later option shares its start.
+    parser = Parser(prog=f"tiling {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    status: int = command.run(parser.parse_args(arguments[1:]))
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The `tiling` command; returns its exit status."""
+    sys.set_int_max_str_digits(0)  # counts are exact at any size
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except PuzzleError as error:
+        note(f"tiling: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except MemoryError:
+        note("tiling: the machine ran out of memory; try a smaller --memory")
+        return BAD_INPUT
+    except OSError as error:
+        # Python flushes standard output on exit, which would fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return DONE
+        note(f"tiling: {error}")
+        return BAD_INPUT
+    return status

@@ -1,0 +1,84 @@
+"""Exit statuses, notes, JSON and the progress bar."""
+
+import os
+import sys
+import time
+from typing import Any, Self
+
+from tiling.model.progress import Progress
+from tiling.model.text import plural, printable
+
+DONE, NOT_FOUND, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+def note(text: str) -> None:
+    """Say something on standard error."""
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(answer: dict[str, Any]) -> None:
+    """The one object that `--json` prints."""
+    import json
+
+    print(json.dumps(answer))
+
+
+def duration(seconds: float) -> str:
+    """A time in the unit that suits it."""
+    year = 365.25 * 86400
+    for unit, length, below in (("s", 1, 120), ("min", 60, 120), ("h", 3600, 48)):
+        if (value := seconds / length) < below:
+            return f"{value:.2g} {unit}" if value < 10 else f"{value:.0f} {unit}"
+    if seconds < 2 * year:
+        return f"{seconds / 86400:.0f} days"
+    return f"{seconds / year:.2g} years" if seconds < 1e300 else "over 1e+290 years"
+
+
+class ProgressBar:
+    """A progress callback that draws on a terminal's standard error, after the first second."""
+
+    DELAY, INTERVAL, WIDTH = 1.0, 0.1, 24
+
+    def __init__(self, noun: str = "solution") -> None:
+        self._noun = noun
+        self._enabled = sys.stderr.isatty()
+        self._started = time.monotonic()
+        self._next_draw = self._started + self.DELAY
+        self._drawn = 0
+        self._first_fraction: float | None = None  # above 0 when a checkpoint resumes
+
+    def __call__(self, progress: Progress) -> None:
+        if self._first_fraction is None:
+            self._first_fraction = progress.fraction
+        now = time.monotonic()
+        if self._enabled and now >= self._next_draw:
+            self._next_draw = now + self.INTERVAL
+            self._draw(self._describe(progress, now - self._started))
+
+    def _describe(self, progress: Progress, elapsed: float) -> str:
+        parts = [duration(elapsed)]
+        if (fraction := progress.fraction) is not None:
+            bar = ("#" * int(fraction * self.WIDTH)).ljust(self.WIDTH, "-")
+            parts.insert(0, f"[{bar}] {fraction:4.0%}")
+            if (gained := fraction - (self._first_fraction or 0)) > 0:
+                parts.append(f"about {duration(elapsed * (1 - fraction) / gained)} left")
+        if progress.found:
+            parts.append(plural(progress.found, self._noun))
+        return "  ".join(parts)
+
+    def _draw(self, line: str) -> None:
+        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
+        sys.stderr.write(f"\r{line.ljust(self._drawn)}\r")
+        sys.stderr.flush()
+        self._drawn = len(line)
+
+    def clear(self) -> None:
+        """Take the bar off the screen, as before printing a result."""
+        if self._drawn:
+            self._draw("")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()

@@ -1,0 +1,1 @@
+"""One count split into parts, for threads, checkpoints and clusters."""

@@ -1,0 +1,95 @@
+"""The cells to be covered."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Self
+
+from tiling.model import notation
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named, reading_order
+from tiling.model.notation import Extent, Shape, as_cell, cell_name
+
+
+@dataclass(frozen=True, init=False)
+class Board:
+    """A board, from a drawing, a numpy array or cell coordinates."""
+
+    cells: tuple[Cell, ...]  # in reading order, the optional ones too
+    grid: Grid
+    optional: frozenset[Cell]
+    labels: Mapping[Cell, str] = field(hash=False)
+    cell_colors: Mapping[Cell, frozenset[str]] = field(hash=False)  # what each cell allows
+    extent: Extent = field(compare=False)  # of the drawing, with its gaps
+
+    def __init__(
+        self,
+        cells: Shape,
+        *,
+        grid: str | Grid | None = None,
+        optional: Iterable[Iterable[int]] = (),
+        labels: Mapping[Cell, str] | None = None,
+        cell_colors: Mapping[Cell, str | Iterable[str]] | None = None,
+        extent: Extent = (1, 1, 1),
+    ) -> None:
+        marks = notation.marks_of(cells)
+        present = {cell for cell, mark in marks.items() if mark != "."}
+        if not present:
+            raise PuzzleError("the board has no cells")
+        if min(map(min, present)) < 0:
+            raise PuzzleError("a board's rows, columns and layers count from 0")
+        drawn = notation.extent_of(marks)
+        chosen = grid_named(grid or (CUBE if drawn[2] > 1 else SQUARE))
+        if drawn[2] > 1 and not chosen.solid:
+            raise PuzzleError(f"a board on the {chosen.name} grid has one layer, not {drawn[2]}")
+        may_stay_open = {as_cell(cell) for cell in optional}
+        may_stay_open.update(cell for cell, mark in marks.items() if mark == "?")
+        named = {as_cell(cell): label for cell, label in (labels or {}).items()}
+        allowed = {
+            as_cell(cell): frozenset([colors] if isinstance(colors, str) else colors)
+            for cell, colors in (cell_colors or {}).items()
+        }
+        if strays := {*may_stay_open, *named, *allowed} - present:
+            raise PuzzleError(f"{cell_name(min(strays))} is not a cell of the board")
+        vars(self).update(
+            cells=tuple(sorted(present, key=reading_order)),
+            grid=chosen,
+            optional=frozenset(may_stay_open),
+            labels=named,
+            cell_colors=allowed,
+            extent=tuple(map(max, drawn, extent)),
+        )
+
+    @classmethod
+    def rectangle(cls, rows: int, columns: int, layers: int = 1) -> Self:
+        """A full rectangle or box."""
+        return cls(product(range(rows), range(columns), range(layers)))
+
+    def without(self, cells: Iterable[Iterable[int]]) -> Self:
+        """This board with some cells taken out; the rest keep their coordinates."""
+        gone = {as_cell(cell) for cell in cells}
+        if strays := gone.difference(self.cells):
+            raise PuzzleError(f"{cell_name(min(strays))} is not a cell of the board")
+        return self._rebuilt(self.grid, gone)
+
+    def on_grid(self, grid: Grid) -> Self:
+        """The same drawing, read on another grid."""
+        return self._rebuilt(grid, set())
+
+    def _rebuilt(self, grid: Grid, gone: set[Cell]) -> Self:
+        return type(self)(
+            [cell for cell in self.cells if cell not in gone],
+            grid=grid,
+            optional=self.optional - gone,
+            labels={cell: text for cell, text in self.labels.items() if cell not in gone},
+            cell_colors={cell: c for cell, c in self.cell_colors.items() if cell not in gone},
+            extent=self.extent,
+        )
+
+    def name_of(self, cell: Cell) -> str:
+        """The cell's label, or its spreadsheet name."""
+        return self.labels.get(cell) or cell_name(cell)
+
+    def __str__(self) -> str:
+        marks = {cell: "?" if cell in self.optional else "#" for cell in self.cells}
+        return notation.picture(marks, self.extent)

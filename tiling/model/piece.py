@@ -1,0 +1,118 @@
+"""A piece, and the ways it can be turned."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from tiling.model import notation
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
+from tiling.model.notation import Shape, as_cell
+
+# A turned piece: its points, sorted and shifted to the origin, each with its colour or "".
+Orientation = tuple[tuple[Point, str], ...]
+
+
+class Copies(NamedTuple):
+    """How often a piece is used. `most` is None for no limit."""
+
+    least: int
+    most: int | None
+
+    @classmethod
+    def parse(cls, count: "int | str | tuple[int, int | None]") -> Self:
+        """From `3`, `"3"`, `"0-2"`, `"any"`, `"1-any"` or a pair."""
+        text = str(count).strip().lower()
+        if isinstance(count, tuple) and len(count) == 2:
+            text = f"{count[0]}-{'any' if count[1] is None else count[1]}"
+        if text == "any":
+            return cls(0, None)
+        match = re.fullmatch(r"([0-9]{1,18})(?:\s*-\s*([0-9]{1,18}|any))?", text)
+        if not match:
+            raise PuzzleError(f"a count is like 3, 0-2 or any, not {count!r}")
+        least, most = int(match[1]), None if match[2] == "any" else int(match[2] or match[1])
+        if most is not None and most < least:
+            raise PuzzleError(f"the count {text} runs backwards")
+        return cls(least, most)
+
+    def __str__(self) -> str:
+        if self.most is None:
+            return f"{self.least}-any" if self.least else "any"
+        return str(self.least) if self.least == self.most else f"{self.least}-{self.most}"
+
+
+@dataclass(frozen=True, init=False)
+class Piece:
+    """A named shape, from a drawing, a numpy array or cell coordinates."""
+
+    name: str
+    cells: tuple[Cell, ...]
+    count: Copies
+    flip: bool
+    rotate: bool
+    color: str | None  # only how it is painted
+    grid: Grid | None  # None: whichever the board has
+    cell_colors: Mapping[Cell, str] = field(hash=False)  # the board's cell must allow these
+
+    def __init__(
+        self,
+        name: str,
+        shape: Shape,
+        count: int | str | tuple[int, int | None] = 1,
+        *,
+        flip: bool = True,
+        rotate: bool = True,
+        color: str | None = None,
+        grid: str | Grid | None = None,
+        cell_colors: Mapping[Cell, str] | None = None,
+    ) -> None:
+        if not isinstance(name, str) or not name:
+            raise PuzzleError(f"a piece's name is some text, not {name!r}")
+        marks = notation.marks_of(shape)
+        if "?" in marks.values():
+            raise PuzzleError(f"piece {name} has a ?, but only a board's cells may be optional")
+        cells = sorted((cell for cell, mark in marks.items() if mark == "#"), key=reading_order)
+        if not cells:
+            raise PuzzleError(f"piece {name} has no cells")
+        colors = {as_cell(cell): value for cell, value in (cell_colors or {}).items()}
+        if not colors.keys() <= set(cells):
+            raise PuzzleError(f"piece {name} has a colour where it has no cell")
+        vars(self).update(
+            name=name,
+            cells=tuple(cells),
+            count=Copies.parse(count),
+            flip=flip,
+            rotate=rotate,
+            color=color,
+            grid=grid_named(grid) if grid else None,
+            cell_colors=colors,
+        )
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some of the constructor's arguments changed."""
+        arguments = {**vars(self), "shape": self.cells}
+        del arguments["cells"]
+        return type(self)(**(arguments | changes))
+
+    @property
+    def flat(self) -> bool:
+        """Whether it is drawn in one layer."""
+        return self.cells[0][2] == self.cells[-1][2]
+
+    def orientations(self, grid: Grid) -> tuple[Orientation, ...]:
+        """Each different way it may be turned. A solid grid has no flip but its rotations."""
+        flips = self.flip and not grid.solid
+        if self.rotate:
+            matrices = grid.isometries if flips else grid.rotations
+        else:
+            matrices = (IDENTITY, grid.mirror) if flips else (IDENTITY,)
+        points = [grid.to_point(cell) for cell in self.cells]
+        colors = [self.cell_colors.get(cell, "") for cell in self.cells]
+        turned = (grid.to_origin(transform(matrix, points)) for matrix in matrices)
+        return tuple(dict.fromkeys(tuple(sorted(zip(t, colors, strict=True))) for t in turned))
+
+    def __str__(self) -> str:
+        top, left, bottom = (min(axis) for axis in zip(*self.cells, strict=True))
+        marks = {(r - top, c - left, layer - bottom): "#" for r, c, layer in self.cells}
+        return notation.picture(marks, notation.extent_of(marks))

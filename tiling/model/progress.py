@@ -1,0 +1,18 @@
+"""What a long call tells its `progress` callback."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`fraction` is the estimated share of the work done, if known; `found` the results so far.
+
+    An exception raised by the callback stops the call and reaches its caller.
+    """
+
+    fraction: float | None
+    found: int = 0
+
+
+ProgressCallback = Callable[[Progress], None]

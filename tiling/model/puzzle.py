@@ -1,0 +1,131 @@
+"""A board, its pieces, and the pieces already placed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from tiling.model.board import Board
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
+from tiling.model.notation import as_cell, cell_name
+from tiling.model.piece import Piece
+
+
+class Placement(NamedTuple):
+    """One piece on the board: its name, and its cells in reading order."""
+
+    name: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, init=False)
+class Puzzle:
+    """What is to be tiled, and with what. Givens are part of their pieces' counts."""
+
+    board: Board
+    pieces: tuple[Piece, ...]
+    givens: tuple[Placement, ...]
+    max_open: int | None  # how many optional cells may stay open
+    title: str
+
+    def __init__(
+        self,
+        board: Board,
+        pieces: Iterable[Piece],
+        *,
+        givens: Iterable[tuple[str, Iterable[Iterable[int]]]] = (),
+        max_open: int | None = None,
+        title: str = "",
+    ) -> None:
+        pieces = tuple(pieces)
+        if not pieces:
+            raise PuzzleError("the puzzle has no pieces")
+        name, uses = Counter(piece.name for piece in pieces).most_common(1)[0]
+        if uses > 1:
+            raise PuzzleError(f"{uses} pieces are named {name}")
+        if max_open is not None and max_open < 0:
+            raise PuzzleError(f"the limit on open cells is 0 or more, not {max_open}")
+        if board.grid is SQUARE and not all(piece.flat for piece in pieces):
+            board = board.on_grid(CUBE)
+        for piece in pieces:
+            _check_grid(piece, board)
+        placed = tuple(
+            Placement(name, tuple(sorted(map(as_cell, cells), key=reading_order)))
+            for name, cells in givens
+        )
+        vars(self).update(board=board, pieces=pieces, givens=placed, max_open=max_open, title=title)
+        self._check_givens()
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some of the constructor's arguments changed."""
+        return type(self)(**(vars(self) | changes))
+
+    def piece(self, name: str) -> Piece:
+        """The piece of that name."""
+        for piece in self.pieces:
+            if piece.name == name:
+                return piece
+        names = " ".join(piece.name for piece in self.pieces)
+        raise PuzzleError(f"there is no piece {name}; the pieces are {names}")
+
+    def _check_givens(self) -> None:
+        owners: dict[Cell, str | None] = dict.fromkeys(self.board.cells)
+        for name, cells in self.givens:
+            for cell in cells:
+                if cell not in owners:
+                    raise PuzzleError(f"given piece {name} is off the board at {cell_name(cell)}")
+                if other := owners[cell]:
+                    raise PuzzleError(
+                        f"given pieces {other} and {name} overlap at {cell_name(cell)}"
+                    )
+                owners[cell] = name
+            _check_shape(self.piece(name), cells, self.board)
+        for name, given in Counter(name for name, _ in self.givens).items():
+            most = self.piece(name).count.most
+            if most is not None and given > most:
+                raise PuzzleError(f"piece {name} is given {given} times; the puzzle has {most}")
+
+    def _repr_svg_(self) -> str:
+        from tiling.render.svg import puzzle_svg
+
+        return puzzle_svg(self)
+
+
+def _check_grid(piece: Piece, board: Board) -> None:
+    square_in_solid = piece.grid in (SQUARE, CUBE) and piece.flat and board.grid.solid
+    flat_cubes = piece.grid is CUBE and board.grid is SQUARE
+    if piece.grid and piece.grid is not board.grid and not (square_in_solid or flat_cubes):
+        raise PuzzleError(
+            f"piece {piece.name} is for the {piece.grid.name} grid, "
+            f"but the board is on the {board.grid.name} grid"
+        )
+    if not piece.flat and not board.grid.solid:
+        raise PuzzleError(f"piece {piece.name} has layers, but the {board.grid.name} grid is flat")
+
+
+def _check_shape(piece: Piece, cells: tuple[Cell, ...], board: Board) -> None:
+    if len(cells) != len(piece.cells):
+        raise PuzzleError(
+            f"given piece {piece.name} covers {len(cells)} cells, but it has {len(piece.cells)}"
+        )
+    grid = board.grid
+    cell_at = dict(zip(grid.to_origin([grid.to_point(c) for c in cells]), cells, strict=True))
+
+    def matches(candidate: Piece) -> list[dict[Cell, str]]:
+        return [
+            {cell_at[point]: color for point, color in orientation if color}
+            for orientation in candidate.orientations(grid)
+            if all(point in cell_at for point, _ in orientation)
+        ]
+
+    where = f"given piece {piece.name} at {cell_name(cells[0])}"
+    if not (colorings := matches(piece)):
+        if matches(piece.replace(flip=True, rotate=True)):
+            raise PuzzleError(f"{where} is turned or flipped in a way that this puzzle forbids")
+        raise PuzzleError(f"{where} does not have the shape of {piece.name}")
+    if not any(
+        all(color in board.cell_colors.get(cell, (color,)) for cell, color in coloring.items())
+        for coloring in colorings
+    ):
+        raise PuzzleError(f"{where} lies on cells that do not allow its colours")
