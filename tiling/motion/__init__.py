@@ -1,0 +1,1 @@
+"""Puzzles whose pieces move: sliding blocks, numbered tiles and Sokoban."""
