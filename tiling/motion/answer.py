@@ -1,15 +1,21 @@
 """What a search for a path returns, whatever the puzzle."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from tiling.model.progress import Progress, ProgressCallback
+
+if TYPE_CHECKING:
+    from tiling.motion.game import Replay
 
 Move = TypeVar("Move")
 Status = Literal["solved", "unsolvable", "undecided"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Generic[Move]):
+class Answer(ABC, Generic[Move]):
     """A path to the goal, a proof that there is none, or neither ("undecided")."""
 
     status: Status
@@ -28,6 +34,18 @@ class Answer(Generic[Move]):
         """The length of the path, if there is one."""
         return None if self.path is None else len(self.path)
 
+    def verdict(self) -> str:
+        """The line to print when there is no path."""
+        return f"{'No solution' if self.status == 'unsolvable' else 'Undecided'}: {self.reason}"
+
+    @abstractmethod
+    def replay(self) -> "Replay[Any]":
+        """The states along the path, to be drawn."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What the command prints."""
+
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return {
@@ -39,3 +57,16 @@ class Answer(Generic[Move]):
             "positions": self.positions,
             "seconds": self.seconds,
         } | ({"reason": self.reason} if self.reason else {})
+
+
+class Tally:
+    """Takes a search's count of positions, keeps it for the answer, and tells `progress`."""
+
+    def __init__(self, progress: ProgressCallback | None) -> None:
+        self.count = 0
+        self._progress = progress
+
+    def __call__(self, count: int) -> None:
+        self.count = count
+        if self._progress:
+            self._progress(Progress(None, count))

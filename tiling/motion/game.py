@@ -1,7 +1,8 @@
 """A moving puzzle as something to play: keys make new states, so undo is a list of them."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tiling.model.grid import Cell
 from tiling.model.progress import ProgressCallback
@@ -16,7 +17,7 @@ class Game(ABC, Generic[State]):
     """The rules and the picture of one puzzle. States are immutable, and know their own score."""
 
     title: str
-    keys: str  # the game's own keys, for the help line
+    keys: Sequence[tuple[str, str]]  # for the help line, such as ("arrows", "slide")
     start: State
 
     @abstractmethod
@@ -25,7 +26,7 @@ class Game(ABC, Generic[State]):
 
     @abstractmethod
     def status(self, state: State) -> str:
-        """The score, such as `12 moves`, and the moves left if they are known."""
+        """The score, such as `12 moves`."""
 
     @abstractmethod
     def solved(self, state: State) -> bool:
@@ -47,6 +48,45 @@ class Game(ABC, Generic[State]):
         """What has gone wrong, such as a box that is stuck."""
         return None
 
+    def outlook(self, state: State) -> str | None:
+        """The moves left, if a short search can tell."""
+        return None
+
+    def is_move(self, before: State, after: State) -> bool:
+        """False for a change that undo should skip, such as picking another piece."""
+        return True
+
+
+class Replay(Generic[State]):
+    """The states along a path, the start first. Only a few are kept, as paths can be very long."""
+
+    _STRETCH = 256  # moves from one kept state to the next
+
+    def __init__(
+        self, game: Game[State], moves: Sequence[Any], apply: Callable[[State, Any], State]
+    ) -> None:
+        self.game = game
+        self._moves, self._apply = moves, apply
+        self._kept = [game.start]
+        self._latest = 0, game.start
+
+    def __len__(self) -> int:
+        return len(self._moves) + 1
+
+    def __getitem__(self, index: int) -> State:
+        index = range(len(self))[index]
+        stretch = min(index // self._STRETCH, len(self._kept) - 1)
+        done, state = self._latest
+        if not stretch * self._STRETCH <= done <= index:
+            done, state = stretch * self._STRETCH, self._kept[stretch]
+        while done < index:
+            state = self._apply(state, self._moves[done])
+            done += 1
+            if done == len(self._kept) * self._STRETCH:
+                self._kept.append(state)
+        self._latest = done, state
+        return state
+
 
 class History(Generic[State]):
     """The states played so far, and those undone since the last move."""
@@ -62,6 +102,10 @@ class History(Generic[State]):
     def add(self, state: State) -> None:
         self.played.append(state)
         self._undone.clear()
+
+    def amend(self, state: State) -> None:
+        """Change the current state without making a move."""
+        self.played[-1] = state
 
     def undo(self) -> None:
         if len(self.played) > 1:

@@ -1,0 +1,1 @@
+"""The n-puzzle: numbered tiles in a rectangle with one blank."""

@@ -1,0 +1,84 @@
+"""Additive pattern databases (Korf and Felner) for a board whose blank ends up last.
+
+The tiles are split into patterns. A pattern's table holds, for every way its tiles can lie, the
+fewest moves of those tiles alone that bring them home. No move is counted in two tables, so the
+sum never overstates the moves left.
+"""
+
+from collections.abc import Callable
+from math import perm
+from typing import NamedTuple
+
+from tiling.motion import compiled
+from tiling.motion.npuzzle.cache import read_table, write_table
+
+SMALL_BOARD = 9  # cells; such a board's tables take less time to build than to read
+
+
+class Databases(NamedTuple):
+    tables: tuple[bytes, ...]
+    views: bytes  # as native/tiles.c reads them
+
+
+_loaded: dict[tuple[int, int], Databases] = {}
+
+
+def patterns_for(rows: int, columns: int) -> list[bytes]:
+    """The home cells of each pattern. Tiles that lie close together get in each other's way most."""
+    if (rows, columns) == (4, 4):
+        return [bytes([0, 4, 5, 8, 9, 12]), bytes([6, 7, 10, 11, 13, 14]), bytes([1, 2, 3])]
+    homes = list(range(rows * columns - 1))
+    if columns > rows:
+        homes.sort(key=lambda cell: cell % columns)
+    size = 4 if rows * columns <= SMALL_BOARD else 6
+    return [bytes(homes[first : first + size]) for first in range(0, len(homes), size)]
+
+
+def databases(rows: int, columns: int, report: Callable[[float], None]) -> Databases:
+    """From memory, from the cache or built afresh, in which case `report` hears the share done."""
+    if (rows, columns) not in _loaded:
+        patterns = patterns_for(rows, columns)
+        sizes = [perm(rows * columns, len(homes)) for homes in patterns]
+        tables: list[bytes] = []
+
+        def on_entries(filled: int) -> None:
+            report((sum(sizes[: len(tables)]) + filled) / sum(sizes))
+
+        for homes in patterns:
+            tables.append(_table(rows, columns, homes, on_entries))
+        _loaded[rows, columns] = Databases(tuple(tables), _views(rows, columns, patterns))
+    return _loaded[rows, columns]
+
+
+def _table(rows: int, columns: int, homes: bytes, on_entries: Callable[[int], None]) -> bytes:
+    if rows * columns <= SMALL_BOARD:
+        return build_pattern(rows, columns, homes, on_entries)
+    name = f"patterns-v1-{rows}x{columns}-{homes.hex()}.bin"
+    if (table := read_table(name, 16 ** len(homes))) is None:
+        table = build_pattern(rows, columns, homes, on_entries)
+        write_table(name, table)
+    return table
+
+
+def build_pattern(
+    rows: int, columns: int, homes: bytes, on_entries: Callable[[int], None]
+) -> bytes:
+    if compiled.AVAILABLE:
+        return compiled.native.build_pattern(rows, columns, homes, on_entries)
+    from tiling.motion.npuzzle import plain_patterns
+
+    return plain_patterns.build_pattern(rows, columns, homes, on_entries)
+
+
+def _views(rows: int, columns: int, patterns: list[bytes]) -> bytes:
+    """The board as it is and mirrored in its diagonal; as it is twice, unless it is square."""
+    plain = range(rows * columns)
+    mirrored = [cell % columns * columns + cell // columns for cell in plain]
+    pattern_of = {home: number for number, homes in enumerate(patterns) for home in homes}
+    shift_of = {home: 4 * place for homes in patterns for place, home in enumerate(homes)}
+    views = b""
+    for image in (plain, mirrored if rows == columns else plain):
+        homes = image[:-1]  # of tiles 1, 2, ...; the blank is in no pattern
+        views += bytes([*image, 0, *map(pattern_of.__getitem__, homes)])
+        views += bytes([0, *map(shift_of.__getitem__, homes)])
+    return views

@@ -1,0 +1,1 @@
+"""Sliding blocks: a position is a tiling with cells open, and a solution a path between two."""

@@ -1,0 +1,103 @@
+"""The shortest solution of a sliding puzzle."""
+
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tiling.model.errors import Interrupted, PuzzleError
+from tiling.model.progress import ProgressCallback
+from tiling.model.resources import parse_size
+from tiling.model.text import plural
+from tiling.motion.answer import Answer, Tally
+from tiling.motion.sliding.puzzle import Layout, Metric, Slide, SlidingPuzzle, with_piece_at
+from tiling.motion.sliding.search import explore, packed
+from tiling.motion.sliding.tray import Position, Tray
+
+if TYPE_CHECKING:
+    from tiling.motion.game import Replay
+
+MEANINGS = {"moves": "a move takes one piece any distance", "steps": "a step is one cell"}
+OUT_OF_MEMORY = "the memory ceiling was reached"
+
+
+def check_metric(metric: str) -> None:
+    if metric not in MEANINGS:
+        raise PuzzleError(f"the metric is moves or steps, not {metric!r}")
+
+
+def counted(number: int, metric: Metric) -> str:
+    """`81 moves`, `1 step`."""
+    return plural(number, metric.removesuffix("s"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlidingAnswer(Answer[Slide]):
+    """`path` has an entry for each move, or for each step if that is the metric."""
+
+    puzzle: SlidingPuzzle = field(repr=False)
+    metric: Metric
+
+    def replay(self) -> "Replay[Any]":
+        from tiling.motion.sliding.game import SlidingGame
+
+        return SlidingGame(self.puzzle, self.metric).replay(self.path or ())
+
+    def to_json(self) -> dict[str, Any]:
+        path = [{"piece": piece, "directions": list(ways)} for piece, ways in self.path or ()]
+        return super().to_json() | {"path": path if self.solved else None, "metric": self.metric}
+
+    def __str__(self) -> str:
+        if self.path is None:
+            return self.verdict()
+        width = len(str(len(self.path)))
+        lines = [
+            f"{number:{width}}. {piece} {' '.join(directions)}"
+            for number, (piece, directions) in enumerate(self.path, 1)
+        ]
+        total = counted(len(self.path), self.metric)
+        summary = f"{total}, the fewest possible ({MEANINGS[self.metric]})"
+        return "\n".join([str(self.puzzle), "", *lines, summary])
+
+
+def slide(
+    puzzle: SlidingPuzzle,
+    *,
+    metric: Metric = "moves",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> SlidingAnswer:
+    """A shortest solution, in moves (one piece, any distance) or in steps (one cell)."""
+    check_metric(metric)
+    started, tally = time.perf_counter(), Tally(progress)
+
+    def answer(**facts: Any) -> SlidingAnswer:
+        seconds = time.perf_counter() - started
+        return SlidingAnswer(
+            puzzle=puzzle, metric=metric, positions=tally.count, seconds=seconds, **facts
+        )
+
+    tray = Tray(puzzle)
+    start = packed([tray.position(puzzle.start)])
+    try:
+        outcome, tally.count, path = explore(tray, start, metric, parse_size(memory), tally)
+    except KeyboardInterrupt:
+        raise Interrupted(answer(status="undecided", reason="interrupted")) from None
+    if outcome == "found":
+        return answer(status="solved", path=_slides(tray, puzzle.start, path[1:]), optimal=True)
+    positions = plural(tally.count, "position")
+    if outcome == "full":
+        return answer(status="undecided", reason=f"{OUT_OF_MEMORY} after {positions}")
+    reason = f"the goal is not among the {positions} that can be reached"
+    if sum(len(cells) for _, cells in puzzle.start) == len(puzzle.board.cells):
+        reason += "; no cell is open (. is an open cell, # a wall)"
+    return answer(status="unsolvable", reason=reason)
+
+
+def _slides(tray: Tray, layout: Layout, positions: list[Position]) -> tuple[Slide, ...]:
+    """The moves that lead through the positions, with the pieces' names restored."""
+    slides = []
+    for position in positions:
+        index, cells = tray.change(layout, position)
+        slides.append(Slide(layout[index].name, tray.puzzle.routes(layout, index)[cells]))
+        layout = with_piece_at(layout, index, cells)
+    return tuple(slides)
