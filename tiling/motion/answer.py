@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from tiling.model.progress import Progress, ProgressCallback
-
 if TYPE_CHECKING:
     from tiling.motion.game import Replay
 
@@ -57,16 +55,3 @@ class Answer(ABC, Generic[Move]):
             "positions": self.positions,
             "seconds": self.seconds,
         } | ({"reason": self.reason} if self.reason else {})
-
-
-class Tally:
-    """Takes a search's count of positions, keeps it for the answer, and tells `progress`."""
-
-    def __init__(self, progress: ProgressCallback | None) -> None:
-        self.count = 0
-        self._progress = progress
-
-    def __call__(self, count: int) -> None:
-        self.count = count
-        if self._progress:
-            self._progress(Progress(None, count))

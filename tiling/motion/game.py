@@ -52,6 +52,15 @@ class Game(ABC, Generic[State]):
         """The moves left, if a short search can tell."""
         return None
 
+    def focus(self, state: State) -> Cell | None:
+        """The cell to keep in view when the board is larger than the screen."""
+        return None
+
+    def summary(self, played: Sequence[State]) -> str:
+        """What to print when the player leaves."""
+        last = played[-1]
+        return f"{'Solved in' if self.solved(last) else 'Stopped after'} {self.status(last)}"
+
     def is_move(self, before: State, after: State) -> bool:
         """False for a change that undo should skip, such as picking another piece."""
         return True
@@ -69,6 +78,11 @@ class Replay(Generic[State]):
         self._moves, self._apply = moves, apply
         self._kept = [game.start]
         self._latest = 0, game.start
+
+    @property
+    def speed(self) -> float:
+        """States a second: slow enough to follow, unless that would take over a minute."""
+        return max(6, len(self) / 60)
 
     def __len__(self) -> int:
         return len(self._moves) + 1

@@ -8,11 +8,12 @@ from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.text import plural
 from tiling.motion import compiled
-from tiling.motion.answer import Answer, Tally
+from tiling.motion.answer import Answer
 from tiling.motion.npuzzle import plain_search
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, Databases, databases
 from tiling.motion.npuzzle.placing import place_in_turn
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles
+from tiling.motion.patience import Tally
 
 if TYPE_CHECKING:
     from tiling.motion.game import Replay

@@ -8,7 +8,8 @@ from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.resources import parse_size
 from tiling.model.text import plural
-from tiling.motion.answer import Answer, Tally
+from tiling.motion.answer import Answer
+from tiling.motion.patience import Tally
 from tiling.motion.sliding.puzzle import Layout, Metric, Slide, SlidingPuzzle, with_piece_at
 from tiling.motion.sliding.search import explore, packed
 from tiling.motion.sliding.tray import Position, Tray

@@ -1,0 +1,149 @@
+"""Sliding blocks as a game: pick a piece, and move it a cell at a time."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tiling.model.grid import Cell
+from tiling.model.progress import ProgressCallback
+from tiling.model.resources import parse_size
+from tiling.motion.game import Game, Replay
+from tiling.motion.patience import OutOfPatience, Tally, brief_patience
+from tiling.motion.sliding.puzzle import (
+    DIRECTIONS,
+    Layout,
+    Metric,
+    Slide,
+    SlidingPuzzle,
+    with_piece_at,
+)
+from tiling.motion.sliding.search import Exploration, explore, packed
+from tiling.motion.sliding.solving import OUT_OF_MEMORY, counted
+from tiling.motion.sliding.tray import Position, Tray
+from tiling.render.palette import nth_color
+from tiling.render.scene import Region, Scene
+
+
+class State(NamedTuple):
+    layout: Layout
+    selected: int
+    score: int = 0
+    in_hand: int | None = None  # the piece whose move may go on at no cost
+
+
+class SlidingGame(Game[State]):
+    keys = (("letter, tab or click", "pick a piece"), ("arrows", "slide it"))
+
+    def __init__(self, puzzle: SlidingPuzzle, metric: Metric, memory: int | str = "1G") -> None:
+        self.puzzle, self.metric, self.memory = puzzle, metric, parse_size(memory)
+        self.title = puzzle.title or "Sliding blocks"
+        self.tray = Tray(puzzle)
+        self.index_of = {name: index for index, (name, _) in enumerate(puzzle.start)}
+        self.start = State(puzzle.start, selected=self.index_of[puzzle.goal[0].name])
+        # The goal's pieces come first in the palette, and pieces that may trade places look alike.
+        kinds = dict.fromkeys(
+            kind.members for kind in [*(k for k, _ in self.tray.goal), *self.tray.kinds]
+        )
+        self.colors = {i: nth_color(n + 1) for n, members in enumerate(kinds) for i in members}
+        self._glance = lru_cache(maxsize=256)(self._search_briefly)
+
+    def replay(self, path: Sequence[Slide]) -> Replay[State]:
+        def apply(state: State, step: tuple[str, str]) -> State:
+            moved = self.press(state._replace(selected=self.index_of[step[0]]), step[1])
+            assert moved is not None
+            return moved
+
+        return Replay(self, [(piece, way) for piece, ways in path for way in ways], apply)
+
+    def scene(self, state: State) -> Scene:
+        regions = [
+            Region(
+                cells, self.colors[i], name, name, "selected" if i == state.selected else "piece"
+            )
+            for i, (name, cells) in enumerate(state.layout)
+        ]
+        goals = {
+            cell: self.colors[self.index_of[name]]
+            for name, cells in self.puzzle.goal
+            for cell in cells
+        }
+        return Scene("square", self.puzzle.board.cells, regions, goals=goals)
+
+    def status(self, state: State) -> str:
+        return counted(state.score, self.metric)
+
+    def solved(self, state: State) -> bool:
+        return self.puzzle.reached(state.layout)
+
+    def focus(self, state: State) -> Cell:
+        return state.layout[state.selected].cells[0]
+
+    def is_move(self, before: State, after: State) -> bool:
+        return before.layout != after.layout
+
+    def press(self, state: State, key: str) -> State | None:
+        if key in DIRECTIONS:
+            routes = self.puzzle.routes(state.layout, state.selected)
+            ends = [cells for cells, route in routes.items() if route == (key,)]
+            return self._moved(state, state.selected, ends[0]) if ends else None
+        if key in ("tab", "backtab"):
+            return self._next_movable(state, 1 if key == "tab" else -1)
+        index = self.index_of.get(key, self.index_of.get(key.swapcase()))
+        return None if index is None else state._replace(selected=index)
+
+    def click(self, state: State, cell: Cell) -> State | None:
+        """Pick the piece on the cell, or bring the picked piece there if it is open."""
+        for index, (_, cells) in enumerate(state.layout):
+            if cell in cells:
+                return state._replace(selected=index)
+        for cells, route in self.puzzle.routes(state.layout, state.selected).items():
+            if cell in cells:
+                return self._moved(state, state.selected, cells, len(route))
+        return None
+
+    def outlook(self, state: State) -> str | None:
+        found = self._glance(self._starts(state))
+        if found and found.outcome == "found":
+            return f"{len(found.path) - 1:,} to go"
+        return "no solution" if found and found.outcome == "exhausted" else None
+
+    def hint(self, state: State, progress: ProgressCallback) -> State | str:
+        starts = self._starts(state)
+        found = self._glance(starts) or self._search(starts, Tally(progress))
+        if found.outcome != "found":
+            return (
+                f"No hint: {OUT_OF_MEMORY if found.outcome == 'full' else 'there is no solution'}"
+            )
+        here = self.tray.position(state.layout)
+        following = next(position for position in found.path if position != here)
+        return self._moved(state, *self.tray.change(state.layout, following))
+
+    def _moved(self, state: State, index: int, cells: tuple[Cell, ...], steps: int = 1) -> State:
+        layout = with_piece_at(state.layout, index, cells)
+        if self.metric == "steps":
+            return State(layout, index, state.score + steps)
+        return State(layout, index, state.score + (index != state.in_hand), in_hand=index)
+
+    def _next_movable(self, state: State, way: int) -> State | None:
+        pieces = len(state.layout)
+        for index in ((state.selected + way * offset) % pieces for offset in range(1, pieces)):
+            if len(self.puzzle.routes(state.layout, index)) > 1:
+                return state._replace(selected=index)
+        return None
+
+    def _starts(self, state: State) -> tuple[Position, ...]:
+        """This position, and those that the move under way can still end in."""
+        layouts = [state.layout]
+        if (index := state.in_hand) is not None:
+            ends = self.puzzle.routes(state.layout, index)
+            layouts = [with_piece_at(state.layout, index, cells) for cells in ends]
+        return tuple(map(self.tray.position, layouts))
+
+    def _search(self, starts: tuple[Position, ...], tally: Tally) -> Exploration:
+        return explore(self.tray, packed(starts), self.metric, self.memory, tally)
+
+    def _search_briefly(self, starts: tuple[Position, ...]) -> Exploration | None:
+        try:
+            return self._search(starts, Tally(brief_patience(300_000)))
+        except OutOfPatience:
+            return None
