@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from tiling.cli.main import main
 
+pytest_plugins = ["tests.pty_screen"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -1,0 +1,62 @@
+import os
+import signal
+
+import pytest
+
+ECHO = """
+from tiling.render.scene import Scene
+from tiling.render.text import scene_canvas
+from tiling.terminal.screen import Screen
+
+scene = Scene("square", [(r, c, 0) for r in range(3) for c in range(3)])
+seen = []
+with Screen(mouse=True) as screen:
+    while True:
+        canvas = screen.canvas()
+        canvas.write(0, 0, f"ready {screen.rows}x{screen.columns} 日本")
+        canvas.write(1, 0, " ".join(seen))
+        canvas.paste(5, 10, scene_canvas(scene, screen.look, 6, 12))
+        screen.show(canvas)
+        event = screen.read()
+        if event.key == "!":
+            raise RuntimeError("on purpose")
+        seen.append(event.key + "".join(map(str, event.cell or ())))
+"""
+
+
+def test_keys_clicks_and_resizes_arrive_by_name(terminal):
+    session = terminal(script=ECHO, columns=120)
+    session.wait_for("ready 24x120 日本")
+    session.press("a", "up", "enter", "tab", "backtab", "backspace", "pagedown", "delete", "é")
+    session.click(9, 14)
+    session.click(20, 50)
+    session.wait_for("a up enter tab backtab backspace pagedown delete é click210 click")
+    session.press("escape")
+    session.wait_for("click escape")
+    session.resize(20, 110)
+    session.wait_for("ready 20x110")
+
+
+def test_only_changes_are_sent(terminal):
+    session = terminal(script=ECHO)
+    session.wait_for("ready")
+    session.press("@")
+    session.wait_for("@")
+    sent = len(session.output)
+    session.press("%")
+    session.wait_for("@ %")
+    assert session.output[sent:] == b"\x1b[2;3H%"
+
+
+@pytest.mark.parametrize("ending", ["!", signal.SIGTERM, signal.SIGHUP])
+def test_the_terminal_is_restored_after_an_error_or_a_signal(terminal, ending):
+    session = terminal(script=ECHO)
+    session.wait_for("ready")
+    assert not session.restored
+    if ending == "!":
+        session.press(ending)
+    else:
+        os.kill(session.process.pid, ending)
+    assert session.finish() != 0
+    assert session.restored
+    assert ("RuntimeError: on purpose" if ending == "!" else "KeyboardInterrupt") in session.text

@@ -1,0 +1,1 @@
+"""Puzzles and positions as terminal text, SVG and raster pictures."""

@@ -1,0 +1,177 @@
+"""A scene as a figure: rounded, outlined pieces on a pale floor."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from tiling.model.colors import RGB
+from tiling.model.grid import Cell
+from tiling.render.figure import (
+    XY,
+    Area,
+    Disc,
+    Figure,
+    Lines,
+    Shape,
+    Text,
+    column_of,
+    text_figure,
+    text_length,
+)
+from tiling.render.outlines import inset, outline
+from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
+from tiling.render.scene import Region, Scene
+from tiling.render.tessellation import TESSELLATIONS, UNIT, Spot, label_cells, lay_out, wrappings
+
+CELL = 40  # pixels to a square cell, unless the picture would be too large
+_WIDEST = 26  # cells that layers may take, side by side, before they wrap
+
+
+class Painter:
+    """Paints scenes that have the same grid and places, at `size` pixels to a cell."""
+
+    def __init__(self, grid: str, places: frozenset[Cell], size: float) -> None:
+        tessellation = TESSELLATIONS[grid]
+        for across in wrappings(places):
+            layout = lay_out(grid, places, across)
+            if layout.width <= max(_WIDEST * UNIT, 2 * layout.height):
+                break
+        self.size = size
+        self._tiles = layout.tiles
+        self._balls = grid == "sphere"
+        self._x_scale = size * tessellation.column_width / UNIT
+        self._y_scale = size * tessellation.row_height / UNIT
+        self._room = size * {"octagon": 0.66}.get(grid, 0.72 if "triangle" in grid else 1)
+        self.width, self.height = self._xy((layout.width, layout.height))
+        self._region_shapes = lru_cache(maxsize=4096)(lambda region: list(self._region(region)))
+        self._floor_shape = lru_cache(maxsize=None)(self._floor)
+
+    def paint(self, scene: Scene) -> Figure:
+        """The scene without its caption."""
+        covered = {cell for r in scene.regions if r.kind != "ball" for cell in r.cells}
+        shapes: list[Shape] = [
+            Disc(self._at(c), self.size * 0.05, DIM) for c in sorted(scene.spare)
+        ]
+        for cell in scene.cells:
+            if cell not in covered:
+                shapes.append(
+                    self._floor_shape(cell, cell in scene.optional, scene.tints.get(cell))
+                )
+        for region in scene.regions:
+            shapes += self._region_shapes(region._replace(cells=tuple(region.cells)))
+        shapes += self._details(scene)
+        return Figure(self.width, self.height, shapes)
+
+    def _xy(self, spot: Spot) -> XY:
+        return spot[0] * self._x_scale, spot[1] * self._y_scale
+
+    def _at(self, cell: Cell) -> XY:
+        return self._xy(self._tiles[cell][:2])
+
+    def _area(self, rings: Iterable[Iterable[Spot]], margin: float) -> list[list[XY]]:
+        return [inset([self._xy(spot) for spot in ring], self.size * margin) for ring in rings]
+
+    def _tile(self, cell: Cell, fill: RGB | None, edge: RGB | None, edge_width: float) -> Shape:
+        if self._balls:
+            return Disc(self._at(cell), self.size * 0.44, fill, edge, edge_width)
+        rings = self._area([self._tiles[cell].corners], 0.04)
+        return Area(rings, self.size * 0.12, fill, edge, edge_width)
+
+    def _floor(self, cell: Cell, optional: bool, tint: RGB | None) -> Shape:
+        color = ON_PAPER.optional if optional else ON_PAPER.floor
+        if tint:
+            color = mix(tint, color, 0.6 if optional else 0.3)
+        edge = mix(color, INK, 0.22) if optional or tint else None
+        return self._tile(cell, color, edge, self.size * 0.025)
+
+    def _region(self, region: Region) -> Iterator[Shape]:
+        size, color = self.size, region.color
+        selected = region.kind == "selected"
+        edge = INK if selected else mix(color, INK, 0.55)
+        edge_width = size * (0.08 if selected else 0.04)
+        rings, joints = outline(self._tiles[cell] for cell in region.cells)
+        if region.kind == "ball":
+            for cell in region.cells:
+                yield Disc(self._at(cell), self._room * 0.34, color, edge, edge_width)
+        elif self._balls:
+            yield from self._joined_balls(region, edge, edge_width)
+        else:
+            yield Area(self._area(rings, 0.045), size * 0.18, color, edge, edge_width)
+            if joints and size >= 12:
+                seams = [_shortened(self._xy(a), self._xy(b), size * 0.16) for a, b in joints]
+                yield Lines(seams, mix(color, INK, 0.16), size * 0.025)
+        labelled = label_cells(region.cells) if region.label else []
+        if region.kind == "given":
+            for cell in region.cells:
+                if cell not in labelled:
+                    yield Disc(self._at(cell), size * 0.07, ink_on(color))
+        for cell in labelled:
+            yield self._text(cell, region.label, ink_on(color), bold=True)
+
+    def _joined_balls(self, region: Region, edge: RGB, edge_width: float) -> Iterator[Shape]:
+        """All of it in the edge's colour, then a little smaller in its own."""
+        cells = set(region.cells)
+        bars = [
+            (self._at((row, column, layer)), self._at(other))
+            for row, column, layer in region.cells
+            for other in ((row + 1, column, layer), (row, column + 1, layer))
+            if other in cells
+        ]
+        for color, less in ((edge, 0), (region.color, edge_width)):
+            if bars:
+                yield Lines(bars, color, self.size * 0.46 - 2 * less)
+            for cell in region.cells:
+                yield Disc(self._at(cell), self.size * 0.465 - less, color)
+
+    def _details(self, scene: Scene) -> Iterator[Shape]:
+        """What lies on the floor and the regions: labels, tints, goals and marks."""
+        owners, room = scene.owners(), self._room
+        for cell, tint in scene.tints.items():
+            if region := owners.get(cell):
+                yield Disc(self._at(cell), room * 0.24, tint, mix(tint, INK, 0.5), room * 0.02)
+                if region.label and cell in label_cells(region.cells):
+                    yield self._text(cell, region.label, ink_on(tint), bold=True, share=0.5)
+        for cell, color in scene.goals.items():
+            color = ink_on(owners[cell].color) if cell in owners else mix(color, INK, 0.15)
+            yield Disc(self._at(cell), room * 0.27, None, color, room * 0.07)
+        for cell, label in scene.labels.items():
+            if cell not in owners:
+                dark = cell in scene.tints and ink_on(scene.tints[cell]) == WHITE
+                yield self._text(cell, label, WHITE if dark else ON_PAPER.label)
+        for cell, mark in scene.marks.items():
+            yield self._tile(cell, mark.color, INK, self.size * 0.05)
+            yield self._text(cell, mark.text, ink_on(mark.color), bold=True)
+
+    def _text(
+        self, cell: Cell, text: str, color: RGB, bold: bool = False, share: float = 0.8
+    ) -> Text:
+        size = min(self._room * 0.42, self._room * share / max(text_length(text, 1), 1))
+        return Text(self._at(cell), text, size, color, bold)
+
+
+def _shortened(start: XY, end: XY, by: float) -> tuple[XY, XY]:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    share = by / (dx * dx + dy * dy) ** 0.5
+    return (start[0] + share * dx, start[1] + share * dy), (
+        end[0] - share * dx,
+        end[1] - share * dy,
+    )
+
+
+@lru_cache(maxsize=128)
+def painter_for(grid: str, places: frozenset[Cell], size: float) -> Painter:
+    """Shared, so that the frames of an animation reuse each other's shapes."""
+    return Painter(grid, places, size)
+
+
+def cell_size(scene: Scene, longest: float, largest: float = CELL) -> float:
+    """The size of cell, up to `largest`, at which no side of the picture exceeds `longest`."""
+    unit = painter_for(scene.grid, scene.places(), 1)
+    return min(largest, longest / max(unit.width, unit.height, 1))
+
+
+def scene_figure(scene: Scene, size: float = CELL) -> Figure:
+    """The scene, with its caption under it."""
+    figure = painter_for(scene.grid, scene.places(), size).paint(scene)
+    if not scene.caption:
+        return figure
+    return column_of([figure, text_figure(scene.caption, 14, ON_PAPER.label)], gap=6)

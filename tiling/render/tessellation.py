@@ -1,0 +1,130 @@
+"""Where each cell lies in a drawing, and what shape it has.
+
+Lengths are in sixths of a column and sixths of a row, so every corner has whole coordinates and
+two cells that touch have exactly the same edge. Corners run clockwise, with y pointing down.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from tiling.model.grid import Cell
+
+UNIT = 6
+Spot = tuple[int, int]  # x, y
+Polygon = tuple[Spot, ...]
+
+BOX: Polygon = ((-3, -3), (3, -3), (3, 3), (-3, 3))
+HEXAGON: Polygon = ((0, -4), (3, -2), (3, 2), (0, 4), (-3, 2), (-3, -2))
+POINT_UP: Polygon = ((0, -4), (6, 2), (-6, 2))
+POINT_DOWN: Polygon = ((-6, -2), (6, -2), (0, 4))
+OCTAGON: Polygon = ((-2, -4), (2, -4), (4, -2), (4, 2), (2, 4), (-2, 4), (-4, 2), (-4, -2))
+SMALL_BOX: Polygon = ((-2, -2), (2, -2), (2, 2), (-2, 2))
+
+
+class Tile(NamedTuple):
+    """A cell's centre, and its corners from there."""
+
+    x: int
+    y: int
+    shape: Polygon
+
+    @property
+    def corners(self) -> list[Spot]:
+        return [(self.x + dx, self.y + dy) for dx, dy in self.shape]
+
+
+class Tessellation(NamedTuple):
+    """How one grid is drawn."""
+
+    tile: Callable[[Cell], Tile]
+    column_width: float  # on paper, where a square cell is 1 by 1
+    row_height: float
+    scales: tuple[Spot, ...]  # half-block pixels to a column and to a row, largest first
+
+
+def _square(cell: Cell) -> Tile:
+    return Tile(UNIT * cell[1], UNIT * cell[0], BOX)
+
+
+def _sphere(cell: Cell) -> Tile:
+    return Tile(UNIT * cell[1], UNIT * cell[0] + UNIT // 2 * cell[2], BOX)
+
+
+def _hexagon(cell: Cell) -> Tile:
+    return Tile(UNIT * cell[1] + UNIT // 2 * (cell[0] % 2), UNIT * cell[0], HEXAGON)
+
+
+def _triangle(cell: Cell, up_parity: int = 0) -> Tile:
+    if (cell[0] + cell[1]) % 2 == up_parity:
+        return Tile(UNIT * cell[1], UNIT * cell[0] + 4, POINT_UP)
+    return Tile(UNIT * cell[1], UNIT * cell[0] + 2, POINT_DOWN)
+
+
+def _octagon(cell: Cell) -> Tile:
+    return Tile(UNIT * cell[1], UNIT * cell[0], SMALL_BOX if (cell[0] + cell[1]) % 2 else OCTAGON)
+
+
+_SQUARE_SCALES = ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (1, 1))
+_TRIANGLE_SCALES = ((6, 12), (5, 10), (4, 8), (3, 6), (2, 4), (1, 2))
+
+TESSELLATIONS = {
+    "square": Tessellation(_square, 1, 1, _SQUARE_SCALES),
+    "cube": Tessellation(_square, 1, 1, _SQUARE_SCALES),
+    "sphere": Tessellation(_sphere, 1, 1, _SQUARE_SCALES),
+    "hex": Tessellation(_hexagon, 1.08, 0.935, ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (2, 1))),
+    "triangle": Tessellation(_triangle, 0.75, 1.3, _TRIANGLE_SCALES),
+    "triangle-down": Tessellation(lambda cell: _triangle(cell, 1), 0.75, 1.3, _TRIANGLE_SCALES),
+    "octagon": Tessellation(_octagon, 1, 1, ((12, 12), (6, 6), (4, 4), (2, 2), (1, 1))),
+}
+
+
+class Layout(NamedTuple):
+    """The tiles of a whole drawing, whose top left corner is (0, 0)."""
+
+    tiles: dict[Cell, Tile]
+    width: int
+    height: int
+
+
+def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> Layout:
+    """Layers go side by side with a column between them, `across` to a line."""
+    by_layer: defaultdict[int, dict[Cell, Tile]] = defaultdict(dict)
+    for cell in sorted(cells):
+        by_layer[cell[2]][cell] = TESSELLATIONS[grid].tile(cell)
+    if not by_layer:
+        return Layout({}, 0, 0)
+    left, top, right, bottom = _bounds([t for layer in by_layer.values() for t in layer.values()])
+    tiles = {}
+    x = y = width = 0
+    for index, (_, layer) in enumerate(sorted(by_layer.items())):
+        if across and index and index % across == 0:
+            x, y = 0, y + bottom - top + UNIT
+        if grid == "sphere":  # its layers are not aligned, so each takes only the room it needs
+            left, _, right, _ = _bounds(layer.values())
+        for cell, tile in layer.items():
+            tiles[cell] = Tile(tile.x - left + x, tile.y - top + y, tile.shape)
+        width = max(width, x + right - left)
+        x += right - left + UNIT
+    return Layout(tiles, width, y + bottom - top)
+
+
+def wrappings(cells: Collection[Cell]) -> list[int]:
+    """The numbers of layers to a line that are worth trying, the widest first."""
+    layers = len({cell[2] for cell in cells}) or 1
+    return sorted({-(-layers // lines) for lines in range(1, layers + 1)}, reverse=True)
+
+
+def _bounds(tiles: Collection[Tile]) -> tuple[int, int, int, int]:
+    xs, ys = zip(*(corner for tile in tiles for corner in tile.corners), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def label_cells(cells: Collection[Cell]) -> list[Cell]:
+    """Where a region's label goes: in each of its layers, the cell nearest to the middle."""
+    return [_middle([c for c in cells if c[2] == layer]) for layer in sorted({c[2] for c in cells})]
+
+
+def _middle(cells: list[Cell]) -> Cell:
+    row, column, _ = (sum(axis) / len(cells) for axis in zip(*cells, strict=True))
+    return min(cells, key=lambda cell: (cell[0] - row) ** 2 + (cell[1] - column) ** 2)

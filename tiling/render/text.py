@@ -1,0 +1,146 @@
+"""Scenes, solutions and puzzles as text for a terminal."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TextIO
+
+from tiling.model.grid import Cell
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.model.text import printable
+from tiling.render.blocks import block_size, draw_blocks
+from tiling.render.canvas import Canvas, text_width
+from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
+from tiling.render.look import Look
+from tiling.render.scene import Scene
+from tiling.render.staging import Stage, named
+from tiling.render.tessellation import TESSELLATIONS, Spot, lay_out, wrappings
+
+ENDLESS = 10**9
+
+Form = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
+
+
+def scene_canvas(
+    scene: Scene, look: Look, rows: int, columns: int, largest: int = ENDLESS
+) -> Canvas | None:
+    """The largest drawing that fits, or None if none does.
+
+    `largest` bounds the scale: a square cell is then at most that many columns wide.
+    """
+    if not (places := scene.places()):
+        return Canvas(0, 0)
+    fit = _fit(scene.grid, places, _forms(scene, look, largest), rows, columns)
+    if fit is None:
+        return None
+    (blocks, scale), across = fit
+    return (draw_blocks if blocks else draw_letters)(scene, look, scale, across)
+
+
+def _forms(scene: Scene, look: Look, largest: int) -> tuple[Form, ...]:
+    """The ways to draw the scene, the best first."""
+    # A triangle's column is only half its side, so its scales count for more.
+    stretch = 1.3 if scene.grid.startswith("triangle") else 1
+    scales: Sequence[Spot]
+    scales = TESSELLATIONS[scene.grid].scales if look.blocks else letter_scales(scene)
+    scales = [scale for scale in scales if scale[0] * stretch < largest + 1] or scales[-1:]
+    forms = [(look.blocks, scale) for scale in scales]
+    numbered = (region.label for region in scene.regions if len(region.cells) == 1)
+    needed = max(map(text_width, {*numbered, *scene.labels.values()}), default=0)
+    if look.blocks and 2 < needed <= LONGEST_TEXT and needed < largest:
+        # A whole number on a cell that is not square beats half a number on one that is.
+        place = sum(scale[0] > needed for scale in scales)
+        forms.insert(place, (False, (needed + 1, 1)))
+    return tuple(forms)
+
+
+@lru_cache(maxsize=1024)
+def _fit(
+    grid: str, places: frozenset[Cell], forms: tuple[Form, ...], rows: int, columns: int
+) -> tuple[Form, int] | None:
+    """The first form that fits, and how many layers then go on a line."""
+    layouts = {across: lay_out(grid, places, across) for across in wrappings(places)}
+    for blocks, scale in forms:
+        for across, layout in layouts.items():
+            size = block_size(layout, scale) if blocks else letter_size(grid, layout, scale)
+            if size[0] <= rows and size[1] <= columns:
+                return (blocks, scale), across
+    return None
+
+
+def flow(canvases: Sequence[Canvas], columns: int, gap: int = 2, leading: int = 1) -> Canvas:
+    """Canvases set like the words of a paragraph, on a canvas just large enough."""
+    corners = flow_corners(canvases, columns, gap, leading)
+    placed = list(zip(corners, canvases, strict=True))
+    page = Canvas(
+        max((row + canvas.rows for (row, _), canvas in placed), default=0),
+        max((column + canvas.columns for (_, column), canvas in placed), default=0),
+    )
+    for (row, column), canvas in placed:
+        page.paste(row, column, canvas)
+    return page
+
+
+def flow_corners(
+    canvases: Sequence[Canvas], columns: int, gap: int, leading: int
+) -> list[tuple[int, int]]:
+    """Where `flow` puts each canvas."""
+    corners = []
+    row = column = height = 0
+    for canvas in canvases:
+        if column and column + canvas.columns > columns:
+            row, column, height = row + height + leading, 0, 0
+        corners.append((row, column))
+        column += canvas.columns + gap
+        height = max(height, canvas.rows)
+    return corners
+
+
+def scene_text(scene: Scene, stream: TextIO) -> str:
+    """The scene, ready to print on `stream`: in colour if that is a terminal."""
+    look = Look.of(stream)
+    return look.text(_printed(scene, look, _width(stream)))
+
+
+def solution_text(solution: Solution, stream: TextIO) -> str:
+    """A coloured drawing if `stream` is a colour terminal, else the letters that --given reads."""
+    look = Look.of(stream)
+    if not look.colors:
+        return printable(str(solution))
+    return scene_text(named(Stage(solution.puzzle).position(solution.placements)), stream)
+
+
+def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
+    """The board with its givens, and under it the pieces."""
+    look, columns = Look.of(stream), _width(stream)
+    stage = Stage(puzzle)
+    board = _printed(named(stage.position(puzzle.givens)), look, columns)
+    cards = [_card(stage.piece(piece), look, columns) for piece in puzzle.pieces]
+    return f"{look.text(board)}\n\n{look.text(flow(cards, columns, gap=3))}"
+
+
+def _card(scene: Scene, look: Look, columns: int) -> Canvas:
+    """A piece under its caption."""
+    if not look.colors:
+        scene = replace(scene, regions=[region._replace(name="#") for region in scene.regions])
+    plain = scene.grid in ("square", "cube", "sphere") or not look.blocks
+    drawing = _printed(scene, look, columns, 2 if plain else 4)
+    card = Canvas(drawing.rows + 1, max(drawing.columns, text_width(scene.caption)))
+    card.write(0, 0, scene.caption, bold=True)
+    card.paste(1, 0, drawing)
+    return card
+
+
+def _printed(scene: Scene, look: Look, columns: int, largest: int = 0) -> Canvas:
+    """A drawing as wide as the terminal at most; one that cannot fit is left to wrap."""
+    largest = largest or (6 if scene.grid in ("hex", "octagon") or not look.blocks else 4)
+    canvas = scene_canvas(scene, look, ENDLESS, columns, largest)
+    canvas = canvas or scene_canvas(scene, look, ENDLESS, ENDLESS, 1)
+    assert canvas is not None
+    return canvas
+
+
+def _width(stream: TextIO) -> int:
+    return (os.get_terminal_size(stream.fileno()).columns if stream.isatty() else 0) or 80

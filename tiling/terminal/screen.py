@@ -1,0 +1,236 @@
+"""A full-screen session: keys and clicks come in, canvases go out, and the terminal is restored."""
+
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple, Self
+
+import blessed
+
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import Cell
+from tiling.render.canvas import Canvas, Glyph, text_width
+from tiling.render.look import RESET, Look
+from tiling.render.palette import DIM
+
+_MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
+_MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
+_KEY_NAMES = {"pgup": "pageup", "pgdown": "pagedown", "btab": "backtab"}
+_CONTROL_KEYS = {"\t": "tab", "\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace"}
+_POLL = 0.1  # seconds between looks at the terminal's size
+_SHORT_GAP = 4  # unchanged columns that cost less to send again than to jump over
+
+
+class Event(NamedTuple):
+    """A character, a key's name (`up`, `enter`, `escape`...), `resize`, `click` or `drag`."""
+
+    key: str
+    cell: Cell | None = None  # under the mouse
+    position: tuple[int, int] | None = None  # the mouse's row and column
+
+
+def has_terminal() -> bool:
+    """Whether standard output can show a screen."""
+    return sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+class Screen:
+    """A context manager. Inside it SIGTERM and SIGHUP raise KeyboardInterrupt, as Ctrl-C does."""
+
+    def __init__(self, mouse: bool = False) -> None:
+        if not has_terminal():
+            raise PuzzleError("this needs a terminal, and standard output is not one")
+        _reattach_keyboard()
+        self.look = Look.of(sys.stdout)
+        self._terminal = _blessed_terminal()
+        self.rows, self.columns = self._measure()
+        self._mouse = mouse
+        self._shown: Canvas | None = None
+        self._handlers = ExitStack()
+        self._modes = ExitStack()
+        self._stale = False  # the screen was given back for a while
+
+    def __enter__(self) -> Self:
+        handlers = {"SIGTERM": _interrupt, "SIGHUP": _interrupt, "SIGTSTP": self._suspend}
+        try:
+            for name, handler in handlers.items():
+                if number := getattr(signal, name, None):
+                    self._handlers.callback(signal.signal, number, signal.signal(number, handler))
+            self._take_over()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._handlers:
+            self._give_back()
+
+    def canvas(self) -> Canvas:
+        """A blank canvas of the screen's size."""
+        return Canvas(self.rows, self.columns)
+
+    def show(self, canvas: Canvas) -> None:
+        """Send what differs from the last canvas shown, which must not have been changed since."""
+        old, self._shown = self._shown, canvas
+        parts: list[str] = []
+        if old is None or (old.rows, old.columns) != (canvas.rows, canvas.columns):
+            old = Canvas(canvas.rows, canvas.columns)
+            parts.append(self._terminal.clear)
+        for row, (before, after) in enumerate(zip(old.lines, canvas.lines, strict=True)):
+            if row == self.rows - 1 and after and canvas.columns >= self.columns:
+                # Writing in the very last position scrolls some terminals.
+                end = self.columns - (1 if after[self.columns - 1][0] else 2)
+                before, after = before[:end], after[:end]
+            if before != after:
+                for start, end in _changed_runs(before, after):
+                    parts.append(f"\x1b[{row + 1};{start + 1}H{self.look.encode(after[start:end])}")
+        self._send("".join(parts))
+
+    def too_small(self) -> None:
+        """Show that the terminal must grow."""
+        canvas = self.canvas()
+        lines = ["Terminal too small", f"({self.columns}x{self.rows})", "Enlarge it; q quits"]
+        for row, line in enumerate(lines, max(0, (self.rows - len(lines)) // 2)):
+            canvas.centre(row, line)
+        self.show(canvas)
+
+    def read(self, timeout: float | None = None) -> Event | None:
+        """The next event, or None after `timeout` seconds. Redraw after a `resize`."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while True:
+            if (size := self._measure()) != (self.rows, self.columns) or self._stale:
+                self.rows, self.columns = size
+                self._shown, self._stale = None, False
+                return Event("resize")
+            if event := self._next_event(min(max(deadline - time.monotonic(), 0), _POLL)):
+                return event
+            if time.monotonic() >= deadline:
+                return None
+
+    def _next_event(self, timeout: float) -> Event | None:
+        try:
+            key = self._terminal.inkey(timeout, esc_delay=0.05)
+            text = self._whole_sequence(str(key))
+        except EOFError:  # the terminal has gone
+            raise KeyboardInterrupt from None
+        if report := _MOUSE_REPORT.fullmatch(text):
+            position = int(report[3]) - 1, int(report[2]) - 1
+            cell = self._shown.cell_at(*position) if self._shown else None
+            return Event("click" if report[1] == "0" else "drag", cell, position)
+        if len(text) == 1:
+            return Event("escape" if text == "\x1b" else _CONTROL_KEYS.get(text, text))
+        if text != str(key) or not key.name:
+            return None
+        name = key.name.removeprefix("KEY_").lower()
+        return Event(_KEY_NAMES.get(name, name))
+
+    def _whole_sequence(self, text: str) -> str:
+        """Blessed hands over a sequence that it does not know, such as a click, in pieces."""
+        if text == "\x1b":
+            if (following := self._terminal.inkey(0)) != "[":
+                self._terminal.ungetch(following)
+                return text
+            text += "["
+        while re.fullmatch(r"\x1b\[[0-?]*", text) and (more := self._terminal.inkey(_POLL)):
+            text += more
+        return text
+
+    def _measure(self) -> tuple[int, int]:
+        try:
+            columns, rows = os.get_terminal_size(sys.stdout.fileno())
+        except OSError:  # the terminal has gone
+            raise KeyboardInterrupt from None
+        return rows or 24, columns or 80
+
+    def _send(self, text: str) -> None:
+        if text:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+
+    def _take_over(self) -> None:
+        with _signals_held():
+            self._modes.enter_context(self._terminal.cbreak())
+            self._modes.enter_context(self._terminal.fullscreen())
+            self._modes.enter_context(self._terminal.hidden_cursor())
+            self._modes.callback(self._send, RESET + _MOUSE_OFF * self._mouse)
+            self._send(_MOUSE_ON * self._mouse)
+
+    def _give_back(self) -> None:
+        # A terminal that has gone fails in several ways, and has nothing left to restore.
+        with _signals_held(), suppress(Exception):
+            self._modes.close()
+
+    def _suspend(self, *_: object) -> None:
+        """Ctrl-Z leaves a usable shell, and `fg` brings the screen back."""
+        self._give_back()
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, self._suspend)
+        self._take_over()
+        self._stale = True
+
+
+def write_keys(canvas: Canvas, row: int, keys: Sequence[tuple[str, str]]) -> None:
+    """A centred line of keys and what they do. If it is too long, the last key still appears."""
+    shown = list(keys)
+
+    def width(gap: int) -> int:
+        return sum(text_width(f"{key} {action}") + gap for key, action in shown) - gap
+
+    gap = 3 if width(3) < canvas.columns else 2
+    while len(shown) > 1 and width(gap) >= canvas.columns:
+        del shown[-2]
+    column = max(0, (canvas.columns - width(gap)) // 2)
+    for key, action in shown:
+        column = canvas.write(row, column, key, bold=True)
+        column = canvas.write(row, column + 1, action, DIM) + gap
+
+
+def _changed_runs(before: list[Glyph], after: list[Glyph]) -> Iterator[tuple[int, int]]:
+    changed = [column for column, glyph in enumerate(after) if glyph != before[column]]
+    start = last = changed[0]
+    for column in changed:
+        if column - last > _SHORT_GAP:
+            yield start, last + 1
+            start = column
+        last = column
+    yield start, last + 1
+
+
+def _interrupt(*_: object) -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A second Ctrl-C must not leave the terminal half restored."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _reattach_keyboard() -> None:
+    """After a puzzle was piped in, keys must come from the terminal itself."""
+    if not os.isatty(0):
+        with suppress(OSError), open(os.ttyname(sys.stdout.fileno()), "rb") as keyboard:
+            os.dup2(keyboard.fileno(), 0)
+
+
+def _blessed_terminal() -> blessed.Terminal:
+    """Under NO_COLOR blessed would not even move the cursor; `Look` leaves out the colours."""
+    no_color = os.environ.pop("NO_COLOR", None)
+    try:
+        return blessed.Terminal()
+    finally:
+        if no_color is not None:
+            os.environ["NO_COLOR"] = no_color
