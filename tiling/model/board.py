@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
+from math import prod
 from typing import Self
 
-from tiling.model import notation
+from tiling.model import limits, notation
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named, reading_order
 from tiling.model.notation import Extent, Shape, as_cell, cell_name
@@ -32,19 +33,20 @@ class Board:
         cell_colors: Mapping[Cell, str | Iterable[str]] | None = None,
         extent: Extent = (1, 1, 1),
     ) -> None:
-        marks = notation.marks_of(cells)
+        marks = notation.marks_of(cells, grid_named(grid) if grid else None)
         present = {cell for cell, mark in marks.items() if mark != "."}
         if not present:
             raise PuzzleError("the board has no cells")
         if min(map(min, present)) < 0:
             raise PuzzleError("a board's rows, columns and layers count from 0")
         drawn = notation.extent_of(marks)
+        limits.POSITIONS.check(prod(map(max, drawn, extent)))
         chosen = grid_named(grid or (CUBE if drawn[2] > 1 else SQUARE))
         if drawn[2] > 1 and not chosen.solid:
             raise PuzzleError(f"a board on the {chosen.name} grid has one layer, not {drawn[2]}")
         may_stay_open = {as_cell(cell) for cell in optional}
         may_stay_open.update(cell for cell, mark in marks.items() if mark == "?")
-        named = {as_cell(cell): label for cell, label in (labels or {}).items()}
+        named = {as_cell(cell): str(label) for cell, label in (labels or {}).items()}
         allowed = {
             as_cell(cell): frozenset([colors] if isinstance(colors, str) else colors)
             for cell, colors in (cell_colors or {}).items()
@@ -63,6 +65,9 @@ class Board:
     @classmethod
     def rectangle(cls, rows: int, columns: int, layers: int = 1) -> Self:
         """A full rectangle or box."""
+        if min(as_cell((rows, columns, layers))) < 1:
+            raise PuzzleError("the board has no cells")
+        limits.CELLS.check(int(rows) * int(columns) * int(layers))
         return cls(product(range(rows), range(columns), range(layers)))
 
     def without(self, cells: Iterable[Iterable[int]]) -> Self:
@@ -92,4 +97,4 @@ class Board:
 
     def __str__(self) -> str:
         marks = {cell: "?" if cell in self.optional else "#" for cell in self.cells}
-        return notation.picture(marks, self.extent)
+        return notation.picture(marks, self.extent, self.grid)

@@ -1,54 +1,127 @@
-"""The plain notation: `#` is a cell, `.` is not, `?` may stay open; `/` ends a row, `|` a layer."""
+"""The plain notation: `#` is a cell, `.` is not, `?` may stay open; `/` ends a row, `|` a layer.
+
+Hexagons are spaced, each row half a cell from the last. Triangles may be drawn as `^` and `v`.
+"""
 
 import operator
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
+from math import prod
 from typing import Any
 
+from tiling.model import limits
 from tiling.model.errors import PuzzleError
-from tiling.model.grid import Cell
+from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
+from tiling.model.text import excerpt
 
 Extent = tuple[int, int, int]  # rows, columns, layers
 Shape = Any  # a plain drawing, a numpy array, or cell coordinates
 
+ARROWS = "^v"  # a triangle that points up, as where row + column is even; one that points down
 
-def parse(drawing: str) -> dict[Cell, str]:
+
+def parse(drawing: str, grid: Grid | None = None) -> dict[Cell, str]:
     """Every position of a plain drawing, gaps too, with its mark."""
+    limits.CELLS.check(sum(map(drawing.count, "#?" + ARROWS)))
+    limits.TEXT_LENGTH.check(len(drawing))
+    allowed = "#.?" + {HEX: " ", TRIANGLE: ARROWS, None: ""}.get(grid, "")
+    drawing = re.sub(r"(?m)^[^\S\n]*---+[^\S\n]*$", "|", drawing)
     marks = {}
-    for layer, text in enumerate(re.split(r"\||^\s*---+\s*$", drawing.strip(), flags=re.M)):
-        for row, line in enumerate(re.split(r"[/\n]", text.strip())):
-            for column, mark in enumerate(line.strip()):
-                if mark not in "#.?":
+    for layer, text in enumerate(drawing.strip().split("|")):
+        # Only among hexagons does indentation mean anything.
+        lines = re.split(r"[/\n]", drawing.strip("\r\n") if grid is HEX else text.strip())
+        for row, line in enumerate(lines):
+            for column, mark in enumerate(line.rstrip() if grid is HEX else line.strip()):
+                if mark not in allowed:
                     raise PuzzleError(f"{mark!r} in row {row + 1} of a drawing is not #, . or ?")
-                marks[row, column, layer] = mark
+                if mark != " ":
+                    marks[row, column, layer] = mark
+    if grid is HEX and marks and " " in drawing.strip():
+        indent = min(column for _, column, _ in marks)
+        return unstaggered({(r, c - indent, 0): mark for (r, c, _), mark in marks.items()})
+    if grid is TRIANGLE:
+        shift = arrow_shift(marks)
+        return {(r, c + shift, z): "#" if m in ARROWS else m for (r, c, z), m in marks.items()}
     return marks
 
 
-def picture(marks: Mapping[Cell, str], extent: Extent) -> str:
+def is_staggered(positions: Iterable[Cell]) -> bool:
+    """Whether marks at these rows and text columns lie as bricks do."""
+    return len({(row + column) % 2 for row, column, _ in positions}) == 1
+
+
+def unstaggered(marks: Mapping[Cell, str]) -> dict[Cell, str]:
+    """Hexagons by row and column, from hexagons by row and text column."""
+    if not is_staggered(marks):
+        raise PuzzleError("draw hexagons a space apart, each row half a cell from the one above")
+    return {(r, (c + (r + c) % 2) // 2, layer): mark for (r, c, layer), mark in marks.items()}
+
+
+def arrow_shift(marks: Mapping[Cell, str]) -> int:
+    """How many columns to the right, 0 or 1, the triangles point as they are drawn."""
+    shifts: dict[int, Cell] = {}
+    for cell, mark in marks.items():
+        if mark in ARROWS:
+            shifts.setdefault((cell[0] + cell[1] + ARROWS.index(mark)) % 2, cell)
+    if len(shifts) > 1:
+        first, second = map(cell_name, shifts.values())
+        raise PuzzleError(
+            f"the triangles {first} and {second} disagree: ^ and v alternate in rows and columns"
+        )
+    return next(iter(shifts), 0)
+
+
+def picture(
+    marks: Mapping[Cell, str], extent: Extent, grid: Grid | None = None, *, spaced: bool = False
+) -> str:
     """The inverse of `parse`. Marks longer than a character are padded and spaced."""
     rows, columns, layers = extent
     width = max(map(len, marks.values()), default=1)
-    space = " " if width > 1 else ""
+    space = " " if spaced or width > 1 or grid is HEX else ""
+    half_cell = " " * ((width + 1) // 2) if grid is HEX else ""
 
     def line(row: int, layer: int) -> str:
         texts = (marks.get((row, column, layer), ".").ljust(width) for column in range(columns))
-        return space.join(texts).rstrip()
+        return half_cell * (row % 2) + space.join(texts).rstrip()
 
     return "\n---\n".join("\n".join(line(r, layer) for r in range(rows)) for layer in range(layers))
 
 
-def marks_of(shape: Shape) -> dict[Cell, str]:
+def as_word(name: str) -> str:
+    """A name as a drawing shows it: with `_` for whatever would end or blank a cell."""
+    if name.isalnum():
+        return name
+    word = "".join("_" if c in ' /|,;:"…' or not c.isprintable() else c for c in name)
+    return word if word.strip(".#?-") else "_" * len(word)
+
+
+def marks_of(shape: Shape, grid: Grid | None = None) -> dict[Cell, str]:
     """The marks of a plain drawing, of an array (non-zero is a cell) or of coordinates."""
     if isinstance(shape, str):
-        return parse(shape)
+        return parse(shape, grid)
     if hasattr(shape, "ndim"):
-        if shape.ndim not in (2, 3):
-            raise PuzzleError(f"an array of cells has 2 or 3 dimensions, not {shape.ndim}")
-        corner = {as_cell([size - 1 for size in shape.shape]): "."} if shape.size else {}
-        return corner | {as_cell(cell): "#" for cell in zip(*shape.nonzero(), strict=True)}
+        return _array_marks(shape)
     if not isinstance(shape, Iterable):
         raise PuzzleError(f"a shape is a drawing, an array or a list of cells, not {shape!r}")
-    return {as_cell(cell): "#" for cell in shape}
+    cells = list(islice(shape, limits.CELLS.most + 1))
+    limits.CELLS.check(len(cells))
+    marks = dict.fromkeys(map(as_cell, cells), "#")
+    if len(marks) < len(cells):
+        raise PuzzleError("a cell is listed twice; for rows of 0 and 1, pass a numpy array")
+    return marks
+
+
+def _array_marks(array: Any) -> dict[Cell, str]:
+    if array.ndim not in (2, 3):
+        raise PuzzleError(f"an array of cells has 2 or 3 dimensions, not {array.ndim}")
+    if array.dtype.kind not in "biuf":
+        raise PuzzleError(f"an array of cells holds numbers or booleans, not {array.dtype}")
+    limits.POSITIONS.check(array.size)
+    filled = array.nonzero()
+    limits.CELLS.check(len(filled[0]))
+    corner = {as_cell([size - 1 for size in array.shape]): "."} if array.size else {}
+    return corner | {as_cell(cell): "#" for cell in zip(*filled, strict=True)}
 
 
 def as_cell(coordinates: Iterable[int]) -> Cell:
@@ -57,7 +130,8 @@ def as_cell(coordinates: Iterable[int]) -> Cell:
         row, column, *rest = map(operator.index, coordinates)
         (layer,) = rest or (0,)
     except (TypeError, ValueError):
-        raise PuzzleError(f"a cell is 2 or 3 whole numbers, not {coordinates!r}") from None
+        shown = excerpt(repr(coordinates))
+        raise PuzzleError(f"a cell is 2 or 3 whole numbers, not {shown}") from None
     return row, column, layer
 
 
@@ -67,12 +141,38 @@ def extent_of(cells: Iterable[Cell]) -> Extent:
     return max(rows) + 1, max(columns) + 1, max(layers) + 1
 
 
+def in_corner(cells: Iterable[Cell], grid: Grid | None = None) -> list[Cell]:
+    """The same shape, cell for cell, as near to the top left as its grid allows."""
+    cells = list(cells)
+    top, left, bottom = (min(axis) for axis in zip(*cells, strict=True))
+    if grid is HEX and top % 2:
+        return in_corner([(row - top, column + row % 2, 0) for row, column, _ in cells])
+    if grid is TRIANGLE:
+        left -= (top + left) % 2
+    moved = [(row - top, column - left, layer - bottom) for row, column, layer in cells]
+    limits.POSITIONS.check(prod(extent_of(moved)))
+    return moved
+
+
 def cell_name(cell: Cell) -> str:
     """As on a spreadsheet: `C4`, or `C4:2` in the second layer."""
     row, column, layer = cell
+    if min(cell) < 0:
+        return str(cell if layer else cell[:2])
     letters = ""
     while column >= 0:
         column, digit = divmod(column, 26)
         letters = chr(ord("A") + digit) + letters
         column -= 1
     return f"{letters}{row + 1}" + (f":{layer + 1}" if layer else "")
+
+
+def named_cell(name: str) -> Cell | None:
+    """The inverse of `cell_name`, in any letter case; None for other text."""
+    match = re.fullmatch(r"([A-Z]{1,5})([0-9]{1,7})(?::([0-9]{1,7}))?", name.upper())
+    if not match:
+        return None
+    column = 0
+    for letter in match[1]:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(match[2]) - 1, column - 1, int(match[3] or 1) - 1

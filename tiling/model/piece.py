@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from tiling.model import notation
+from tiling.model import limits, notation
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
 from tiling.model.notation import Shape, as_cell
+from tiling.model.text import excerpt
 
 # A turned piece: its points, sorted and shifted to the origin, each with its colour or "".
 Orientation = tuple[tuple[Point, str], ...]
@@ -23,15 +24,18 @@ class Copies(NamedTuple):
     @classmethod
     def parse(cls, count: "int | str | tuple[int, int | None]") -> Self:
         """From `3`, `"3"`, `"0-2"`, `"any"`, `"1-any"` or a pair."""
-        text = str(count).strip().lower()
+        if isinstance(count, int):
+            limits.COPIES.check(abs(count))
+        text = str(count).strip().lower().replace("–", "-")
         if isinstance(count, tuple) and len(count) == 2:
             text = f"{count[0]}-{'any' if count[1] is None else count[1]}"
         if text == "any":
             return cls(0, None)
         match = re.fullmatch(r"([0-9]{1,18})(?:\s*-\s*([0-9]{1,18}|any))?", text)
         if not match:
-            raise PuzzleError(f"a count is like 3, 0-2 or any, not {count!r}")
+            raise PuzzleError(f"a count is like 3, 0-2 or any, not {excerpt(repr(count))}")
         least, most = int(match[1]), None if match[2] == "any" else int(match[2] or match[1])
+        limits.COPIES.check(max(least, most or 0))
         if most is not None and most < least:
             raise PuzzleError(f"the count {text} runs backwards")
         return cls(least, most)
@@ -40,6 +44,16 @@ class Copies(NamedTuple):
         if self.most is None:
             return f"{self.least}-any" if self.least else "any"
         return str(self.least) if self.least == self.most else f"{self.least}-{self.most}"
+
+
+def check_color(name: str, color: str) -> None:
+    """Refuse a paint that no picture could show."""
+    from tiling.model.colors import parse_color
+
+    try:
+        parse_color(str(color))
+    except PuzzleError as error:
+        raise PuzzleError(f"piece {name}: {error}") from None
 
 
 @dataclass(frozen=True, init=False)
@@ -69,12 +83,17 @@ class Piece:
     ) -> None:
         if not isinstance(name, str) or not name:
             raise PuzzleError(f"a piece's name is some text, not {name!r}")
-        marks = notation.marks_of(shape)
+        limits.NAME_LENGTH.check(len(name))
+        grid = grid_named(grid) if grid else None
+        marks = notation.marks_of(shape, grid)
         if "?" in marks.values():
             raise PuzzleError(f"piece {name} has a ?, but only a board's cells may be optional")
         cells = sorted((cell for cell, mark in marks.items() if mark == "#"), key=reading_order)
         if not cells:
             raise PuzzleError(f"piece {name} has no cells")
+        notation.in_corner(cells)  # refuses cells that lie too far apart
+        if color is not None:
+            check_color(name, color)
         colors = {as_cell(cell): value for cell, value in (cell_colors or {}).items()}
         if not colors.keys() <= set(cells):
             raise PuzzleError(f"piece {name} has a colour where it has no cell")
@@ -85,7 +104,7 @@ class Piece:
             flip=flip,
             rotate=rotate,
             color=color,
-            grid=grid_named(grid) if grid else None,
+            grid=grid,
             cell_colors=colors,
         )
 
@@ -113,6 +132,5 @@ class Piece:
         return tuple(dict.fromkeys(tuple(sorted(zip(t, colors, strict=True))) for t in turned))
 
     def __str__(self) -> str:
-        top, left, bottom = (min(axis) for axis in zip(*self.cells, strict=True))
-        marks = {(r - top, c - left, layer - bottom): "#" for r, c, layer in self.cells}
-        return notation.picture(marks, notation.extent_of(marks))
+        marks = dict.fromkeys(notation.in_corner(self.cells, self.grid), "#")
+        return notation.picture(marks, notation.extent_of(marks), self.grid)

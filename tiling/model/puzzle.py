@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
+from tiling.model import limits
 from tiling.model.board import Board
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
-from tiling.model.notation import as_cell, cell_name
-from tiling.model.piece import Piece
+from tiling.model.notation import as_cell, as_word, cell_name
+from tiling.model.piece import Orientation, Piece
+from tiling.model.text import excerpt, plural
 
 
 class Placement(NamedTuple):
@@ -38,24 +41,17 @@ class Puzzle:
         max_open: int | None = None,
         title: str = "",
     ) -> None:
-        pieces = tuple(pieces)
-        if not pieces:
-            raise PuzzleError("the puzzle has no pieces")
-        name, uses = Counter(piece.name for piece in pieces).most_common(1)[0]
-        if uses > 1:
-            raise PuzzleError(f"{uses} pieces are named {name}")
-        if max_open is not None and max_open < 0:
-            raise PuzzleError(f"the limit on open cells is 0 or more, not {max_open}")
+        if not isinstance(board, Board):
+            raise PuzzleError(f"a puzzle's board is a Board, not {excerpt(repr(board))}")
+        pieces = checked_pieces(pieces)
+        if max_open is not None and not (isinstance(max_open, int) and max_open >= 0):
+            raise PuzzleError(f"the limit on open cells is 0 or more, not {max_open!r}")
         if board.grid is SQUARE and not all(piece.flat for piece in pieces):
             board = board.on_grid(CUBE)
         for piece in pieces:
             _check_grid(piece, board)
-        placed = tuple(
-            Placement(name, tuple(sorted(map(as_cell, cells), key=reading_order)))
-            for name, cells in givens
-        )
-        vars(self).update(board=board, pieces=pieces, givens=placed, max_open=max_open, title=title)
-        self._check_givens()
+        vars(self).update(board=board, pieces=pieces, givens=(), max_open=max_open, title=title)
+        vars(self).update(givens=self._checked_givens(givens))
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
@@ -67,29 +63,62 @@ class Puzzle:
             if piece.name == name:
                 return piece
         names = " ".join(piece.name for piece in self.pieces)
-        raise PuzzleError(f"there is no piece {name}; the pieces are {names}")
+        raise PuzzleError(f"there is no piece {name}; the pieces are {excerpt(names, 200)}")
 
-    def _check_givens(self) -> None:
-        owners: dict[Cell, str | None] = dict.fromkeys(self.board.cells)
-        for name, cells in self.givens:
-            for cell in cells:
-                if cell not in owners:
-                    raise PuzzleError(f"given piece {name} is off the board at {cell_name(cell)}")
-                if other := owners[cell]:
+    def twins(self) -> list[list[str]]:
+        """Each group of pieces that differ only in name, so that swapping them counts anew."""
+        sizes = Counter(len(piece.cells) for piece in self.pieces)
+        groups: dict[frozenset[Orientation], list[str]] = {}
+        for piece in self.pieces:
+            if sizes[len(piece.cells)] > 1 and piece.count.most != 0:
+                shapes = frozenset(piece.orientations(self.board.grid))
+                groups.setdefault(shapes, []).append(piece.name)
+        return [names for names in groups.values() if len(names) > 1]
+
+    def _checked_givens(
+        self, givens: Iterable[tuple[str, Iterable[Iterable[int]]]]
+    ) -> tuple[Placement, ...]:
+        pieces = {piece.name: piece for piece in self.pieces}
+        on_board = set(self.board.cells)
+        owners: dict[Cell, str] = {}
+        placed = []
+        for name, cells in givens:
+            placed.append(
+                check_given(pieces.get(name) or self.piece(name), cells, self.board, on_board)
+            )
+            for cell in placed[-1].cells:
+                if other := owners.get(cell):
                     raise PuzzleError(
                         f"given pieces {other} and {name} overlap at {cell_name(cell)}"
                     )
                 owners[cell] = name
-            _check_shape(self.piece(name), cells, self.board)
-        for name, given in Counter(name for name, _ in self.givens).items():
-            most = self.piece(name).count.most
+        for name, given in Counter(name for name, _ in placed).items():
+            most = pieces[name].count.most
             if most is not None and given > most:
-                raise PuzzleError(f"piece {name} is given {given} times; the puzzle has {most}")
+                times = plural(given, "time")
+                raise PuzzleError(f"piece {name} is given {times}; the puzzle has {most}")
+        return tuple(placed)
 
     def _repr_svg_(self) -> str:
         from tiling.render.svg import puzzle_svg
 
         return puzzle_svg(self)
+
+
+def checked_pieces(offered: Iterable[Piece]) -> tuple[Piece, ...]:
+    """The pieces, if they can make a puzzle."""
+    listed = offered if isinstance(offered, Iterable) else [offered]
+    pieces = tuple(islice(listed, limits.PIECES.most + 1))
+    if not pieces:
+        raise PuzzleError("the puzzle has no pieces")
+    if not all(isinstance(piece, Piece) for piece in pieces):
+        raise PuzzleError(f"a puzzle's pieces are a list of Piece, not {excerpt(repr(offered))}")
+    limits.PIECES.check(len(pieces))
+    limits.PIECE_CELLS.check(sum(len(piece.cells) for piece in pieces))
+    name, uses = Counter(as_word(piece.name) for piece in pieces).most_common(1)[0]
+    if uses > 1:
+        raise PuzzleError(f"{uses} pieces are named {name}")
+    return pieces
 
 
 def _check_grid(piece: Piece, board: Board) -> None:
@@ -104,10 +133,23 @@ def _check_grid(piece: Piece, board: Board) -> None:
         raise PuzzleError(f"piece {piece.name} has layers, but the {board.grid.name} grid is flat")
 
 
+def check_given(
+    piece: Piece, cells: Iterable[Iterable[int]], board: Board, on_board: set[Cell]
+) -> Placement:
+    """The placement, if the piece can lie on those cells. `on_board` holds the board's cells."""
+    ordered = tuple(sorted(map(as_cell, cells), key=reading_order))
+    for cell in ordered:
+        if cell not in on_board:
+            raise PuzzleError(f"given piece {piece.name} is off the board at {cell_name(cell)}")
+    _check_shape(piece, ordered, board)
+    return Placement(piece.name, ordered)
+
+
 def _check_shape(piece: Piece, cells: tuple[Cell, ...], board: Board) -> None:
     if len(cells) != len(piece.cells):
         raise PuzzleError(
-            f"given piece {piece.name} covers {len(cells)} cells, but it has {len(piece.cells)}"
+            f"given piece {piece.name} covers {plural(len(cells), 'cell')}, "
+            f"but it has {len(piece.cells)}"
         )
     grid = board.grid
     cell_at = dict(zip(grid.to_origin([grid.to_point(c) for c in cells]), cells, strict=True))

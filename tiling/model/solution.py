@@ -27,14 +27,13 @@ class Solution:
 
     def marks(self) -> dict[Cell, str]:
         """What each covered cell shows: its piece's name, numbered if the piece has copies."""
-        with_copies = {piece.name for piece in self.puzzle.pieces if piece.count.most != 1}
+        with_copies = {piece.name for piece in self.puzzle.pieces if piece.count.most not in (0, 1)}
         seen: Counter[str] = Counter()
         marks = {}
         for name, cells in self.placements:
             seen[name] += 1
-            marks.update(
-                dict.fromkeys(cells, f"{name}:{seen[name]}" if name in with_copies else name)
-            )
+            number = f":{seen[name]}" if name in with_copies else ""
+            marks.update(dict.fromkeys(cells, notation.as_word(name) + number))
         return marks
 
     def to_numpy(self) -> "NDArray[np.signedinteger[Any]]":
@@ -64,12 +63,18 @@ class Solution:
         }
 
     def __str__(self) -> str:
-        return notation.picture(self.marks(), self.puzzle.board.extent)
+        board = self.puzzle.board
+        return notation.picture(self.marks(), board.extent, board.grid, spaced=spaced(self.puzzle))
 
     def _repr_svg_(self) -> str:
         from tiling.render.svg import solution_svg
 
         return solution_svg(self)
+
+
+def spaced(puzzle: Puzzle) -> bool:
+    """Whether its solutions need a word for a cell: a name is long, or a piece has copies."""
+    return any(len(piece.name) > 1 or piece.count.most not in (0, 1) for piece in puzzle.pieces)
 
 
 def array_type(puzzle: Puzzle) -> str:

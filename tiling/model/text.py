@@ -11,3 +11,8 @@ def printable(text: str) -> str:
 def plural(number: int, noun: str) -> str:
     """`1 cell`, `21,200 solutions`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """The start of a text that may be too long for a message."""
+    return text if len(text) <= length else text[: length - 3] + "..."

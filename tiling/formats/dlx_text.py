@@ -1,0 +1,119 @@
+"""Knuth's DLX text: a line of items, then a line for each option."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from tiling.formats.drawings import is_drawn
+from tiling.formats.messages import at_line, on_line, quoted, suggestion
+from tiling.model import limits
+from tiling.model.cover_problem import CoverProblem, Item, Option
+from tiling.model.errors import PuzzleError
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is neither blank nor a comment, with its number."""
+    number, counted = 1, 0
+    for match in re.finditer(r"(?m)^[^\S\n]*([^|\s].*)", text):
+        number += text.count("\n", counted, match.start())
+        counted = match.start()
+        yield number, match[1]
+
+
+def looks_like_dlx(text: str) -> bool:
+    """Whether the lines near the top are words of the first line, and more than a drawing."""
+    lines = [line for _, line in islice(_lines(text), 50)]
+    if len(lines) < 2 or all(map(is_drawn, lines)):
+        return False
+    if len(lines[0]) > limits.TEXT_LENGTH.most:
+        return False
+    items = {word.rpartition("|")[2].casefold() for word in lines[0].split()}
+    words = [word.partition(":")[0].casefold() for line in lines[1:] for word in line[:999].split()]
+    # A title such as `6 x 10` may hold the one mark that the drawing below it uses.
+    if all(map(is_drawn, lines[1:])) and len(items) > 1 and len(items.intersection(words)) < 2:
+        return False
+    return 2 * sum(word in items for word in words) >= len(words)
+
+
+def read_dlx(text: str) -> CoverProblem:
+    """The problem, with its secondary items, multiplicities and colours."""
+    limits.OPTIONS.check(text.count("\n") - 1)
+    lines = _lines(text)
+    if (header := next(lines, None)) is None:
+        raise PuzzleError("it has no items")
+    with on_line(header[0]):
+        items = _items(header[1])
+    # Options share these pairs, which keeps a large problem small.
+    entries = {item.name: (index, "") for index, item in enumerate(items)}
+    options = []
+    for number, line in lines:
+        try:
+            options.append(_option(line, entries, items))
+        except PuzzleError as error:
+            raise at_line(number, str(error)) from None
+    if not options:
+        raise PuzzleError("it has items, but no options")
+    return CoverProblem(items, tuple(options))
+
+
+def _items(line: str) -> tuple[Item, ...]:
+    words = line.split(maxsplit=limits.ITEMS.most + 1)
+    limits.ITEMS.check(len(words) - ("|" in words))
+    if words.count("|") > 1:
+        raise PuzzleError("one | parts the primary items from the secondary ones, not two")
+    items: dict[str, Item] = {}
+    primary = True
+    for word in words:
+        if word == "|":
+            primary = False
+        elif items.setdefault((item := _item(word, primary)).name, item) is not item:
+            raise PuzzleError(f"the item {item.name} is named twice")
+    return tuple(items.values())
+
+
+def _item(word: str, primary: bool) -> Item:
+    match = re.fullmatch(r"(?:(?:([0-9]{1,18}):)?([0-9]{1,18})\|)?([^:|]+)", word)
+    if not match:
+        raise PuzzleError(
+            f"{quoted(word)} is not like name, 2|name or 2:3|name; "
+            "the | before the secondary items has a space on each side"
+        )
+    lower, upper, name = match.groups()
+    limits.NAME_LENGTH.check(len(name))
+    if upper is None:
+        return Item(name, primary)
+    if not primary:
+        raise PuzzleError(f"the secondary item {name} cannot have a multiplicity")
+    least, most = int(lower or upper), int(upper)
+    limits.COPIES.check(most)
+    if most < max(least, 1):
+        raise PuzzleError(f"in {word}, the upper bound is 0 or below the lower one")
+    return Item(name, primary, least, most)
+
+
+def _option(line: str, entries: dict[str, tuple[int, str]], items: tuple[Item, ...]) -> Option:
+    words = line.split(maxsplit=len(items))
+    option = tuple([entries.get(word) or _colored(word, entries, items) for word in words])
+    if len(dict(option)) < len(option):
+        raise PuzzleError("this option names an item twice")
+    if not items[min(option)[0]].primary:
+        raise PuzzleError("this option has no primary item")
+    return option
+
+
+def _colored(
+    word: str, entries: dict[str, tuple[int, str]], items: tuple[Item, ...]
+) -> tuple[int, str]:
+    name, _, color = word.partition(":")
+    if len(word.split(maxsplit=1)) > 1:
+        raise PuzzleError("this option has more words than there are items")
+    if name not in entries:
+        advice = suggestion(name, (item.name for item in items), "the first line names the items")
+        raise PuzzleError(f"there is no item {quoted(name)}; {advice}")
+    index = entries[name][0]
+    if items[index].primary:
+        raise PuzzleError(f"{name} is a primary item, and only secondary ones take a colour")
+    if not color or ":" in color:
+        raise PuzzleError(f"{quoted(word)} is not like item:colour")
+    entries[word] = index, color
+    return entries[word]

@@ -1,0 +1,197 @@
+"""The shape in a drawing, in whichever marks people use for cells and gaps."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from tiling.formats.layout import DELIMITERS, EMPTY, GAPS, Layout, Line, lines_of, read_layout
+from tiling.formats.messages import at_line, on_line, quoted
+from tiling.model import limits, notation
+from tiling.model.board import Board
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
+
+_EMOJI = "🟥🟧🟨🟩🟦🟪🟫"
+_ARROWS = {"^": "^", "▲": "^", "△": "^", "v": "v", "V": "v", "▼": "v", "▽": "v"}
+# Each mark of a cell, with its family: the marks that one person would mix in one drawing.
+_FAMILY = {
+    mark: family
+    for family in ("#", "Xx", "Oo", "1", "*", "█■", "⬛", _EMOJI, "".join(_ARROWS))
+    for mark in family
+}
+CELL_MARKS = frozenset(_FAMILY)
+MARKS = CELL_MARKS | GAPS | {"?"}
+_PUNCTUATION = frozenset(DELIMITERS + ' /|"')
+_SIZE = r"([0-9]+) ?[x×] ?([0-9]+)(?: ?[x×] ?([0-9]+))?"
+
+
+class Drawing(NamedTuple):
+    """`#`, `?` or `.` at each position that was drawn."""
+
+    marks: dict[Cell, str]
+    grid: Grid | None
+    title: str = ""
+    shift: int = 0  # columns added on the left, so that triangles point as drawn
+
+    def cells(self, marks: str = "#?") -> list[Cell]:
+        return [cell for cell, mark in self.marks.items() if mark in marks]
+
+    def piece_cells(self, name: str) -> list[Cell]:
+        if "?" in self.marks.values():
+            raise PuzzleError(f"piece {name} has a ?, but only a board's cells may be optional")
+        if not (cells := self.cells()):
+            raise PuzzleError(f"piece {name} has no cells")
+        return cells
+
+    def board(self) -> Board:
+        if not self.marks:
+            raise PuzzleError("the board is empty")
+        extent = notation.extent_of(self.marks)
+        return Board(self.cells(), grid=self.grid, optional=self.cells("?"), extent=extent)
+
+
+def marks_in(text: str) -> set[str]:
+    """The characters of a line, but for those that part marks."""
+    if any(delimiter in text for delimiter in DELIMITERS):
+        text = re.sub(r"(?<![^,;\t\"])(TRUE|True)(?![^,;\t\"])", "1", text)
+        text = re.sub(r"(?<![^,;\t\"])(FALSE|False)(?![^,;\t\"])", "0", text)
+    return set(text) - _PUNCTUATION
+
+
+def is_drawn(text: str) -> bool:
+    """Whether a line holds nothing but marks."""
+    return marks_in(text) <= MARKS
+
+
+def families(lines: Iterable[Line]) -> set[str]:
+    """The kinds of cell mark that the lines use."""
+    return {_FAMILY[mark] for mark in marks_in("\t".join(t for _, t in lines)) & CELL_MARKS}
+
+
+def is_size(text: str) -> bool:
+    return re.fullmatch(_SIZE, text.strip().lower()) is not None
+
+
+def read_size(text: str, grid: Grid | None) -> Drawing:
+    """`6x10` or `3x4x5`. Among hexagons and triangles it is a rhombus with those sides."""
+    numbers = [number.lstrip("0")[:12] or "0" for number in re.findall("[0-9]+", text)]
+    rows, columns, layers = (*map(int, numbers), 1)[:3]
+    if not rows * columns * layers:
+        raise PuzzleError("the board has no cells")
+    width = 2 * columns if grid is TRIANGLE else columns
+    limits.CELLS.check(rows * width * layers)
+
+    def start(row: int) -> int:
+        return row // 2 if grid is HEX else row if grid is TRIANGLE else 0
+
+    # Each row of triangles starts with one that points down, under the second of the row above.
+    first = 1 if grid is TRIANGLE else 0
+    cells = product(range(rows), range(width), range(layers))
+    return Drawing({(r, first + start(r) + c, z): "#" for r, c, z in cells}, grid)
+
+
+def read_drawing(text: str, grid: Grid | None = None, first_line: int = 1) -> Drawing:
+    """A board's drawing, with the title above it if it has one."""
+    title, lines = split_title(lines_of(text, first_line))
+    return read_shape(lines, grid)._replace(title=title)
+
+
+def split_title(lines: list[Line]) -> tuple[str, list[Line]]:
+    """The first of the lines above a drawing, and the drawing."""
+    start = next((i for i, line in enumerate(lines) if not line.empty and is_drawn(line.text)), 0)
+    drawn = [index for index in range(start, len(lines)) if not lines[index].empty]
+    if len(drawn) > 1 and _is_title_of_marks(lines[drawn[0]], [lines[i] for i in drawn[1:]]):
+        start = drawn[1]
+    above = [line for line in lines[:start] if not line.empty]
+    if not above:
+        return "", lines
+    for line in above:
+        if is_mistyped_row(line, lines[start:]):
+            raise _foreign_mark(line.number, min(marks_in(line.text) - MARKS))
+    return above[0].text.strip(DELIMITERS + ' "#'), lines[start:]
+
+
+def _is_title_of_marks(line: Line, below: list[Line]) -> bool:
+    """Such as `10x10` or `X`, over a drawing in other marks."""
+    if is_size(line.text.strip(DELIMITERS + ' "')):
+        return not families([line]) <= families(below)
+    own, theirs = families([line]), families(below)
+    return bool(own and len(theirs) == 1 and own.isdisjoint(theirs)) and (
+        len(line.text.strip(DELIMITERS + " ")) < min(3, len(below[0].text.strip()))
+    )
+
+
+def is_mistyped_row(line: Line, below: list[Line]) -> bool:
+    """Whether a line that is not all marks is more like a row of the drawing than like a title."""
+    if is_drawn(line.text) or is_size(line.text.strip(DELIMITERS + ' "')):
+        return False
+    used = marks_in("\t".join(text for _, text in below[:100])) & MARKS | set("#.?")
+    characters = [c for c in line.text if c not in _PUNCTUATION]
+    foreign = "".join(" " if c in used else c for c in line.text)
+    has_word = re.search(r"[^\W\d_]{3}", foreign) is not None
+    return not has_word and 2 * sum(c in used for c in characters) >= len(characters)
+
+
+def _foreign_mark(number: int, mark: str) -> PuzzleError:
+    return at_line(
+        number,
+        f"{quoted(mark)} is not a mark of a drawing: # is a cell, . is not, and ? may stay open",
+    )
+
+
+def read_shape(lines: list[Line], grid: Grid | None = None) -> Drawing:
+    """A drawing with nothing above it."""
+    for line in lines:
+        if strays := marks_in(line.text) - MARKS:
+            raise _foreign_mark(line.number, next(c for c in line.text if c in strays))
+    counts = Counter("".join(line.text for line in lines))
+    cell_marks = sum(counts[mark] for mark in CELL_MARKS | {"?"})
+    limits.CELLS.check(cell_marks or sum(counts[mark] for mark in GAPS) // 2)
+    layout = read_layout(lines, grid)
+    if not layout.marks:
+        return Drawing({}, grid)
+    with on_line(min(layout.line_numbers.values())):
+        return _interpreted(layout, grid)
+
+
+def _interpreted(layout: Layout, grid: Grid | None) -> Drawing:
+    marks = layout.marks
+    used = set(marks.values()) - {EMPTY}
+    if strays := used - MARKS:
+        cell = next(cell for cell, mark in marks.items() if mark in strays)
+        raise _foreign_mark(layout.line_of(cell), marks[cell])
+    _refuse_rival_marks(used)
+    meaning = {mark: "#" if mark in CELL_MARKS else "?" if mark == "?" else "." for mark in used}
+    if len(used) == 1 and used <= GAPS:
+        meaning = dict.fromkeys(used, "#")
+    meaning[EMPTY] = "."
+    shift = 0
+    if not used.isdisjoint(_ARROWS):
+        if grid not in (None, TRIANGLE):
+            raise PuzzleError(f"^ and v draw triangles, but the grid is {grid.name}")
+        grid = TRIANGLE
+        shift = notation.arrow_shift({cell: _ARROWS.get(m, ".") for cell, m in marks.items()})
+    if grid is None and len(marks) > 5 and not used & GAPS and _looks_like_hexagons(marks):
+        raise PuzzleError(
+            "this could be hexagons, or squares that touch only at their corners; "
+            "say --grid hex, or draw the gaps as dots"
+        )
+    shifted = {(r, c + shift, z): meaning[mark] for (r, c, z), mark in marks.items()}
+    return Drawing(shifted, grid, shift=shift)
+
+
+def _looks_like_hexagons(marks: dict[Cell, str]) -> bool:
+    return notation.is_staggered(marks) and any((r, c + 2, z) in marks for r, c, z in marks)
+
+
+def _refuse_rival_marks(used: set[str]) -> None:
+    """With two kinds of cell and no gap, as in `XO`, one kind may have been meant as the gap."""
+    kinds = {_FAMILY[mark]: mark for mark in sorted(used & CELL_MARKS)}
+    if len(kinds) == 2 and not used & GAPS:
+        first, second = kinds.values()
+        raise PuzzleError(
+            f"{first} and {second} could both be cells, or one of them a gap; "
+            "draw every cell as # and every gap as ."
+        )

@@ -1,0 +1,135 @@
+"""Pieces already placed, drawn as a solution is printed."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+
+from tiling.formats.copies import split_copies
+from tiling.formats.drawings import MARKS
+from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
+from tiling.formats.messages import at_line, find_name, on_line, quoted, suggestion
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import TRIANGLE, Cell
+from tiling.model.notation import as_word
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Placement, Puzzle, check_given
+
+_OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
+_WORD = r'[^\s/|,;"]+'
+
+Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has one
+
+
+def read_givens(text: str, puzzle: Puzzle, first_line: int = 1) -> list[Placement]:
+    """The placements drawn in `text`, each checked against the puzzle."""
+    pieces = {as_word(piece.name): piece for piece in puzzle.pieces}
+    lines = _without_title(lines_of(text, first_line), pieces, puzzle)
+    words = {word for line in lines for word in re.findall(_WORD, line.text)}
+    layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces))
+    if not layout.marks:
+        raise PuzzleError("it draws no position; draw the board, with . for each open cell")
+    copies = _copies(layout, pieces)
+    readings, errors = [], []
+    for offset in _offsets(lines, layout):
+        try:
+            readings.append(_placements(copies, offset, layout, pieces, puzzle))
+        except PuzzleError as error:
+            errors.append(error)
+    if not readings and puzzle.board.grid is TRIANGLE:
+        # A board whose first triangle points down gained a column; these givens may lack it.
+        with suppress(PuzzleError):
+            if all(column for _, column, _ in puzzle.board.cells):
+                return _placements(copies, (0, 1), layout, pieces, puzzle)
+    if len(readings) > 1 and copies:
+        raise at_line(
+            lines[0].number,
+            "the blanks above or left of the pieces could be open cells or a margin; "
+            "draw the open cells as dots",
+        )
+    if not readings:
+        raise errors[0]
+    return readings[0]
+
+
+def with_givens(puzzle: Puzzle, placements: Iterable[Placement]) -> Puzzle:
+    """The puzzle with more givens. Those that it has already may be repeated."""
+    known = set(puzzle.givens)
+    added = [(name, cells) for name, cells in placements if (name, tuple(cells)) not in known]
+    return puzzle.replace(givens=[*puzzle.givens, *added])
+
+
+def _copy_named(word: str, pieces: dict[str, Piece]) -> Copy | None:
+    name, colon, number = word.partition(":")
+    found = find_name(name, pieces)
+    if found is None or (colon and not re.fullmatch("[0-9]{1,9}", number)):
+        return None
+    return found, int(number) if colon else None
+
+
+def _are_names(words: set[str], pieces: dict[str, Piece]) -> bool:
+    """Whether a cell is a word, rather than a character."""
+    long = [word for word in words if len(word) > 1]
+    return any(":" in word for word in long) or (
+        any(len(name) > 1 for name in pieces) and any(_copy_named(w, pieces) for w in long)
+    )
+
+
+def _without_title(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
+    """Letters are pieces, so a line is a title only if the whole board is drawn below it."""
+
+    def is_row(line: Line) -> bool:
+        words = re.findall(_WORD, line.text)
+        return all(
+            _copy_named(word, pieces) or all(c in _OPEN or find_name(c, pieces) for c in set(word))
+            for word in words
+        )
+
+    filled = [index for index, line in enumerate(lines) if not line.blank]
+    rows, _, layers = puzzle.board.extent
+    spare = len(filled) - (rows * layers + layers - 1)
+    above = [lines[index] for index in filled[: max(spare, 0)]]
+    if above and not is_row(above[0]) and all(line.empty or not is_row(line) for line in above):
+        return lines[filled[spare] :]
+    return lines
+
+
+def _copies(layout: Layout, pieces: dict[str, Piece]) -> dict[Copy, list[Cell]]:
+    by_word: dict[str, list[Cell]] = {}
+    for cell, word in layout.marks.items():
+        by_word.setdefault(word, []).append(cell)
+    copies: dict[Copy, list[Cell]] = {}
+    for word, cells in by_word.items():
+        if copy := _copy_named(word, pieces):
+            copies.setdefault(copy, []).extend(cells)
+        elif word not in _OPEN:
+            advice = suggestion(word.partition(":")[0], pieces)
+            raise at_line(layout.line_of(cells[0]), f"there is no piece {quoted(word)}; {advice}")
+    return copies
+
+
+def _offsets(lines: list[Line], layout: Layout) -> list[tuple[int, int]]:
+    """Where the drawing may start. If blanks are its only gaps, its margins may be gaps too."""
+    if not (GAPS | {"#", EMPTY}).isdisjoint(layout.marks.values()):
+        return [(0, 0)]
+    above = next(index for index, line in enumerate(lines) if not line.blank)
+    return sorted(set(product((0, above), (0, layout.indent))))
+
+
+def _placements(
+    copies: dict[Copy, list[Cell]],
+    offset: tuple[int, int],
+    layout: Layout,
+    pieces: dict[str, Piece],
+    puzzle: Puzzle,
+) -> list[Placement]:
+    board, on_board = puzzle.board, set(puzzle.board.cells)
+    placements = []
+    for (word, number), drawn in copies.items():
+        piece = pieces[word]
+        cells = [(row + offset[0], column + offset[1], layer) for row, column, layer in drawn]
+        with on_line(layout.line_of(drawn[0])):
+            several = number is None and piece.count.most != 1 and len(cells) > len(piece.cells)
+            for part in split_copies(piece, cells, board.grid) if several else [cells]:
+                placements.append(check_given(piece, part, board, on_board))
+    return placements

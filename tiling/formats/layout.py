@@ -1,0 +1,238 @@
+"""Finds the row, column and layer of each mark in a drawing, whatever the marks mean.
+
+Boards, pieces, givens, labels and cell colours all pass through here, so all of them may be
+indented, ragged, spaced, double-spaced or saved from a spreadsheet. What can be read two ways is
+refused.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from math import gcd
+from typing import NamedTuple
+
+from tiling.formats.decoding import plain_newlines
+from tiling.formats.messages import at_line, on_line
+from tiling.model import limits, notation
+from tiling.model.grid import HEX, SPHERE, Cell, Grid
+
+GAPS = frozenset(".0-_·□⬜")
+DELIMITERS = ",;\t"
+EMPTY = ""  # the mark of a sheet's empty field
+
+# What editors and emoji keyboards slip in unseen.
+_UNSEEN = str.maketrans(
+    {"\xa0": " ", "\u3000": " ", "\f": " ", "…": "..."} | dict.fromkeys("\ufe0e\ufe0f\u200b\ufeff")
+)
+
+
+class Line(NamedTuple):
+    """A line of a file, or a row of a drawing, with the number that an editor shows."""
+
+    number: int
+    text: str
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip()
+
+    @property
+    def empty(self) -> bool:
+        """Blank, or a spreadsheet's row with nothing in it."""
+        return not self.text.strip(DELIMITERS + ' "')
+
+
+Layers = list[list[Line]]
+
+
+class Layout(NamedTuple):
+    """The marks by position, and the line of each (row, layer)."""
+
+    marks: dict[Cell, str]
+    line_numbers: dict[tuple[int, int], int]
+    indent: int = 0  # how many cells would fit in the indentation that was taken off
+
+    def line_of(self, cell: Cell) -> int:
+        return self.line_numbers[cell[0], cell[2]]
+
+
+def lines_of(text: str, first: int = 1) -> list[Line]:
+    """The lines of a text, numbered from `first`."""
+    limits.TEXT_LENGTH.check(len(text))
+    text = plain_newlines(text).translate(_UNSEEN)
+    limits.ROWS.check(text.count("\n") + text.count("/") + text.count("|"))
+    return [Line(*pair) for pair in enumerate(text.removesuffix("\n").split("\n"), first)]
+
+
+def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = False) -> Layout:
+    """Where each character lies, or each word. A sheet's fields count as either."""
+    layers = split_layers(lines)
+    rows = [row for layer in layers for row in layer]
+    if not rows:
+        return Layout({}, {})
+    numbers = {(r, z): row.number for z, layer in enumerate(layers) for r, row in enumerate(layer)}
+    if any(_has_fields(row.text) for row in rows) or _is_indented_by_fields(rows):
+        from tiling.formats.sheets import read_sheet
+
+        sheet = read_sheet(layers, words)
+        if isinstance(sheet, dict):
+            return Layout(sheet, numbers)
+        layers = sheet
+    layers, indent = _dedented(layers)
+    with on_line(rows[0].number):
+        marks, pitch = _place_words(layers, grid) if words else _place_characters(layers, grid)
+    return Layout(marks, numbers, indent // pitch)
+
+
+def split_layers(lines: list[Line]) -> Layers:
+    """The rows of each layer, without the blank lines that mean nothing."""
+    _refuse_columns_of_bars(lines)
+    drawn = [line.text for line in lines if not line.blank and not _is_rule(line.text)]
+    dash_is_gap = not drawn or any(re.search(r"(?<!\w\w)-|-(?!\w)", text) for text in drawn)
+    layers: Layers = [[]]
+    for line in lines:
+        for index, text in enumerate(_split(line.text, "|")):
+            if index:
+                layers.append([])
+            for row in _split(text, "/") if text.strip() or "|" not in line.text else []:
+                if _is_rule(row) and not dash_is_gap:
+                    layers.append([])
+                else:
+                    layers[-1].append(Line(line.number, row))
+    layers = [_without_blank_lines(layer) for layer in layers]
+    filled = [index for index, layer in enumerate(layers) if layer]
+    for lower, upper in pairwise(filled):
+        if upper > lower + 1:
+            raise at_line(layers[upper][0].number, "the layer before this is empty; draw it as .")
+    return [layers[index] for index in filled]
+
+
+def _is_rule(text: str) -> bool:
+    bare = text.strip(DELIMITERS + ' "')
+    return len(bare) >= 3 and not bare.strip("-")
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Spaces on both sides of every separator belong to it."""
+    if separator not in text:
+        return [text]
+    padded = f" {separator} "
+    parts = text.split(padded if text.count(padded) == text.count(separator) else separator)
+    return parts[:-1] if separator == "/" and not parts[-1].strip() else parts
+
+
+def _refuse_columns_of_bars(lines: list[Line]) -> None:
+    drawn = [line for line in lines if not line.blank]
+    if len(drawn) > 1 and all(
+        "/" not in line.text and ("|" in line.text.strip()[1:-1] or line.text.count("|") > 1)
+        for line in drawn
+    ):
+        raise at_line(
+            drawn[0].number,
+            "| on every line could be a table's border or layers side by side; "
+            "draw no border, and put --- between layers",
+        )
+
+
+def _without_blank_lines(rows: list[Line]) -> list[Line]:
+    filled = [index for index, row in enumerate(rows) if not row.blank]
+    steps = {after - before for before, after in pairwise(filled)}
+    # Two rows with a blank line between them are double-spaced only if one follows them too.
+    regular = len(steps) == 1 and (len(filled) > 2 or rows[-1].blank)
+    if steps - {1} and not regular:
+        stray = next(rows[before + 1] for before, after in pairwise(filled) if after > before + 1)
+        raise at_line(
+            stray.number,
+            "a blank line inside a drawing could be a row of gaps, a new layer or nothing; "
+            "write a row of dots, write ---, or delete it",
+        )
+    return [rows[index] for index in filled]
+
+
+def _has_fields(text: str) -> bool:
+    return "," in text or ";" in text or '"' in text or "\t" in text.strip()
+
+
+def _is_indented_by_fields(rows: list[Line]) -> bool:
+    """Whether this is a tab-separated sheet with one mark in each row."""
+    return any("\t" in row.text for row in rows) and all(len(r.text.strip()) == 1 for r in rows)
+
+
+def _indentation(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
+def _dedented(layers: Layers) -> tuple[Layers, int]:
+    rows = [row for layer in layers for row in layer]
+    common = min((_indentation(row.text) for row in rows), key=len)
+    for row in rows:
+        if not row.text.startswith(common) or "\t" in row.text[len(common) :].rstrip():
+            raise at_line(row.number, "tabs indent the rows unevenly; draw the gaps as dots")
+    cut = [[Line(n, text[len(common) :].rstrip()) for n, text in layer] for layer in layers]
+    return cut, len(common)
+
+
+def _found(layers: Layers, pattern: str) -> dict[Cell, str]:
+    """Each match, by row, text column and layer."""
+    return {
+        (r, match.start(), z): match[0]
+        for z, layer in enumerate(layers)
+        for r, row in enumerate(layer)
+        for match in re.finditer(pattern, row.text)
+    }
+
+
+def _place_characters(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], int]:
+    """The marks, and how many text columns a cell takes."""
+    rows = [row for layer in layers for row in layer]
+    limits.POSITIONS.check(sum(len(row.text) - row.text.count(" ") for row in rows))
+    marks = _found(layers, r"\S")
+    has_spaces = any(" " in row.text for row in rows)
+    if grid is HEX and has_spaces:
+        return notation.unstaggered(marks), 2
+    if grid is SPHERE and has_spaces and all(x >= z and (x - z) % 2 == 0 for _, x, z in marks):
+        return {(r, (x - z) // 2, z): mark for (r, x, z), mark in marks.items()}, 2
+    _refuse_uneven_indentation(rows)
+    if has_spaces and all(x % 2 == 0 for _, x, _ in marks):
+        return {(r, x // 2, z): mark for (r, x, z), mark in marks.items()}, 2
+    return marks, 1
+
+
+def _refuse_uneven_indentation(rows: list[Line]) -> None:
+    """Where gaps have a mark of their own, leading spaces may be gaps or a slip."""
+    indented = [row for row in rows if row.text.startswith(" ")]
+    bare = [row.text.lstrip() for row in rows]
+    used = set("".join(bare)) - {" "}
+    if not indented or not used & GAPS or len(used) == 1:
+        return
+    if len(set(map(len, bare))) == 1 or any(row.text.lstrip()[0] in GAPS for row in indented):
+        raise at_line(
+            indented[0].number,
+            "the spaces that start this row could be gaps or indentation; "
+            "indent every row alike, and draw every gap with the same mark",
+        )
+
+
+def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], int]:
+    """Words that stand in columns may have blanks for gaps. Others are taken in their order."""
+    words = _found(layers, r"\S+")
+    longest = max(map(len, words.values()))
+    if longest == 1:
+        return _place_characters(layers, grid)
+    pitch = gcd(*(x for _, x, _ in words))
+    if pitch > longest and grid is not HEX:
+        return {(r, x // pitch, z): word for (r, x, z), word in words.items()}, pitch
+    for row in (row for layer in layers for row in layer):
+        if len(_indentation(row.text)) > longest:
+            raise at_line(row.number, "the words do not stand in columns; draw each gap as a dot")
+    return fields_by_cell([row.text.split() for row in layer] for layer in layers), longest + 1
+
+
+def fields_by_cell(layers: Iterable[Iterable[Iterable[str]]]) -> dict[Cell, str]:
+    """Nested lists of marks, by position."""
+    return {
+        (r, c, z): field
+        for z, layer in enumerate(layers)
+        for r, row in enumerate(layer)
+        for c, field in enumerate(row)
+    }

@@ -1,0 +1,56 @@
+"""Says where bad input is, and what may have been meant."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from tiling.model.errors import PuzzleError
+from tiling.model.text import excerpt
+
+
+def at_line(number: int, cause: str) -> PuzzleError:
+    """An error that `within` can put a file's name in front of."""
+    return PuzzleError(f"line {number}: {cause}")
+
+
+@contextmanager
+def within(source: str) -> Iterator[None]:
+    """Puts the name of a file or an option in front of every error in the block."""
+    try:
+        yield
+    except PuzzleError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise PuzzleError(f"{source}{joint}{error}") from None
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Gives this line to every error in the block that names none."""
+    try:
+        yield
+    except PuzzleError as error:
+        if str(error).startswith("line "):
+            raise
+        raise at_line(number, str(error)) from None
+
+
+def quoted(text: str) -> str:
+    """A user's text, short and in quotes."""
+    return repr(excerpt(text))
+
+
+def find_name(wanted: str, names: Collection[str]) -> str | None:
+    """The name as written, or else the only one that differs from it in letter case alone."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
+    """`did you mean X?`, or else `otherwise`, or else the names themselves."""
+    from difflib import get_close_matches
+
+    by_folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(excerpt(wanted).casefold(), list(by_folded)[:2000], 1):
+        return f"did you mean {by_folded[nearest[0]]}?"
+    return otherwise or f"choose from {excerpt(', '.join(by_folded.values()), 200)}"

@@ -1,0 +1,126 @@
+"""A set of pieces as plain text: drawings between blank lines, each perhaps under its name."""
+
+from collections.abc import Iterator
+from itertools import count, groupby, pairwise, product
+from string import ascii_uppercase
+
+from tiling.formats.drawings import (
+    families,
+    is_drawn,
+    is_mistyped_row,
+    marks_in,
+    read_shape,
+    split_title,
+)
+from tiling.formats.layout import DELIMITERS, GAPS, Line, lines_of
+from tiling.formats.messages import at_line, on_line, quoted
+from tiling.model import limits
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import Grid
+from tiling.model.piece import Piece
+
+Block = list[Line]
+
+
+def letters(taken: set[str]) -> Iterator[str]:
+    """Names for pieces that have none: A to Z, then AA, AB and so on."""
+    for length in count(1):
+        names = map("".join, product(ascii_uppercase, repeat=length))
+        yield from (name for name in names if name not in taken)
+
+
+def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
+    """The pieces, in the order drawn."""
+    blocks = _blocks(lines_of(text))
+    while len(blocks) > 1 and _is_title(blocks[0], blocks[1]):
+        del blocks[0]
+    if not blocks:
+        raise PuzzleError("it has no pieces")
+    limits.PIECES.check(len(blocks))
+    usual = families(block[-1] for block in blocks if len(block) > 1)
+    named = [_split_name(block, usual, first=block is blocks[0]) for block in blocks]
+    spare = letters({name for name, _ in named})
+    pieces: dict[str, Piece] = {}
+    cells = 0
+    for block, (name, rows) in zip(blocks, named, strict=True):
+        with on_line(block[0].number):
+            if name in pieces:
+                raise PuzzleError(f"two pieces are named {name}")
+            name, drawing = name or next(spare), read_shape(rows, grid)
+            piece = Piece(name, drawing.piece_cells(name), grid=drawing.grid)
+            limits.PIECE_CELLS.check(cells := cells + len(piece.cells))
+            pieces[piece.name] = piece
+    return list(pieces.values())
+
+
+def _blocks(lines: list[Line]) -> list[Block]:
+    blocks = [list(run) for empty, run in groupby(lines, lambda line: line.empty) if not empty]
+    if len(blocks) > 1 and all(len(block) == 1 for block in blocks):
+        return _single_spaced([line for (line,) in blocks])
+    return blocks
+
+
+def _single_spaced(lines: list[Line]) -> list[Block]:
+    """A blank line follows every line: either each is a piece, or the file is double-spaced."""
+    steps = [after.number - before.number for before, after in pairwise(lines)]
+    usual = min(steps)
+    rows = [line for line in lines[1:] if not _is_whole_piece(line)]
+    if any("/" in line.text for line in lines) or (not rows and max(steps[1:] or [0]) <= usual):
+        return [[line] for line in lines]
+    if not rows or max(steps) == usual:
+        raise at_line(
+            (rows or lines)[0].number,
+            "a blank line follows every line, so this could be a piece or a part of one; "
+            "leave blank lines only between pieces",
+        )
+    blocks = [[lines[0]]]
+    for step, line in zip(steps, lines[1:], strict=True):
+        if step > usual:
+            blocks.append([])
+        blocks[-1].append(line)
+    return blocks
+
+
+def _is_whole_piece(line: Line) -> bool:
+    """A piece of one row has no reason to start or end with a gap."""
+    text = line.text.strip(DELIMITERS + ' "')
+    return is_drawn(text) and (len(marks_in(text)) == 1 or GAPS.isdisjoint(text[0] + text[-1]))
+
+
+def _is_title(block: Block, below: Block) -> bool:
+    return not any(
+        (is_drawn(line.text) and families([line])) or is_mistyped_row(line, below) for line in block
+    ) and not all(is_drawn(line.text) for line in block)
+
+
+def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]:
+    """A line is a name unless it uses the same marks as the drawing under it."""
+    if first:
+        while len(block) > 2 and not is_drawn(block[0].text) and _is_name(block[1], block[2:]):
+            split_title([block[0], *block[2:]])  # refuses a mistyped row
+            block = block[1:]
+    head, *rows = block
+    if not rows:
+        if not is_drawn(head.text) or (usual and not families(block) <= usual):
+            raise at_line(head.number, f"{quoted(_name_in(head))} has no drawing right under it")
+        return "", block
+    if not _is_name(head, rows):
+        return "", block
+    if is_mistyped_row(head, rows) and not any(c.isalnum() for c in head.text.strip()[:1]):
+        return "", block  # and its stray mark is reported
+    return _name_in(head), rows
+
+
+def _is_name(line: Line, rows: Block) -> bool:
+    if not is_drawn(line.text):
+        return True
+    own, theirs = families([line]), families(rows)
+    if not theirs:  # the drawing is all dots or all zeros
+        return bool(own) and _name_in(line).isalnum() and len(_name_in(line)) == 1
+    if own <= theirs:
+        return _name_in(line) == "0" and "0" not in "".join(text for _, text in rows)
+    return _name_in(line).isalnum()
+
+
+def _name_in(line: Line) -> str:
+    return line.text.strip(DELIMITERS + ' "').removesuffix(":").removeprefix("# ").strip()

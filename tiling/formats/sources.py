@@ -1,0 +1,80 @@
+"""Tells the formats apart by their content."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from tiling.formats.decoding import FilePath, read_text, source_name
+from tiling.formats.draft import Draft
+from tiling.formats.drawings import is_drawn, is_size, read_drawing, read_size
+from tiling.formats.messages import within
+from tiling.formats.puzzle_toml import SpecReader, read_puzzle_toml
+from tiling.formats.toml_tables import looks_like_toml, parse_toml
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import Grid
+from tiling.model.piece import Piece
+
+if TYPE_CHECKING:
+    from tiling.model.cover_problem import CoverProblem
+
+A = TypeVar("A")
+R = TypeVar("R")
+
+
+def read_file(path: FilePath, read_spec: SpecReader, problem: int | None) -> "Draft | CoverProblem":
+    """What a file holds. Its errors name the file, those of parts that are read later too."""
+    text, name = read_text(path), source_name(path)
+    with within(name):
+        content = read_content(text, os.path.splitext(path)[1].lower(), read_spec, problem)
+    return named(content, name) if isinstance(content, Draft) else content
+
+
+def read_content(
+    text: str, suffix: str, read_spec: SpecReader, problem: int | None
+) -> "Draft | CoverProblem":
+    """The suffix only decides which format's errors a broken file gets."""
+    if not text or text.isspace():
+        raise PuzzleError("it is empty")
+    if re.match(r"\s*<[?!a-zA-Z]", text) and (suffix == ".xmpuzzle" or "<puzzle" in text):
+        from tiling.formats.burrtools import read_burrtools
+
+        return read_burrtools(text, problem)
+    if problem not in (None, 1):
+        raise PuzzleError("--problem picks a problem of a BurrTools file, and this is not one")
+    if looks_like_toml(text) or (suffix == ".toml" and "=" in text):
+        table = parse_toml(text)
+        if isinstance(table.raw("pieces"), list):
+            from tiling.formats.gyndlf import read_gyndlf
+
+            return read_gyndlf(table)
+        return read_puzzle_toml(table, read_spec)
+    if suffix == ".dlx" or not is_drawn(text[:100_000].replace("\n", " ")):
+        from tiling.formats.dlx_text import looks_like_dlx, read_dlx
+
+        if suffix == ".dlx" or looks_like_dlx(text):
+            return read_dlx(text)
+    return drawn(text)
+
+
+def drawn(text: str) -> Draft:
+    """Plain text is a board or a set of pieces, whichever is asked for."""
+
+    def pieces(grid: Grid | None) -> list[Piece]:
+        from tiling.formats.piece_files import read_piece_file
+
+        return read_piece_file(text, grid)
+
+    read = read_size if len(text) < 100 and is_size(text) else read_drawing
+    return Draft(board=lambda grid: read(text, grid).board(), pieces=pieces, plain=True)
+
+
+def named(draft: Draft, name: str) -> Draft:
+    """The draft, with its source's name in front of every error."""
+
+    def wrapped(read: Callable[[A], R] | None) -> Callable[[A], R] | None:
+        return read and within(name)(read)
+
+    return draft._replace(
+        board=wrapped(draft.board), pieces=wrapped(draft.pieces), givens=wrapped(draft.givens)
+    )
