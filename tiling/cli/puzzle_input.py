@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from tiling.cli.options import positive
 from tiling.cli.output import note
-from tiling.formats.loading import load, load_puzzle
+from tiling.formats.draft import Draft
+from tiling.formats.loading import Options, finish, with_board
+from tiling.formats.opening import open_source
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import GRIDS
 from tiling.model.puzzle import Puzzle
@@ -58,16 +60,24 @@ def puzzle_options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
+def open_puzzle(args: argparse.Namespace) -> tuple["Draft | CoverProblem", Options]:
+    """What PUZZLE holds, and the changes that are asked for."""
+    keywords = puzzle_options(args)
+    draft = open_source(args.puzzle, keywords.pop("problem"))
+    if isinstance(draft, Draft) and draft.note:
+        note(f"note: {draft.note}")
+    return draft, Options(**keywords)
+
+
 def read_puzzle(args: argparse.Namespace) -> Puzzle:
     """The puzzle, for a command that needs a board."""
-    puzzle = load_puzzle(args.puzzle, **puzzle_options(args))
-    note_twins(puzzle)
-    return puzzle
+    return with_board(read_problem(args), args.puzzle)
 
 
 def read_problem(args: argparse.Namespace) -> "Puzzle | CoverProblem":
     """The puzzle, or the problem in DLX text."""
-    problem = load(args.puzzle, **puzzle_options(args))
+    draft, options = open_puzzle(args)
+    problem = finish(draft, args.puzzle, options)
     if isinstance(problem, Puzzle):
         note_twins(problem)
     return problem
@@ -78,8 +88,9 @@ def note_twins(puzzle: Puzzle) -> None:
     twins = puzzle.twins()
     for *others, last in twins[:_MOST_TWIN_NOTES]:
         note(
-            f"note: pieces {excerpt(', '.join(others))} and {last} have the same shape, so swapping "
-            "them counts as another solution; one piece with a count has interchangeable copies"
+            f"note: pieces {excerpt(', '.join(others))} and {last} have the same shape, so "
+            "swapping them counts as another solution; "
+            "one piece with a count has interchangeable copies"
         )
     if len(twins) > _MOST_TWIN_NOTES:
         note(f"note: so it is with {len(twins) - _MOST_TWIN_NOTES} more of the shapes")

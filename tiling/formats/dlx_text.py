@@ -23,6 +23,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def looks_like_dlx(text: str) -> bool:
     """Whether the lines near the top are words of the first line, and more than a drawing."""
     lines = [line for _, line in islice(_lines(text), 50)]
+    if lines and re.match(r"\s*\|[^|\n]*[a-z]{3}[^|\n]*\n", text):
+        return True  # it opens with a comment
     if len(lines) < 2 or all(map(is_drawn, lines)):
         return False
     if len(lines[0]) > limits.TEXT_LENGTH.most:
@@ -51,8 +53,6 @@ def read_dlx(text: str) -> CoverProblem:
             options.append(_option(line, entries, items))
         except PuzzleError as error:
             raise at_line(number, str(error)) from None
-    if not options:
-        raise PuzzleError("it has items, but no options")
     return CoverProblem(items, tuple(options))
 
 

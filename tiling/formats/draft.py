@@ -21,4 +21,5 @@ class Draft(NamedTuple):
     grid: Grid | None = None
     max_open: int | None = None
     title: str = ""
+    note: str = ""  # something that the command should tell its user
     plain: bool = False  # a bare drawing, whose `board` and `pieces` are two readings of one text

@@ -1,23 +1,27 @@
 """Pieces already placed, drawn as a solution is printed."""
 
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 
 from tiling.formats.copies import split_copies
-from tiling.formats.drawings import MARKS
+from tiling.formats.decoding import FilePath, is_file, read_text, source_name
+from tiling.formats.drawings import MARKS, is_drawn
 from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.formats.messages import at_line, find_name, on_line, quoted, suggestion
+from tiling.formats.messages import at_line, find_name, on_line, quoted, suggestion, within
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import TRIANGLE, Cell
 from tiling.model.notation import as_word
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, check_given
+from tiling.model.solution import Solution
 
 _OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
 _WORD = r'[^\s/|,;"]+'
 
+Given = FilePath | Solution | Iterable[Placement]
 Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has one
 
 
@@ -52,11 +56,33 @@ def read_givens(text: str, puzzle: Puzzle, first_line: int = 1) -> list[Placemen
     return readings[0]
 
 
-def with_givens(puzzle: Puzzle, placements: Iterable[Placement]) -> Puzzle:
-    """The puzzle with more givens. Those that it has already may be repeated."""
+def with_givens(puzzle: Puzzle, given: Given) -> Puzzle:
+    """The puzzle with the pieces of a file, a drawing, a solution or a list placed too."""
+    if isinstance(given, Solution):
+        return _with_placements(puzzle, given.placements)
+    if not isinstance(given, str | os.PathLike):
+        return _with_placements(puzzle, given)
+    if isinstance(given, str) and not is_file(given) and _is_position(given, puzzle):
+        text, name = given, "--given"
+    else:
+        text, name = read_text(given), source_name(given)
+    with within(name):
+        return _with_placements(puzzle, read_givens(text, puzzle))
+
+
+def _with_placements(puzzle: Puzzle, placements: Iterable[Placement]) -> Puzzle:
+    """A printed solution shows the puzzle's own givens too, so those may be repeated."""
     known = set(puzzle.givens)
     added = [(name, cells) for name, cells in placements if (name, tuple(cells)) not in known]
     return puzzle.replace(givens=[*puzzle.givens, *added])
+
+
+def _is_position(text: str, puzzle: Puzzle) -> bool:
+    """Whether text that names no file is a drawing of givens, rather than a mistyped path."""
+    known = set("".join(piece.name for piece in puzzle.pieces).casefold())
+    strays = "".join(c for c in text if c.casefold() not in known and c not in ":23456789")
+    has_suffix = os.path.splitext(text)[1].lower() in (".txt", ".csv", ".tsv")
+    return "\n" in text or (not has_suffix and (is_drawn(strays) or ".." in text.lstrip("./")))
 
 
 def _copy_named(word: str, pieces: dict[str, Piece]) -> Copy | None:

@@ -66,7 +66,7 @@ def lines_of(text: str, first: int = 1) -> list[Line]:
 
 def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = False) -> Layout:
     """Where each character lies, or each word. A sheet's fields count as either."""
-    layers = split_layers(lines)
+    layers = _split_layers(lines, words)
     rows = [row for layer in layers for row in layer]
     if not rows:
         return Layout({}, {})
@@ -84,11 +84,13 @@ def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = Fa
     return Layout(marks, numbers, indent // pitch)
 
 
-def split_layers(lines: list[Line]) -> Layers:
+def _split_layers(lines: list[Line], words: bool) -> Layers:
     """The rows of each layer, without the blank lines that mean nothing."""
     _refuse_columns_of_bars(lines)
-    drawn = [line.text for line in lines if not line.blank and not _is_rule(line.text)]
-    dash_is_gap = not drawn or any(re.search(r"(?<!\w\w)-|-(?!\w)", text) for text in drawn)
+    parts = (part for line in lines for part in re.split("[/|]", line.text))
+    drawn = [part for part in parts if part.strip() and not _is_rule(part)]
+    dash = r"(?<![^\s,;])-(?![^\s,;])" if words else "-"
+    dash_is_gap = not drawn or any(re.search(dash, text) for text in drawn)
     layers: Layers = [[]]
     for line in lines:
         for index, text in enumerate(_split(line.text, "|")):

@@ -10,7 +10,7 @@ from tiling.formats.draft import Draft
 from tiling.formats.drawings import is_drawn
 from tiling.formats.messages import find_name, quoted, suggestion
 from tiling.formats.puzzle_toml import SpecReader
-from tiling.formats.sources import drawn, named, read_file
+from tiling.formats.sources import read_content, read_file
 from tiling.model import limits
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import Grid
@@ -90,11 +90,10 @@ def _read_set(
     name: str, path: str | None, grid: Grid | None, parents: tuple[str, ...]
 ) -> Sequence[Piece]:
     if path is None:
-        draft = named(drawn(name), quoted(name))
+        draft = read_content(name, quoted(name), read_spec, None)
     else:
-        content = read_file(path, spec_reader(path, parents), None)
-        draft = content if isinstance(content, Draft) else Draft()
-    if draft.pieces is None:
+        draft = read_file(path, spec_reader(path, parents), None)
+    if not isinstance(draft, Draft) or draft.pieces is None:
         raise PuzzleError(f"{source_name(name)} has no pieces")
     return draft.pieces(draft.grid or grid)
 

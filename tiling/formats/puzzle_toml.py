@@ -26,13 +26,18 @@ PIECE_KEYS = ("shape", "count", "flip", "rotate", "color", "cell_colors")
 SpecReader = Callable[[str, Grid | None], Sequence[Piece]]
 
 
-def read_puzzle_toml(table: Table, read_spec: SpecReader) -> Draft:
-    """`read_spec` finds the pieces that the short form of `pieces` names."""
+def check_format(table: Table) -> None:
+    """Refuse a file from a later release, before its new keys are called unknown."""
     version = table.get("format", int)
     if version not in (None, FORMAT):
         raise table.error(
             "format", f"this release reads format {FORMAT}, not {version}; try a newer tiling"
         )
+
+
+def read_puzzle_toml(table: Table, read_spec: SpecReader) -> Draft:
+    """`read_spec` finds the pieces that the short form of `pieces` names."""
+    check_format(table)
     if "slide" in table:
         raise PuzzleError("it is a sliding puzzle; use `tiling slide`")
     table.allow(KEYS)

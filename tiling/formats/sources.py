@@ -23,14 +23,29 @@ R = TypeVar("R")
 
 
 def read_file(path: FilePath, read_spec: SpecReader, problem: int | None) -> "Draft | CoverProblem":
-    """What a file holds. Its errors name the file, those of parts that are read later too."""
-    text, name = read_text(path), source_name(path)
-    with within(name):
-        content = read_content(text, os.path.splitext(path)[1].lower(), read_spec, problem)
-    return named(content, name) if isinstance(content, Draft) else content
+    """What a file holds."""
+    suffix = os.path.splitext(path)[1].lower()
+    return read_content(read_text(path), source_name(path), read_spec, problem, suffix)
 
 
 def read_content(
+    text: str, name: str, read_spec: SpecReader, problem: int | None, suffix: str = ""
+) -> "Draft | CoverProblem":
+    """What a text holds. Its errors start with `name`, those of parts that are read later too."""
+
+    def named(read: Callable[[A], R] | None) -> Callable[[A], R] | None:
+        return read and within(name)(read)
+
+    with within(name):
+        draft = _recognised(text, suffix, read_spec, problem)
+    if not isinstance(draft, Draft):
+        return draft
+    return draft._replace(
+        board=named(draft.board), pieces=named(draft.pieces), givens=named(draft.givens)
+    )
+
+
+def _recognised(
     text: str, suffix: str, read_spec: SpecReader, problem: int | None
 ) -> "Draft | CoverProblem":
     """The suffix only decides which format's errors a broken file gets."""
@@ -54,10 +69,10 @@ def read_content(
 
         if suffix == ".dlx" or looks_like_dlx(text):
             return read_dlx(text)
-    return drawn(text)
+    return _drawn(text)
 
 
-def drawn(text: str) -> Draft:
+def _drawn(text: str) -> Draft:
     """Plain text is a board or a set of pieces, whichever is asked for."""
 
     def pieces(grid: Grid | None) -> list[Piece]:
@@ -67,14 +82,3 @@ def drawn(text: str) -> Draft:
 
     read = read_size if len(text) < 100 and is_size(text) else read_drawing
     return Draft(board=lambda grid: read(text, grid).board(), pieces=pieces, plain=True)
-
-
-def named(draft: Draft, name: str) -> Draft:
-    """The draft, with its source's name in front of every error."""
-
-    def wrapped(read: Callable[[A], R] | None) -> Callable[[A], R] | None:
-        return read and within(name)(read)
-
-    return draft._replace(
-        board=wrapped(draft.board), pieces=wrapped(draft.pieces), givens=wrapped(draft.givens)
-    )

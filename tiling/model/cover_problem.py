@@ -27,6 +27,10 @@ class CoverProblem:
     options: tuple[Option, ...]
     title: str = ""
 
+    def words(self, option: Option) -> list[str]:
+        """An option as DLX text spells it."""
+        return [self.items[item].name + (f":{color}" if color else "") for item, color in option]
+
 
 @dataclass(frozen=True)
 class CoverSolution:
@@ -36,11 +40,7 @@ class CoverSolution:
     options: tuple[int, ...]
 
     def _words(self) -> list[list[str]]:
-        items = self.problem.items
-        return [
-            [items[item].name + (f":{color}" if color else "") for item, color in option]
-            for option in (self.problem.options[index] for index in self.options)
-        ]
+        return [self.problem.words(self.problem.options[index]) for index in self.options]
 
     def to_json(self) -> dict[str, Any]:
         """The object that `solve --format jsonl` prints."""

@@ -65,6 +65,23 @@ class Puzzle:
         names = " ".join(piece.name for piece in self.pieces)
         raise PuzzleError(f"there is no piece {name}; the pieces are {excerpt(names, 200)}")
 
+    def free_cells(self) -> list[Cell]:
+        """The cells that no given covers, in reading order."""
+        covered = {cell for given in self.givens for cell in given.cells}
+        return [cell for cell in self.board.cells if cell not in covered]
+
+    def copies_left(self) -> dict[str, tuple[int, int]]:
+        """The fewest and the most copies still to place, by name. `any` is as many as fit."""
+        given = Counter(name for name, _ in self.givens)
+        room = len(self.free_cells())
+        left = {}
+        for piece in self.pieces:
+            least, most = piece.count
+            least = max(least - given[piece.name], 0)
+            fitting = max(least, room // len(piece.cells))
+            left[piece.name] = least, fitting if most is None else most - given[piece.name]
+        return left
+
     def twins(self) -> list[list[str]]:
         """Each group of pieces that differ only in name, so that swapping them counts anew."""
         sizes = Counter(len(piece.cells) for piece in self.pieces)

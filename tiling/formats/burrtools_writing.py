@@ -1,0 +1,111 @@
+"""Writes a puzzle as a BurrTools `.xmpuzzle` file with the same solutions."""
+
+import colorsys
+import gzip
+from collections.abc import Mapping
+from itertools import product
+from math import prod
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from tiling.formats.burrtools import GRID_TYPES, MOST_COLORS
+from tiling.model import limits
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import CUBE, SPHERE, SQUARE, Cell, Grid
+from tiling.model.notation import Extent, extent_of, in_corner
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Puzzle
+from tiling.model.text import printable
+
+# The number of each piece's colour, and of each set of colours that a cell of the board allows.
+Palette = dict[str | frozenset[str], int]
+
+
+def burrtools_bytes(puzzle: Puzzle) -> bytes:
+    """The gzipped file. BurrTools has no givens, so their cells and copies are left out."""
+    board = puzzle.board
+    grid = CUBE if board.grid is SQUARE else board.grid
+    kind = next((kind for kind, known in GRID_TYPES.items() if known is grid), None)
+    if kind is None:
+        raise PuzzleError(f"BurrTools files hold cubes and spheres, not the {grid.name} grid")
+    free = puzzle.free_cells()
+    if not free:
+        raise PuzzleError("the givens cover the whole board, so nothing is left for BurrTools")
+    palette = _palette(puzzle)
+    root = Element("puzzle", version="2")
+    SubElement(root, "gridType", type=str(kind))
+    _add_colors(SubElement(root, "colors"), len(palette))
+    shapes = SubElement(root, "shapes")
+    for piece in puzzle.pieces:
+        _check_free_to_turn(piece, board.grid)
+        marks = ["#" + str(palette.get(piece.cell_colors.get(c, ""), "")) for c in piece.cells]
+        voxels = dict(zip(in_corner(piece.cells), marks, strict=True))
+        _add_shape(shapes, piece.name, voxels, extent_of(voxels), grid)
+    colors = {cell: str(palette[allowed]) for cell, allowed in board.cell_colors.items()}
+    voxels = {c: ("+" if c in board.optional else "#") + colors.get(c, "") for c in free}
+    _add_shape(shapes, "board", voxels, board.extent, grid)
+    _add_problem(SubElement(root, "problems"), puzzle, palette)
+    SubElement(root, "comment")
+    indent(root)
+    text = f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
+    return gzip.compress(text.encode("ascii", "xmlcharrefreplace"), mtime=0)
+
+
+def _check_free_to_turn(piece: Piece, grid: Grid) -> None:
+    if not (piece.flip and piece.rotate):
+        unbound = piece.replace(flip=True, rotate=True)
+        if len(piece.orientations(grid)) < len(unbound.orientations(grid)):
+            raise PuzzleError(
+                f"BurrTools turns every piece every way, and piece {piece.name} may not be; "
+                "write .toml or .dlx instead"
+            )
+
+
+def _palette(puzzle: Puzzle) -> Palette:
+    palette: Palette = {}
+    for piece in puzzle.pieces:
+        for color in piece.cell_colors.values():
+            palette.setdefault(color, len(palette) + 1)
+    for allowed in puzzle.board.cell_colors.values():
+        palette.setdefault(allowed, len(palette) + 1)
+    if len(palette) > MOST_COLORS:
+        raise PuzzleError(f"BurrTools has {MOST_COLORS} colours, and this needs {len(palette)}")
+    return palette
+
+
+def _add_colors(parent: Element, amount: int) -> None:
+    for index in range(amount):
+        shares = colorsys.hsv_to_rgb(index / amount, 0.7, 0.9)
+        red, green, blue = (str(round(255 * share)) for share in shares)
+        SubElement(parent, "color", red=red, green=green, blue=blue)
+
+
+def _add_shape(
+    parent: Element, name: str, voxels: Mapping[Cell, str], extent: Extent, grid: Grid
+) -> None:
+    if grid is SPHERE:
+        points = in_corner(map(grid.to_point, voxels))
+        odd = sum(points[0]) % 2  # spheres lie where x + y + z is even
+        marks = zip(points, voxels.values(), strict=True)
+        voxels = {(y, x + odd, z): mark for (x, y, z), mark in marks}
+        extent = extent_of(voxels)
+    limits.POSITIONS.check(prod(extent))
+    rows, columns, layers = extent
+    sizes = {"x": str(columns), "y": str(rows), "z": str(layers)}
+    shape = SubElement(parent, "voxel", sizes, type="0", name=printable(name))
+    everywhere = product(range(layers), range(rows), range(columns))
+    shape.text = "".join(voxels.get((row, column, z), "_") for z, row, column in everywhere)
+
+
+def _add_problem(parent: Element, puzzle: Puzzle, palette: Palette) -> None:
+    problem = SubElement(parent, "problem", name=printable(puzzle.title), state="0")
+    if puzzle.max_open is not None:
+        problem.set("maxHoles", str(min(puzzle.max_open, len(puzzle.board.cells))))
+    entries = SubElement(problem, "shapes")
+    for index, (least, most) in enumerate(puzzle.copies_left().values()):
+        bounds = {"count": str(least)} if least == most else {"min": str(least), "max": str(most)}
+        SubElement(entries, "shape", {"id": str(index)} | bounds)
+    SubElement(problem, "result", id=str(len(puzzle.pieces)))
+    pairs = SubElement(problem, "bitmap")
+    for (color, piece), (allowed, result) in product(palette.items(), repeat=2):
+        if isinstance(allowed, frozenset) and color in allowed:
+            SubElement(pairs, "pair", piece=str(piece - 1), result=str(result - 1))

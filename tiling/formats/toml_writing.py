@@ -1,0 +1,129 @@
+"""Writes our own TOML: a puzzle, a board alone, or a set of pieces."""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from tiling.formats.puzzle_toml import FORMAT, KEYS
+from tiling.model import limits
+from tiling.model.board import Board
+from tiling.model.grid import SQUARE, TRIANGLE, Cell, Grid
+from tiling.model.notation import ARROWS, Extent, as_word, extent_of, in_corner, picture
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+
+_NO_COLOR = "none"  # for a cell that allows no colour at all
+
+
+def puzzle_toml(puzzle: Puzzle) -> str:
+    """A file that needs no other: every piece is drawn in it."""
+    board, names = puzzle.board, _color_names(puzzle.board, puzzle.pieces)
+    lines = _head(puzzle.title, board.grid) + _board_lines(board, names)
+    if puzzle.max_open is not None:
+        lines.append(f"max_open = {puzzle.max_open}")
+    if puzzle.givens:
+        lines.append(f"given = {_block(str(Solution(puzzle, puzzle.givens)))}")
+    return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names))
+
+
+def board_toml(board: Board) -> str:
+    """A file to use with `--pieces`."""
+    return _joined(_head("", board.grid) + _board_lines(board, _color_names(board, ())))
+
+
+def pieces_toml(pieces: Sequence[Piece]) -> str:
+    """A file to name after `--pieces`."""
+    grid = next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE)), None)
+    lines = _piece_lines(pieces, grid or SQUARE, _color_names(None, pieces))
+    return _joined(_head("", grid or SQUARE) + lines)
+
+
+def board_drawing(board: Board) -> str:
+    """As a person would draw it."""
+    return _drawing(board.cells, board.optional, board.extent, board.grid)
+
+
+def _joined(lines: list[str]) -> str:
+    text = "\n".join(lines) + "\n"
+    limits.TEXT_LENGTH.check(len(text))  # a file that could not be read back is no use
+    return text
+
+
+def _head(title: str, grid: Grid) -> list[str]:
+    return [
+        f"format = {FORMAT}",
+        *([f"title = {_string(title)}"] if title else []),
+        *([] if grid is SQUARE else [f'grid = "{grid.name}"']),
+    ]
+
+
+def _string(text: str) -> str:
+    """JSON's escapes are TOML's, but for the delete character and half a surrogate pair."""
+    whole = text.encode(errors="replace").decode()
+    return (
+        json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
+    )
+
+
+def _block(drawing: str) -> str:
+    return '"""\n' + drawing.replace("\\", "\\\\") + '\n"""'
+
+
+def _inline(drawing: str) -> str:
+    return _string(drawing.replace("\n---\n", "|").replace("\n", "/"))
+
+
+def _drawing(cells: Sequence[Cell], optional: Collection[Cell], extent: Extent, grid: Grid) -> str:
+    def mark(cell: Cell) -> str:
+        return ARROWS[(cell[0] + cell[1]) % 2] if grid is TRIANGLE else "#"
+
+    return picture({cell: "?" if cell in optional else mark(cell) for cell in cells}, extent, grid)
+
+
+def _color_names(board: Board | None, pieces: Sequence[Piece]) -> dict[str, str]:
+    """The colours' own names, if a file can spell all of them; otherwise numbers."""
+    colors = {color for piece in pieces for color in piece.cell_colors.values()}
+    plain = _NO_COLOR not in colors
+    colors.update(*(board.cell_colors.values() if board else ()))
+    plain = plain and all(color.isalnum() and color == color.casefold() for color in colors)
+    return {color: color if plain else str(n) for n, color in enumerate(sorted(colors), 1)}
+
+
+def _board_lines(board: Board, names: Mapping[str, str]) -> list[str]:
+    overlays = {
+        "labels": {cell: as_word(label) for cell, label in board.labels.items() if label},
+        "cell_colors": {
+            cell: "+".join(sorted(names[color] for color in allowed)) or _NO_COLOR
+            for cell, allowed in board.cell_colors.items()
+        },
+    }
+    return [f"board = {_block(board_drawing(board))}"] + [
+        f"{key} = {_block(picture(words, board.extent, board.grid, spaced=True))}"
+        for key, words in overlays.items()
+        if words
+    ]
+
+
+def _piece_lines(pieces: Sequence[Piece], grid: Grid, names: Mapping[str, str]) -> list[str]:
+    return ["", "[pieces]", *(_piece_line(piece, grid, names) for piece in pieces)]
+
+
+def _piece_line(piece: Piece, grid: Grid, names: Mapping[str, str]) -> str:
+    cells = in_corner(piece.cells, grid)
+    extent = extent_of(cells)
+    details = {"shape": _inline(_drawing(cells, (), extent, grid))}
+    if piece.count != (1, 1):
+        exact = piece.count.least == piece.count.most
+        details["count"] = str(piece.count) if exact else f'"{piece.count}"'
+    details |= {key: "false" for key in ("flip", "rotate") if not getattr(piece, key)}
+    if piece.color:
+        details["color"] = _string(piece.color)
+    if piece.cell_colors:
+        moved = dict(zip(piece.cells, cells, strict=True))
+        colors = {moved[cell]: names[color] for cell, color in piece.cell_colors.items()}
+        details["cell_colors"] = _inline(picture(colors, extent, grid, spaced=True))
+    key = piece.name if re.fullmatch(r"[A-Za-z0-9_-]+", piece.name) else _string(piece.name)
+    if len(details) == 1 and piece.name.casefold() not in KEYS:
+        return f"{key} = {details['shape']}"
+    return f"{key} = {{ {', '.join(f'{name} = {value}' for name, value in details.items())} }}"
