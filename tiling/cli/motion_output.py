@@ -1,6 +1,7 @@
 """What the commands of the moving puzzles share: --json, --watch, --play and -o."""
 
 import argparse
+import importlib
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,6 +11,7 @@ from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.text import printable
+from tiling.motion import compiled
 from tiling.motion.answer import Answer
 
 if TYPE_CHECKING:
@@ -34,7 +36,9 @@ def add_output(parser: argparse.ArgumentParser, play: bool = False) -> None:
     if play:
         parser.add_argument("--play", action="store_true", help="solve it yourself, with hints")
     parser.add_argument("-o", "--output", metavar="FILE.gif", help="save the solution as a GIF")
-    parser.add_argument("--speed", type=_speed, metavar="N", help="steps a second, for both")
+    parser.add_argument(
+        "--speed", type=_speed, metavar="N", help="steps a second, for --watch and -o"
+    )
 
 
 def refuse_with(args: argparse.Namespace, option: str, *others: str) -> None:
@@ -48,12 +52,18 @@ def check_output(args: argparse.Namespace) -> None:
     """Fail before the search, and not after it."""
     refuse_with(args, "play", "watch", "output", "json")
     if args.output is not None:
-        from importlib.util import find_spec
+        from tiling.render.pictures import format_of
 
-        if not args.output.lower().endswith(".gif"):
-            raise PuzzleError(f"-o writes a GIF, so its name must end in .gif, not {args.output!r}")
-        if not find_spec("PIL"):
-            raise PuzzleError("a GIF needs Pillow: pip install pillow")
+        format_of(args.output, ["gif"])
+        importlib.import_module("tiling.render.animation")  # says so if Pillow is missing
+
+
+def note_slow_path() -> None:
+    """One line, when the package was installed without a compiler."""
+    if not compiled.AVAILABLE:
+        from tiling.solve.compiled import ADVICE
+
+        note(f"note: using the slower Python search; {ADVICE}")
 
 
 def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result]) -> Result:
@@ -66,23 +76,25 @@ def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result])
         raise
 
 
-def print_result(args: argparse.Namespace, result: Any) -> None:
+def print_result(args: argparse.Namespace, result: Any, **more_json: Any) -> None:
     if args.json:
-        print_json(result.to_json())
+        print_json(result.to_json() | more_json)
     else:
         print(printable(str(result)))
 
 
-def present(args: argparse.Namespace, answer: Answer[Any]) -> int:
+def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> int:
     """Show the answer in every way that was asked for, and return the exit status."""
     if args.watch and answer.solved:
         _watch(answer, args.speed)
-    print_result(args, answer)  # before the GIF, so that a failure to write loses nothing
+    # Before the GIF, so that a failure to write it loses nothing.
+    print_result(args, answer, **more_json)
     sys.stdout.flush()
     if args.output and answer.solved:
         from tiling.motion.animation import animate
 
-        animate(answer, args.output, speed=args.speed)
+        with ProgressBar() as bar:
+            animate(answer, args.output, speed=args.speed, progress=bar)
     elif args.output:
         note(f"{args.output} was not written, as there is no solution to show")
     return DONE if answer.solved else NOT_FOUND

@@ -16,6 +16,11 @@ class Tally:
         if self._progress:
             self._progress(Progress(None, count))
 
+    def share(self, fraction: float) -> None:
+        """Report work whose size is known."""
+        if self._progress:
+            self._progress(Progress(fraction))
+
 
 class OutOfPatience(Exception):
     """A search took longer than a player should wait between two keys."""

@@ -7,9 +7,10 @@ from tiling.model.grid import Cell
 from tiling.model.progress import ProgressCallback
 from tiling.model.text import plural
 from tiling.motion.game import Game, Replay
+from tiling.motion.npuzzle.patterns import databases
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding
 from tiling.motion.npuzzle.solving import solve_npuzzle, wants_optimal
-from tiling.motion.patience import OutOfPatience, brief_patience
+from tiling.motion.patience import OutOfPatience, Tally, brief_patience
 from tiling.motion.sliding.puzzle import DIRECTIONS
 from tiling.render.palette import nth_color
 from tiling.render.scene import Region, Scene
@@ -27,7 +28,9 @@ class State(NamedTuple):
 class NPuzzleGame(Game[State]):
     keys = (("arrows or click", "slide a tile"),)
 
-    def __init__(self, puzzle: NPuzzle, optimal: bool | None = None) -> None:
+    def __init__(
+        self, puzzle: NPuzzle, optimal: bool | None = None, progress: ProgressCallback | None = None
+    ) -> None:
         self.puzzle, self.optimal = puzzle, wants_optimal(puzzle, optimal)
         self.title = f"{len(puzzle.tiles) - 1}-puzzle"
         self.start = State(puzzle.tiles)
@@ -35,6 +38,8 @@ class NPuzzleGame(Game[State]):
         self.cells = [(r, c, 0) for r in range(puzzle.rows) for c in range(puzzle.columns)]
         # A colour for each row of the goal, so that order shows even where numbers are too small.
         self.colors = {t: nth_color(i // puzzle.columns) for i, t in enumerate(self.target)}
+        if self.optimal and self.solvable:  # any building is done before the screen opens
+            databases(puzzle.rows, puzzle.columns, Tally(progress).share)
 
     def replay(self, path: Sequence[int]) -> Replay[State]:
         return Replay(self, path, _slid)

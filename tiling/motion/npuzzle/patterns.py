@@ -24,7 +24,7 @@ _loaded: dict[tuple[int, int], Databases] = {}
 
 
 def patterns_for(rows: int, columns: int) -> list[bytes]:
-    """The home cells of each pattern. Tiles that lie close together get in each other's way most."""
+    """The home cells of each pattern. Tiles close together get in each other's way most."""
     if (rows, columns) == (4, 4):
         return [bytes([0, 4, 5, 8, 9, 12]), bytes([6, 7, 10, 11, 13, 14]), bytes([1, 2, 3])]
     homes = list(range(rows * columns - 1))

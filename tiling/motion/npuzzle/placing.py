@@ -115,7 +115,7 @@ class _Solver:
         raise AssertionError("the blank is shut in")
 
     def arrange(self, homes: list[int], window: list[int]) -> None:
-        """Fill the homes in the fewest moves inside a window that holds their tiles and the blank."""
+        """Fill the homes in the fewest moves, in a window that holds their tiles and the blank."""
         start = (self.cell_of[0], *(self.cell_of[home + 1] for home in homes))
         routes: dict[tuple[int, ...], list[int]] = {start: []}
         queue = [start]

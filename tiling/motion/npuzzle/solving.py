@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.progress import Progress, ProgressCallback
+from tiling.model.progress import ProgressCallback
 from tiling.model.text import plural
 from tiling.motion import compiled
 from tiling.motion.answer import Answer
@@ -30,7 +30,7 @@ class NPuzzleAnswer(Answer[int]):
     def replay(self) -> "Replay[Any]":
         from tiling.motion.npuzzle.game import NPuzzleGame
 
-        return NPuzzleGame(self.puzzle).replay(self.path or ())
+        return NPuzzleGame(self.puzzle, optimal=False).replay(self.path or ())
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"start": self.puzzle.table, "goal": self.puzzle.goal}
@@ -66,10 +66,6 @@ def solve_npuzzle(
         seconds = time.perf_counter() - started
         return NPuzzleAnswer(puzzle=puzzle, positions=tally.count, seconds=seconds, **facts)
 
-    def report(fraction: float) -> None:
-        if progress:
-            progress(Progress(fraction))
-
     if not puzzle.solvable:
         return answer(status="unsolvable", reason=_parity_reason(puzzle))
     # Half a turn of the board, with the tiles numbered backwards, takes the blank's home last.
@@ -77,10 +73,10 @@ def solve_npuzzle(
     tiles = tuple(-tile % size for tile in reversed(puzzle.tiles)) if turned else puzzle.tiles
     try:
         if optimal and puzzle.tiles != puzzle.target:
-            tables = databases(puzzle.rows, puzzle.columns, report)
+            tables = databases(puzzle.rows, puzzle.columns, tally.share)
             path = _deepen(tiles, puzzle.columns, tables, tally)
         else:
-            path = place_in_turn(tiles, puzzle.columns, report)
+            path = place_in_turn(tiles, puzzle.columns, tally.share)
     except KeyboardInterrupt:
         raise Interrupted(answer(status="undecided", reason="interrupted")) from None
     # A path that moves every tile straight towards its home cannot be beaten either.

@@ -40,7 +40,7 @@ class SlidingGame(Game[State]):
         self.tray = Tray(puzzle)
         self.index_of = {name: index for index, (name, _) in enumerate(puzzle.start)}
         self.start = State(puzzle.start, selected=self.index_of[puzzle.goal[0].name])
-        # The goal's pieces come first in the palette, and pieces that may trade places look alike.
+        # The goal's pieces come first, from red; pieces that may trade places look alike.
         kinds = dict.fromkeys(
             kind.members for kind in [*(k for k, _ in self.tray.goal), *self.tray.kinds]
         )
@@ -111,9 +111,8 @@ class SlidingGame(Game[State]):
         starts = self._starts(state)
         found = self._glance(starts) or self._search(starts, Tally(progress))
         if found.outcome != "found":
-            return (
-                f"No hint: {OUT_OF_MEMORY if found.outcome == 'full' else 'there is no solution'}"
-            )
+            why = OUT_OF_MEMORY if found.outcome == "full" else "there is no solution"
+            return f"No hint: {why}"
         here = self.tray.position(state.layout)
         following = next(position for position in found.path if position != here)
         return self._moved(state, *self.tray.change(state.layout, following))

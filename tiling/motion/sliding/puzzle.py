@@ -8,7 +8,7 @@ from tiling.model import notation
 from tiling.model.board import Board
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import SQUARE, Cell
-from tiling.model.notation import cell_name
+from tiling.model.notation import Extent, cell_name
 from tiling.model.puzzle import Placement
 
 Layout = tuple[Placement, ...]  # every piece; a piece keeps its place in the tuple as it moves
@@ -24,6 +24,11 @@ class Slide(NamedTuple):
 
     piece: str
     directions: tuple[str, ...]
+
+
+def check_extent(extent: Extent) -> None:
+    if max(extent) > LONGEST_SIDE:
+        raise PuzzleError(f"a tray has at most {LONGEST_SIDE} rows and as many columns")
 
 
 def shifted(cells: Iterable[Cell], down: int, right: int) -> tuple[Cell, ...]:
@@ -56,8 +61,7 @@ class SlidingPuzzle:
     def __post_init__(self) -> None:
         if self.board.grid is not SQUARE:
             raise PuzzleError(f"pieces slide on the square grid, not on {self.board.grid.name}")
-        if max(self.board.extent) > LONGEST_SIDE:
-            raise PuzzleError(f"a tray has at most {LONGEST_SIDE} rows and as many columns")
+        check_extent(self.board.extent)
         self._check_placements(self.start, "layout")
         self._check_placements(self.goal, "goal")
         shapes = {name: shape_of(cells) for name, cells in self.start}

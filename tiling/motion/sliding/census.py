@@ -1,0 +1,132 @@
+"""Every layout of a piece set: how many can be solved, and which is the hardest.
+
+A layout is a tiling with cells left open, so the tiling engine lists them. Moves can be undone,
+so one search outward from all the layouts that meet the goal reaches exactly the solvable ones,
+the hardest last.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tiling.model.board import Board
+from tiling.model.errors import Interrupted
+from tiling.model.piece import Piece
+from tiling.model.progress import ProgressCallback
+from tiling.model.puzzle import Puzzle
+from tiling.model.resources import parse_size
+from tiling.model.text import plural
+from tiling.motion.patience import Tally
+from tiling.motion.sliding.puzzle import Metric, SlidingPuzzle
+from tiling.motion.sliding.search import explore
+from tiling.motion.sliding.solving import MEANINGS, OUT_OF_MEMORY, check_metric, counted
+from tiling.motion.sliding.tray import Tray
+from tiling.solve.encoding import encode
+from tiling.solve.listing import option_rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    """A figure that is not known is None; so are the last two if no layout is solvable."""
+
+    metric: Metric
+    layouts: int | None = None
+    solvable: int | None = None
+    most_moves: int | None = None
+    hardest: SlidingPuzzle | None = None  # one of the layouts that need `most_moves`
+    reason: str | None = None  # why it is undecided
+    seconds: float = 0.0
+
+    @property
+    def complete(self) -> bool:
+        return self.reason is None
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {
+            "layouts": self.layouts,
+            "solvable": self.solvable,
+            "most_moves": self.most_moves,
+            "hardest": self.hardest and str(self.hardest).replace("\n", "/"),
+            "metric": self.metric,
+            "complete": self.complete,
+            "seconds": self.seconds,
+        } | ({"reason": self.reason} if self.reason else {})
+
+    def __str__(self) -> str:
+        lines = [] if self.layouts is None else [plural(self.layouts, "layout")]
+        lines.append(
+            f"{self.solvable:,} solvable" if self.complete else f"Undecided: {self.reason}"
+        )
+        if self.most_moves is not None:
+            most = counted(self.most_moves, self.metric)
+            lines += [f"{most} for the hardest ({MEANINGS[self.metric]}):", "", str(self.hardest)]
+        return "\n".join(lines)
+
+
+def census(
+    puzzle: SlidingPuzzle,
+    *,
+    metric: Metric = "moves",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Census:
+    """Survey every way that the puzzle's pieces can lie in its tray, without being turned."""
+    check_metric(metric)
+    ceiling, started, tally = parse_size(memory), time.perf_counter(), Tally(progress)
+    tray, layouts = Tray(puzzle), None
+
+    def result(**facts: Any) -> Census:
+        seconds = time.perf_counter() - started
+        return Census(metric=metric, layouts=layouts, seconds=seconds, **facts)
+
+    try:
+        listed, at_goal = 0, bytearray()
+        for positions in _positions(tray, ceiling, progress):
+            listed += len(positions)
+            at_goal += positions[_meet_goal(tray, positions)].tobytes()
+            # Counting the others too ends a listing that could otherwise go on for years.
+            if listed * positions[0].nbytes > ceiling // 2:
+                return result(reason=f"{OUT_OF_MEMORY} after {plural(listed, 'layout')}")
+        layouts, starts = listed, bytes(at_goal)
+        del at_goal
+        found = explore(tray, starts, metric, ceiling - len(starts), tally, to_goal=False)
+    except KeyboardInterrupt:
+        raise Interrupted(result(reason="interrupted")) from None
+    if found.outcome == "full":
+        return result(reason=f"{OUT_OF_MEMORY} after {plural(found.positions, 'solvable layout')}")
+    if not found.path:
+        return result(solvable=0)
+    hardest = replace(puzzle, start=tray.layout(found.path[-1]), title="")
+    return result(solvable=found.positions, most_moves=len(found.path) - 1, hardest=hardest)
+
+
+def _positions(
+    tray: Tray, memory: int, progress: ProgressCallback | None
+) -> Iterator[NDArray[np.uint16]]:
+    """Every layout, in batches with a position on each row."""
+    cells = tray.puzzle.board.cells
+    pieces = [
+        Piece(str(number), kind.shape, len(kind.members), flip=False, rotate=False)
+        for number, kind in enumerate(tray.kinds)
+    ]
+    encoding = encode(Puzzle(Board(cells, optional=cells), pieces))
+    # Sorting by kind and then by spot makes a position. Open cells and padding sort last.
+    keys = np.full(len(encoding.cover.options) + 1, 2**32 - 1, np.uint32)
+    for option in range(len(keys) - 1):
+        if placement := encoding.placement(option):
+            keys[option] = int(placement.name) << 16 | tray.spot(placement.cells[0])
+    for rows in option_rows(encoding, memory=memory, progress=progress):
+        if len(rows):
+            yield np.sort(keys[rows], axis=1)[:, : tray.pieces].astype(np.uint16)
+
+
+def _meet_goal(tray: Tray, positions: NDArray[np.uint16]) -> NDArray[np.bool_]:
+    met = np.ones(len(positions), bool)
+    for kind, spot in tray.goal:
+        met &= (positions[:, kind.places] == spot).any(axis=1)
+    return met
