@@ -1,1 +1,1 @@
-"""One count split into parts, for threads, checkpoints and clusters."""
+"""Whole counts, estimates and draws: on threads, with checkpoints, on a cluster."""

@@ -1,0 +1,164 @@
+"""A puzzle as an exact cover: a cell for each free cell, a quota for each piece.
+
+An optional cell gets an option of its own, which leaves it open. The engines therefore never meet
+a cell that need not be covered.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
+
+from tiling.model.board import Board
+from tiling.model.grid import Cell, Point
+from tiling.model.piece import Orientation, Piece
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.solution import Solution
+from tiling.solve.cover import Bounds, Cover, Option, check_size
+
+
+class Supply(NamedTuple):
+    """What is left of a piece once the givens are down. `most` is None for no limit."""
+
+    piece: Piece
+    least: int
+    most: int | None
+
+    @property
+    def size(self) -> int:
+        return len(self.piece.cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """A puzzle, its cover, and the way back."""
+
+    puzzle: Puzzle
+    cells: tuple[Cell, ...]  # item i is cells[i]
+    cover: Cover
+    names: Sequence[str | None]  # each option's piece; None leaves a cell open
+    quota_items: dict[str | None, int]  # of the pieces whose counts matter
+
+    def cells_of(self, option: int) -> tuple[Cell, ...]:
+        """In reading order."""
+        items = sorted(self.cover.options[option])
+        return tuple(self.cells[item] for item in items if item < len(self.cells))
+
+    def placement(self, option: int) -> Placement | None:
+        """None for an option that leaves a cell open."""
+        name = self.names[option]
+        return None if name is None else Placement(name, self.cells_of(option))
+
+    def solution(self, options: Iterable[int]) -> Solution:
+        """The givens and these options. Negative numbers are padding."""
+        placements = filter(None, (self.placement(o) for o in options if o >= 0))
+        return Solution(self.puzzle, [*self.puzzle.givens, *placements])
+
+
+def free_cells(puzzle: Puzzle) -> tuple[Cell, ...]:
+    """The cells that no given covers."""
+    taken = {cell for given in puzzle.givens for cell in given.cells}
+    return tuple(cell for cell in puzzle.board.cells if cell not in taken)
+
+
+def supplies(puzzle: Puzzle) -> list[Supply]:
+    """The pieces that may still be placed."""
+    given = Counter(name for name, _ in puzzle.givens)
+    left = []
+    for piece in puzzle.pieces:
+        (least, most), used = piece.count, given[piece.name]
+        if most != used:
+            left.append(Supply(piece, max(least - used, 0), None if most is None else most - used))
+    return left
+
+
+def encode(puzzle: Puzzle) -> Encoding:
+    """The cover whose solutions are the puzzle's, one for one."""
+    cells = free_cells(puzzle)
+    stock = supplies(puzzle)
+    optional = [item for item, cell in enumerate(cells) if cell in puzzle.board.optional]
+    bounds = _bounds(stock, len(cells), len(optional), puzzle.max_open)
+    quota_items = {name: item for item, name in enumerate(bounds, len(cells))}
+
+    def quota(name: str | None) -> Option:
+        return (quota_items[name],) if name in quota_items else ()
+
+    placer = _Placer(puzzle.board, cells)
+    options: list[Option] = []
+    names: list[str | None] = []
+    for supply in stock:
+        options += placer.options(supply.piece, quota(supply.piece.name))
+        names += repeat(supply.piece.name, len(options) - len(names))
+    options += [(item, *quota(None)) for item in optional]
+    names += repeat(None, len(optional))
+    cover = Cover(len(cells), tuple(bounds.values()), options)
+    return Encoding(puzzle, cells, cover, names, quota_items)
+
+
+def _bounds(
+    stock: list[Supply], area: int, optional: int, max_open: int | None
+) -> dict[str | None, Bounds]:
+    """The counts that limit a solution. Any other would only keep equal states apart."""
+    bounds: dict[str | None, Bounds] = {}
+    for supply in stock:
+        fitting = area // supply.size
+        most = fitting if supply.most is None else min(supply.most, fitting)
+        if supply.least or most < fitting:
+            least = min(supply.least, fitting + 1)
+            bounds[supply.piece.name] = least, max(least, most)
+    most_open = optional if max_open is None else min(max_open, optional)
+    if len(bounds) == len(stock):
+        # Counting open cells is then free, and stops a search that has left too many.
+        spare = area - sum(supply.least * supply.size for supply in stock)
+        most_open = max(0, min(most_open, spare))
+    if most_open < optional:
+        bounds[None] = 0, most_open
+    return bounds
+
+
+class _Placer:
+    """Finds placements. A point is packed in one integer, so that a shift is an addition."""
+
+    def __init__(self, board: Board, cells: tuple[Cell, ...]) -> None:
+        self._board, self._cells = board, cells
+        points = [board.grid.to_point(cell) for cell in cells]
+        self._span = max((max(axis) - min(axis) for axis in zip(*points, strict=True)), default=0)
+        self._item_at = {self._pack(point): item for item, point in enumerate(points)}
+        # A triangle shifts only onto one that points the same way.
+        self._anchors: list[list[int]] = [[] for _ in range(board.grid.period)]
+        for point, code in zip(points, self._item_at, strict=True):
+            self._anchors[point[0] % board.grid.period].append(code)
+        self._entries = 0
+
+    def _pack(self, point: Point) -> int:
+        base = 2 * self._span + 1
+        return (point[2] * base + point[0]) * base + point[1]
+
+    def options(self, piece: Piece, quota: Option) -> Iterable[Option]:
+        """Each set of cells that the piece can cover, followed by `quota`."""
+        orientations = piece.orientations(self._board.grid)
+        options = (o for turned in orientations for o in self._shifts(turned, quota))
+        # Two colourings of one shape may cover the same cells.
+        return dict.fromkeys(options) if piece.cell_colors else options
+
+    def _shifts(self, orientation: Orientation, quota: Option) -> Iterator[Option]:
+        points = [point for point, _ in orientation]
+        if any(max(axis) - min(axis) > self._span for axis in zip(*points, strict=True)):
+            return iter(())
+        first = self._pack(points[0])
+        offsets = [self._pack(point) - first for point in points]
+        item_at = self._item_at
+        anchors = self._anchors[points[0][0] % self._board.grid.period]
+        for offset in offsets[:0:-1]:  # the far end rules out the most
+            anchors = [anchor for anchor in anchors if anchor + offset in item_at]
+        for offset, (_, color) in zip(offsets, orientation, strict=True):
+            if color:
+                anchors = [a for a in anchors if self._allows(item_at[a + offset], color)]
+        self._entries += len(anchors) * len(offsets)
+        check_size(self._entries)
+        columns = [[item_at[anchor + offset] for anchor in anchors] for offset in offsets]
+        return zip(*columns, *map(repeat, quota), strict=False)
+
+    def _allows(self, item: int, color: str) -> bool:
+        return color in self._board.cell_colors.get(self._cells[item], (color,))

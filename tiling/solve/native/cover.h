@@ -1,0 +1,45 @@
+/* An exact cover problem in flat arrays; cover.py explains the terms. */
+#ifndef TILING_COVER_H
+#define TILING_COVER_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int item, amount;
+} Entry;
+
+typedef struct {
+    int least, most;
+} Bounds;
+
+typedef struct {
+    int cells, items, options;
+    int longest_solution;
+    Bounds *bounds; /* of each item; a cell's are (1, 1) */
+    int *start;     /* option o is entries[start[o]] up to entries[start[o + 1]] */
+    Entry *entries; /* cells first */
+} Cover;
+
+/* `count` zeroed elements; never a null pointer for a count of 0. */
+#define ALLOCATE(pointer, count) ((pointer) = calloc((size_t)(count) + 1, sizeof *(pointer)))
+
+static inline int smaller(int a, int b) { return a < b ? a : b; }
+static inline int larger(int a, int b) { return a > b ? a : b; }
+
+/* A number in [0, 1) from Knuth's 64-bit congruential generator, the same on every machine. */
+static inline double random_share(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+/* Estimates outgrow a double, so they are kept as logarithms to base 2. This adds two. */
+static inline double log_sum(double a, double b) {
+    double high = a > b ? a : b, low = a > b ? b : a;
+    return low == -INFINITY ? high : high + log2(1 + exp2(low - high));
+}
+
+#endif

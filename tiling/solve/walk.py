@@ -1,0 +1,103 @@
+"""A search in slow motion, in the puzzle's own terms."""
+
+from typing import NamedTuple
+
+from tiling.model.errors import PuzzleError
+from tiling.model.grid import Cell
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.solution import Solution
+from tiling.solve import compiled
+from tiling.solve.dlx import DlxSearch
+from tiling.solve.encoding import encode
+from tiling.solve.orders import scan_orders
+from tiling.solve.search import Rows, SteppableSearch, split_rows
+
+KEPT_BYTES = 2**26  # the first solutions, for browsing
+
+
+class View(NamedTuple):
+    """One moment of a search. `focus` and `dead_end` are a cell or a piece's name."""
+
+    placements: tuple[Placement, ...]  # givens first, then in the order that they were put down
+    focus: Cell | str | None  # what the search is finding a place or a piece for
+    ways: int
+    dead_end: Cell | str | None  # what has no way left
+    solutions: int
+    nodes: int
+    dead_ends: int
+    depth: int
+    fraction: float
+    finished: bool
+
+
+class Walk:
+    """Visits every solution, with no use of symmetry. Without the compiled core it uses mask."""
+
+    def __init__(self, puzzle: Puzzle, engine: str = "dlx") -> None:
+        if engine not in ("dlx", "mask"):
+            raise PuzzleError(f"the engines that can be watched are dlx and mask, not {engine}")
+        self.engine = engine if compiled.AVAILABLE else "mask"
+        self._encoding = encode(puzzle)
+        self._search = self._start()
+        self._row_size = 4 * self._encoding.cover.longest_solution
+        self._kept = bytearray()
+        self._latest = b""
+        self.advance(0)
+
+    def _start(self) -> SteppableSearch:
+        encoding, cover = self._encoding, self._encoding.cover
+        if self.engine == "dlx":
+            return DlxSearch(cover, cover.all_options, listing=True)
+        from tiling.solve.mask import MaskSearch, quickest_order
+
+        orders = scan_orders(encoding.puzzle.board.grid, encoding.cells)
+        order, _ = quickest_order(cover, cover.all_options, orders)
+        return MaskSearch(cover, cover.all_options, order, listing=True)
+
+    def advance(self, steps: int, until_solution: bool = False) -> None:
+        """Put down or take up that many pieces; mask takes large numbers only roughly."""
+        if rows := self._search.step(steps, until_solution):
+            self._latest = rows[-self._row_size :]
+            if len(self._kept) < KEPT_BYTES:
+                self._kept += rows
+
+    def view(self) -> View:
+        """The present moment."""
+        search, encoding = self._search, self._encoding
+        path, item, ways = search.position()
+        placements = tuple(filter(None, map(encoding.placement, path)))
+        focus = None if item is None or search.finished else self._subject(item)
+        return View(
+            (*encoding.puzzle.givens, *placements),
+            focus if ways else None,
+            ways,
+            None if ways else focus,
+            search.solutions,
+            search.nodes,
+            search.dead_ends,
+            len(placements),
+            search.fraction,
+            search.finished,
+        )
+
+    def _subject(self, item: int) -> Cell | str | None:
+        if item < len(self._encoding.cells):
+            return self._encoding.cells[item]
+        return next(name for name, quota in self._encoding.quota_items.items() if quota == item)
+
+    @property
+    def kept(self) -> int:
+        """How many of the first solutions `solution` can give."""
+        return len(self._kept) // self._row_size
+
+    def solution(self, index: int) -> Solution:
+        """One of the solutions kept, counted from 0."""
+        start = range(0, len(self._kept), self._row_size)[index]
+        return self._decode(bytes(self._kept[start : start + self._row_size]))
+
+    def latest(self) -> Solution | None:
+        """The last solution found."""
+        return self._decode(self._latest) if self._latest else None
+
+    def _decode(self, row: Rows) -> Solution:
+        return self._encoding.solution(split_rows(row, self._row_size // 4)[0])
