@@ -1,6 +1,7 @@
 """What the three engines have in common."""
 
 from abc import ABC, abstractmethod
+from math import inf, log2
 from typing import NamedTuple
 
 # Solutions, as rows of `cover.longest_solution` option numbers (32 bits each) padded with -1.
@@ -46,3 +47,9 @@ def split_rows(rows: Rows, width: int) -> list[list[int]]:
     """Each row, padding included."""
     numbers = memoryview(rows).cast("i").tolist()
     return [numbers[start : start + width] for start in range(0, len(numbers), width)]
+
+
+def log_sum(a: float, b: float) -> float:
+    """Estimates outgrow a float, so they are kept as logarithms to base 2. This adds two."""
+    high, low = max(a, b), min(a, b)
+    return high if low == -inf else high + log2(1 + 2 ** (low - high))

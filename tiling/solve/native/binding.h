@@ -9,6 +9,8 @@
 
 extern PyMethodDef dlx_methods[], sweep_methods[];
 
+/* Raises ValueError, unless an error is already set, and returns false. */
+bool fail(const char *message);
 /* The cover in a capsule, if `weights` has the right length for it. */
 const Cover *cover_for(PyObject *capsule, Py_ssize_t weights);
 /* A capsule for a search, which keeps its cover's capsule alive. */

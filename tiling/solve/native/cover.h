@@ -30,6 +30,13 @@ typedef struct {
 static inline int smaller(int a, int b) { return a < b ? a : b; }
 static inline int larger(int a, int b) { return a > b ? a : b; }
 
+/* False for an option that takes more from a quota than it ever has. */
+static inline bool within_bounds(const Cover *cover, int option) {
+    for (int e = cover->start[option]; e < cover->start[option + 1]; e++)
+        if (cover->entries[e].amount > cover->bounds[cover->entries[e].item].most) return false;
+    return true;
+}
+
 /* A number in [0, 1) from Knuth's 64-bit congruential generator, the same on every machine. */
 static inline double random_share(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;

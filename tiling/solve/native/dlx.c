@@ -184,12 +184,6 @@ void dlx_dive(Dlx *dlx, uint64_t seed, double *log_updates, double *log_solution
     unhide_down_to(dlx, 0);
 }
 
-static bool usable(const Cover *cover, int option) {
-    for (int e = cover->start[option]; e < cover->start[option + 1]; e++)
-        if (cover->entries[e].amount > cover->bounds[cover->entries[e].item].most) return false;
-    return true;
-}
-
 static void link_option(Dlx *dlx, int option) {
     const Cover *cover = dlx->cover;
     for (int e = cover->start[option]; e < cover->start[option + 1]; e++) {
@@ -224,7 +218,7 @@ Dlx *dlx_new(const Cover *cover, const uint8_t *weights) {
     dlx->items[last].next = head;
     dlx->items[head].previous = last;
     for (int option = 0; option < cover->options; option++)
-        if (weights[option] && usable(cover, option)) link_option(dlx, option);
+        if (weights[option] && within_bounds(cover, option)) link_option(dlx, option);
     return dlx;
 }
 

@@ -10,7 +10,7 @@ static void free_cover(Cover *cover) {
 
 static void destroy_cover(PyObject *capsule) { free_cover(PyCapsule_GetPointer(capsule, "cover")); }
 
-static bool fail(const char *message) {
+bool fail(const char *message) {
     if (!PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, message);
     return false;
 }
@@ -98,7 +98,8 @@ static PyModuleDef definition = {
 
 PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddFunctions(module, dlx_methods))
+    if (module && (PyModule_AddFunctions(module, dlx_methods) ||
+                   PyModule_AddFunctions(module, sweep_methods)))
         Py_CLEAR(module);
     return module;
 }

@@ -1,0 +1,205 @@
+/* Bit-sliced tests on a batch of 512 states. Part of kernel.h.
+ *
+ * The batch is transposed, so that one plane says in which states a given cell is empty. An option
+ * then fits wherever the planes of its cells and its quota all have a 1: a few instructions answer
+ * for the whole batch, and no branch depends on a state. */
+
+typedef Word Vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
+
+enum { PARTS = sizeof(Plane) / sizeof(Vector) };
+
+/* A plane in registers. */
+typedef struct {
+    Vector part[PARTS];
+} Bits;
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define EACH_PART _Pragma("GCC unroll 4") for (int p = 0; p < PARTS; p++)
+
+INLINE Bits load(const Plane *plane) {
+    Bits bits;
+    EACH_PART bits.part[p] = ((const Vector *)plane)[p];
+    return bits;
+}
+
+INLINE void save(Plane *plane, Bits bits) { EACH_PART((Vector *)plane)[p] = bits.part[p]; }
+
+INLINE Bits no_bits(void) {
+    Bits bits;
+    EACH_PART bits.part[p] = (Vector){0};
+    return bits;
+}
+
+INLINE Bits both(Bits a, Bits b) {
+    EACH_PART a.part[p] &= b.part[p];
+    return a;
+}
+
+INLINE Bits either(Bits a, Bits b) {
+    EACH_PART a.part[p] |= b.part[p];
+    return a;
+}
+
+INLINE Bits inverse(Bits a) {
+    EACH_PART a.part[p] = ~a.part[p];
+    return a;
+}
+
+INLINE void mark_usable(Slot *slot, Bits bits) {
+    save(&slot->usable, either(load(&slot->usable), bits));
+}
+
+INLINE Bits first_states(int count) {
+    Plane plane;
+    for (int lane = 0; lane < LANES; lane++) {
+        int bits = (count + LANES - 1 - lane) / LANES;
+        plane.words[lane] = bits == 64 ? ~(Word)0 : ((Word)1 << bits) - 1;
+    }
+    return load(&plane);
+}
+
+/* Three of the six steps of a 64 x 64 transposition, on eight rows that stay in registers. */
+INLINE void swap_blocks(const Vector *from, Vector *to, int stride, int shift) {
+    Vector row[8];
+    _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) row[r] = from[r * stride];
+    _Pragma("GCC unroll 3") for (int gap = 4; gap; gap /= 2) {
+        Word low = ~(Word)0 / (((Word)1 << (gap * shift)) + 1);
+        _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) {
+            if (r & gap) continue;
+            Vector a = row[r], b = row[r + gap];
+            row[r] = (a & low) | (b << (gap * shift) & ~low);
+            row[r + gap] = (a >> (gap * shift) & low) | (b & ~low);
+        }
+    }
+    _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) to[r * stride] = row[r];
+}
+
+/* From one word of each state to a plane for each bit. */
+INLINE void transpose(const Word *words, Plane *planes) {
+    const Vector *from = (const Vector *)words;
+    Vector *to = (Vector *)planes;
+    for (int i = 0; i < 8 * PARTS; i++) swap_blocks(from + i, to + i, 8 * PARTS, 8);
+    for (int i = 0; i < 8 * PARTS; i++) {
+        Vector *rows = to + i / PARTS * 8 * PARTS + i % PARTS;
+        swap_blocks(rows, rows, PARTS, 1);
+    }
+}
+
+/* The states in which a quota has at least this much room. */
+INLINE Bits has_room(const Worker *worker, int quota, int amount) {
+    Field field = worker->sweep->layout.fields[quota];
+    const Plane *planes = worker->key_planes + field.word * 64 + field.shift;
+    Bits enough = inverse(no_bits());
+    for (int bit = 0; bit < field.bits; bit++) {
+        Bits digit = load(&planes[bit]);
+        enough = amount >> bit & 1 ? both(digit, enough) : either(digit, enough);
+    }
+    return enough;
+}
+
+/* Fills the slots that the options from the stage's level up to `horizon` can name. */
+static TARGET void open_slots(Worker *worker, const Stage *stage, int horizon) {
+    const Layout *layout = &worker->sweep->layout;
+    for (int w = 0; w < layout->key_words; w++)
+        transpose(stage->words + w * BATCH, worker->key_planes + w * 64);
+    Slot *slots = worker->slots;
+    int level = stage->level, known = smaller(level + layout->window, layout->cells);
+    for (int cell = level; cell < known; cell++) {
+        save(&slots[cell].open, inverse(load(&worker->key_planes[cell - level])));
+        save(&slots[cell].usable, no_bits());
+    }
+    for (int cell = known; cell < layout->levels[horizon].horizon; cell++)
+        save(&slots[cell].open, inverse(no_bits()));
+    for (int t = 0; t < layout->tests; t++) {
+        if (!layout->test[t].amount) continue;
+        Slot *slot = &slots[layout->cells + t];
+        save(&slot->open, has_room(worker, layout->test[t].quota, layout->test[t].amount));
+        save(&slot->usable, no_bits());
+    }
+    save(&slots[layout->cells + layout->tests].open, inverse(no_bits()));
+}
+
+INLINE Bits head_fits(const Slot *slots, const int *head, int length) {
+    Bits fits = load(&slots[head[0]].open);
+    for (int i = 1; i < length; i++) fits = both(fits, load(&slots[head[i]].open));
+    return fits;
+}
+
+INLINE Bits tail_fits(const Slot *slots, const int *tail, Bits head) {
+    Bits first = both(load(&slots[tail[0]].open), load(&slots[tail[1]].open));
+    return both(first, both(load(&slots[tail[2]].open), head));
+}
+
+static TARGET void mark_what_fits(const Layout *layout, Slot *slots, int level, int horizon) {
+    const Group *group = layout->groups + layout->levels[level].first_group;
+    const Group *end = layout->groups + layout->levels[horizon].first_group;
+    const int *heads = layout->heads;
+    int(*tails)[TAIL] = layout->tails;
+    for (; group < end; group++) {
+        const int *head = heads + group->head, length = group->head_length;
+        Bits start = head_fits(slots, head, length), any = no_bits();
+        for (int option = group->first_option, last = group->end_option; option < last; option++) {
+            int tail[TAIL] = {tails[option][0], tails[option][1], tails[option][2]};
+            Bits fits = tail_fits(slots, tail, start);
+            any = either(any, fits);
+            for (int t = 0; t < TAIL; t++) mark_usable(&slots[tail[t]], fits);
+        }
+        for (int i = 0; i < length; i++) mark_usable(&slots[head[i]], any);
+    }
+}
+
+/* The staged states in which every empty cell nearby and every needed quota still has an option. */
+INLINE Bits look_ahead(Worker *worker, const Stage *stage) {
+    const Layout *layout = &worker->sweep->layout;
+    Slot *slots = worker->slots;
+    int horizon = layout->levels[stage->level].horizon;
+    open_slots(worker, stage, horizon);
+    mark_what_fits(layout, slots, stage->level, horizon);
+    Bits dead = no_bits();
+    for (int cell = stage->level; cell < horizon; cell++)
+        dead = either(dead, both(load(&slots[cell].open), inverse(load(&slots[cell].usable))));
+    for (int quota = 0; quota < layout->quotas; quota++) {
+        Bounds bounds = layout->bounds[quota];
+        if (!bounds.least || layout->last_level[quota] >= horizon) continue;
+        Bits unmet = has_room(worker, quota, bounds.most - bounds.least + 1);
+        for (int t = layout->first_test[quota]; t < layout->first_test[quota + 1]; t++)
+            if (layout->test[t].amount)
+                unmet = both(unmet, inverse(load(&slots[layout->cells + t].usable)));
+        dead = either(dead, unmet);
+    }
+    return both(first_states(stage->count), inverse(dead));
+}
+
+/* The numbers of the states whose bit is set. It may write up to 64 numbers past the last. */
+INLINE int list_states(Bits bits, uint16_t *states) {
+    Plane plane;
+    save(&plane, bits);
+    int count = 0;
+#if VECTOR_BYTES == 64
+    if (!_mm512_test_epi64_mask((__m512i)bits.part[0], (__m512i)bits.part[0])) return 0;
+    static const uint16_t first[32] __attribute__((aligned(64))) = {
+        0,   8,   16,  24,  32,  40,  48,  56,  64,  72,  80,  88,  96,  104, 112, 120,
+        128, 136, 144, 152, 160, 168, 176, 184, 192, 200, 208, 216, 224, 232, 240, 248};
+    __m512i numbers = _mm512_load_si512(first);
+    for (int lane = 0; lane < LANES; lane++) {
+        for (int half = 0; half < 2; half++) {
+            uint32_t mask = (uint32_t)(plane.words[lane] >> 32 * half);
+            __m512i these = _mm512_add_epi16(numbers, _mm512_set1_epi16((short)(lane + 256 * half)));
+            _mm512_storeu_si512(states + count, _mm512_maskz_compress_epi16(mask, these));
+            count += __builtin_popcount(mask);
+        }
+    }
+#else
+    for (int lane = 0; lane < LANES; lane++) {
+        Word word = plane.words[lane];
+        uint16_t *next = states + count;
+        count += __builtin_popcountll(word);
+        /* Four at a time, needed or not: a mispredicted branch costs more than the surplus. */
+        while (word) {
+            for (int i = 0; i < 4; i++, word &= word - 1)
+                *next++ = (uint16_t)(__builtin_ctzll(word | (Word)1 << 63) * LANES + lane);
+        }
+    }
+#endif
+    return count;
+}

@@ -1,0 +1,88 @@
+/* Records wait in blocks. All blocks have one size and come from one pool, so the memory in use is
+ * known exactly, and what one level frees the next can use while it is still in the cache. */
+#define _DEFAULT_SOURCE
+#include <sys/mman.h>
+
+#include "sweep.h"
+
+enum { FIRST_SLAB = 1 << 16, HUGE_PAGE = 1 << 21 };
+
+static size_t block_size(const Pool *pool) {
+    return sizeof(Block) + pool->block_words * sizeof(Word);
+}
+
+void pool_init(Pool *pool, int record_words, size_t size) {
+    size_t records = (size - sizeof(Block)) / sizeof(Word) / (size_t)record_words;
+    pool->block_words = (records ? records : 1) * (size_t)record_words;
+    pool->slab_size = FIRST_SLAB;
+    while (pool->slab_size < 2 * block_size(pool)) pool->slab_size *= 2;
+    pthread_mutex_init(&pool->lock, NULL);
+}
+
+void pool_free(Pool *pool) {
+    for (void *slab = pool->slabs, *next; slab; slab = next) {
+        next = *(void **)slab;
+        free(slab);
+    }
+    pthread_mutex_destroy(&pool->lock);
+}
+
+/* A probe needs one small slab. After that, huge pages save most of the page faults. */
+static bool add_slab(Pool *pool) {
+    size_t size = pool->slab_size;
+    char *slab = aligned_alloc(size < HUGE_PAGE ? 64 : HUGE_PAGE, size);
+    if (!slab) return false;
+#ifdef MADV_HUGEPAGE
+    if (size >= HUGE_PAGE) madvise(slab, size, MADV_HUGEPAGE);
+#endif
+    *(void **)slab = pool->slabs;
+    pool->slabs = slab;
+    pool->fresh = slab + 64;
+    pool->fresh_end = slab + size;
+    if (size < 4 * HUGE_PAGE) pool->slab_size *= size < HUGE_PAGE / 8 ? 2 : size < HUGE_PAGE ? 8 : 2;
+    return true;
+}
+
+bool chain_grow(Chain *chain, Pool *pool) {
+    size_t size = block_size(pool);
+    pthread_mutex_lock(&pool->lock);
+    Block *block = pool->spare;
+    if (block) {
+        pool->spare = block->next;
+    } else if ((pool->fresh && (size_t)(pool->fresh_end - pool->fresh) >= size) || add_slab(pool)) {
+        block = (Block *)pool->fresh;
+        pool->fresh += size;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!block) return false;
+    pool->used += size;
+    block->next = chain->first;
+    *chain = (Chain){block, block->words, block->words + pool->block_words, chain->blocks + 1};
+    return true;
+}
+
+void chain_drop_first(Chain *chain, Pool *pool) {
+    Block *block = chain->first, *next = block->next;
+    Word *end = next ? next->words + pool->block_words : NULL;
+    *chain = (Chain){next, end, end, chain->blocks - 1};
+    pthread_mutex_lock(&pool->lock);
+    block->next = pool->spare;
+    pool->spare = block;
+    pthread_mutex_unlock(&pool->lock);
+    pool->used -= block_size(pool);
+}
+
+Word *store_slowly(Worker *worker, int level, size_t bucket) {
+    Sweep *sweep = worker->sweep;
+    Chain **buckets = &worker->buckets[level];
+    if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits)) {
+        Chain *chain = &(*buckets)[bucket];
+        if (chain->free != chain->end || chain_grow(chain, &sweep->pool)) {
+            worker->held[level]++;
+            chain->free += sweep->record_words;
+            return chain->free - sweep->record_words;
+        }
+    }
+    sweep->out_of_memory = true;
+    return NULL;
+}

@@ -1,0 +1,189 @@
+/* The sweep engine's functions for Python; _native.pyi has their signatures. */
+#include "binding.h"
+#include "sweep.h"
+
+/* The kernels that this processor can run, best first, then a null pointer. */
+static void list_kernels(const Kernel **kernels) {
+#ifdef HAS_X86_KERNELS
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
+        *kernels++ = &avx512_kernel;
+    if (avx2) *kernels++ = &avx2_kernel;
+#endif
+    *kernels++ = &portable_kernel;
+    *kernels = NULL;
+}
+
+static PyObject *kernel_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
+    const Kernel *kernels[4];
+    list_kernels(kernels);
+    Py_ssize_t count = 0;
+    while (kernels[count]) count++;
+    PyObject *names = PyList_New(count);
+    while (names && count--) PyList_SetItem(names, count, PyUnicode_FromString(kernels[count]->name));
+    return names;
+}
+
+static int as_kernel(PyObject *name, const Kernel **kernel) {
+    const Kernel *kernels[4];
+    list_kernels(kernels);
+    for (int k = 0; (*kernel = kernels[k]); k++)
+        if (!PyUnicode_CompareWithASCIIString(name, kernels[k]->name)) return true;
+    return fail("no such kernel");
+}
+
+static void destroy(PyObject *capsule) {
+    sweep_free(PyCapsule_GetPointer(capsule, "sweep"));
+    release_cover(capsule);
+}
+
+static int as_sweep(PyObject *capsule, Sweep **sweep) {
+    return (*sweep = PyCapsule_GetPointer(capsule, "sweep")) != NULL;
+}
+
+static bool read_order(PyObject *cells, int count, int *order) {
+    int *seen = order + count;
+    for (int level = 0; level < count; level++) {
+        PyObject *number = PyTuple_GetItem(cells, level);
+        long cell = number ? PyLong_AsLong(number) : -1;
+        if (cell < 0 || cell >= count || seen[cell]++) return fail("an order has each cell once");
+        order[level] = (int)cell;
+    }
+    return true;
+}
+
+static PyObject *create(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *capsule, *cells, *result = NULL;
+    const uint8_t *weights;
+    Py_ssize_t length;
+    const Kernel *kernel;
+    Settings settings = {0};
+    int mode, *order;
+    unsigned long long seed, memory;
+    if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiipKK)", &capsule, &weights, &length, &PyTuple_Type,
+                          &cells, as_kernel, &kernel, &mode, &settings.value_words,
+                          &settings.digit_bits, &settings.threads, &settings.bucket_bits,
+                          &settings.beam, &settings.keep_quotas, &seed, &memory))
+        return NULL;
+    settings.mode = (Mode)mode;
+    settings.seed = seed;
+    settings.memory = memory;
+    const Cover *cover = cover_for(capsule, length);
+    if (!cover) return NULL;
+    if (!ALLOCATE(order, 2 * cover->cells)) return PyErr_NoMemory();
+    if (read_order(cells, cover->cells, order))
+        result = wrap_search(sweep_new(cover, weights, order, settings, kernel), "sweep", destroy,
+                             capsule);
+    free(order);
+    return result;
+}
+
+static PyObject *layout(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    Sweep *sweep;
+    if (!as_sweep(capsule, &sweep)) return NULL;
+    const Layout *laid = &sweep->layout;
+    PyObject *shifts = PyList_New(laid->quotas);
+    for (int q = 0; shifts && q < laid->quotas; q++)
+        PyList_SetItem(shifts, q, PyLong_FromLong(laid->fields[q].word * 64 + laid->fields[q].shift));
+    return Py_BuildValue("y#N", laid->root_key, (Py_ssize_t)laid->key_words * 8, shifts);
+}
+
+static bool has_level(const Sweep *sweep, int level) {
+    return (0 <= level && level <= sweep->layout.cells) || fail("no such level");
+}
+
+static PyObject *add(PyObject *Py_UNUSED(module), PyObject *args) {
+    Sweep *sweep;
+    int level;
+    const char *records;
+    Py_ssize_t length;
+    if (!PyArg_ParseTuple(args, "O&iy#", as_sweep, &sweep, &level, &records, &length) ||
+        !has_level(sweep, level))
+        return NULL;
+    Word record[sweep->record_words];
+    for (size_t at = 0; at + sizeof record <= (size_t)length; at += sizeof record) {
+        memcpy(record, records + at, sizeof record);
+        if (!key_is_valid(&sweep->layout, level, record)) return fail("not a state"), NULL;
+        sweep_add(sweep, level, record);
+    }
+    return sweep->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+}
+
+static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
+    Sweep *sweep;
+    unsigned long long nodes;
+    bool more;
+    if (!PyArg_ParseTuple(args, "O&K", as_sweep, &sweep, &nodes)) return NULL;
+    Py_BEGIN_ALLOW_THREADS
+    more = sweep_advance(sweep, nodes);
+    Py_END_ALLOW_THREADS
+    if (sweep->out_of_memory) return PyErr_NoMemory();
+    nodes = 0;
+    for (int t = 0; t < sweep->settings.threads; t++) nodes += sweep->workers[t].nodes;
+    return Py_BuildValue("iiiK", !more, (int)sweep->overflowed, sweep->lowest, nodes);
+}
+
+static PyObject *level_records(Sweep *sweep, int level, bool remove) {
+    sweep_settle(sweep, level);
+    if (sweep->out_of_memory) return PyErr_NoMemory();
+    PyObject *records = PyBytes_FromStringAndSize(NULL, sweep_held(sweep, level) * sweep->record_words * 8);
+    if (records) sweep_export(sweep, level, PyBytes_AsString(records), remove);
+    return records;
+}
+
+static PyObject *records(PyObject *Py_UNUSED(module), PyObject *args) {
+    Sweep *sweep;
+    int level, remove;
+    if (!PyArg_ParseTuple(args, "O&ip", as_sweep, &sweep, &level, &remove)) return NULL;
+    return has_level(sweep, level) ? level_records(sweep, level, remove) : NULL;
+}
+
+/* A trail's digits are option numbers plus 1, and the unused ones are 0. */
+static void read_trail(const char *trail, int digit_bits, int digits, char *row) {
+    for (size_t d = 0, bit = 0; d < (size_t)digits; d++, bit += (size_t)digit_bits) {
+        Word bits = 0;
+        for (size_t byte = (bit + (size_t)digit_bits - 1) / 8 + 1; byte-- > bit / 8;)
+            bits = bits << 8 | (uint8_t)trail[byte];
+        int option = (int)(bits >> bit % 8 & (((Word)1 << digit_bits) - 1)) - 1;
+        memcpy(row + d * sizeof option, &option, sizeof option);
+    }
+}
+
+static PyObject *trails(PyObject *Py_UNUSED(module), PyObject *args) {
+    const char *found;
+    Py_ssize_t length, size, offset;
+    int digit_bits, digits;
+    if (!PyArg_ParseTuple(args, "y#nnii", &found, &length, &size, &offset, &digit_bits, &digits))
+        return NULL;
+    if ((size - offset) * 8 < (Py_ssize_t)digit_bits * digits) return fail("a short trail"), NULL;
+    Py_ssize_t row_size = digits * (Py_ssize_t)sizeof(int);
+    PyObject *rows = PyBytes_FromStringAndSize(NULL, length / size * row_size);
+    for (Py_ssize_t r = 0; rows && r < length / size; r++)
+        read_trail(found + r * size + offset, digit_bits, digits, PyBytes_AsString(rows) + r * row_size);
+    return rows;
+}
+
+static PyObject *forecast(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    Sweep *sweep;
+    double *log_costs;
+    if (!as_sweep(capsule, &sweep)) return NULL;
+    if (!ALLOCATE(log_costs, sweep->layout.cells + 1)) return PyErr_NoMemory();
+    Forecast seen = sweep_forecast(sweep, log_costs);
+    PyObject *result = Py_BuildValue(
+        "y#ddddi", log_costs, (Py_ssize_t)(sweep->layout.cells + 1) * 8, seen.log_unmerged_cost,
+        seen.log_most_states, seen.log_most_paths, seen.probe_cost, sweep->thinned);
+    free(log_costs);
+    return result;
+}
+
+PyMethodDef sweep_methods[] = {
+    {"kernels", kernel_names, METH_NOARGS, NULL},
+    {"sweep", create, METH_VARARGS, NULL},
+    {"sweep_layout", layout, METH_O, NULL},
+    {"sweep_add", add, METH_VARARGS, NULL},
+    {"sweep_advance", advance, METH_VARARGS, NULL},
+    {"sweep_records", records, METH_VARARGS, NULL},
+    {"sweep_forecast", forecast, METH_O, NULL},
+    {"trails", trails, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
