@@ -16,8 +16,11 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from tiling.design.boards import choose_pieces as choose_pieces
     from tiling.design.boards import design_board as design_board
+    from tiling.design.challenges import Challenge as Challenge
     from tiling.design.challenges import challenges as challenges
+    from tiling.design.hints import Hint as Hint
     from tiling.design.hints import hint as hint
+    from tiling.design.surveys import Survey as Survey
     from tiling.design.surveys import survey as survey
     from tiling.formats.catalogue import catalogue as catalogue
     from tiling.formats.loading import load as load
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from tiling.model.puzzle import Placement as Placement
     from tiling.model.puzzle import Puzzle as Puzzle
     from tiling.model.solution import Solution as Solution
+    from tiling.render.booklet import booklet as booklet
     from tiling.render.pictures import draw as draw
     from tiling.render.poster import poster as poster
     from tiling.render.recording import record as record
@@ -45,8 +49,11 @@ if TYPE_CHECKING:
 _HOMES = {
     "choose_pieces": "design.boards",
     "design_board": "design.boards",
+    "Challenge": "design.challenges",
     "challenges": "design.challenges",
+    "Hint": "design.hints",
     "hint": "design.hints",
+    "Survey": "design.surveys",
     "survey": "design.surveys",
     "catalogue": "formats.catalogue",
     "load": "formats.loading",
@@ -64,6 +71,7 @@ _HOMES = {
     "Placement": "model.puzzle",
     "Puzzle": "model.puzzle",
     "Solution": "model.solution",
+    "booklet": "render.booklet",
     "draw": "render.pictures",
     "poster": "render.poster",
     "record": "render.recording",

@@ -1,0 +1,55 @@
+"""Draw a board and choose its pieces, while the number of solutions is counted."""
+
+import argparse
+import os
+from dataclasses import replace
+
+from tiling.cli import options
+from tiling.cli.output import DONE, INTERRUPTED, note
+from tiling.cli.puzzle_input import add_puzzle, puzzle_options, read_puzzle
+from tiling.formats.loading import load_puzzle
+from tiling.formats.saving import FORMATS
+from tiling.formats.toml_writing import puzzle_toml
+from tiling.model.errors import Interrupted, PuzzleError
+from tiling.model.text import printable
+from tiling.render.pictures import format_of
+from tiling.terminal.edit import edit
+from tiling.terminal.edit_draft import Draft
+from tiling.terminal.edit_state import Editor
+
+USUAL_PIECES = {"hex": "tetrahexes", "triangle": "hexiamonds", "cube": "soma"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser, optional=True)
+    parser.add_argument("-o", "--output", metavar="FILE", help="where to save (default: ask)")
+    options.add_search(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output is not None:
+        format_of(args.output, [format for format in FORMATS if format != "txt"])
+    draft = _blank(args) if args.puzzle is None else Draft.of(read_puzzle(args))
+    source = args.puzzle or ""
+    own_file = source if os.path.isfile(source) and source.lower().endswith(".toml") else ""
+    editor = Editor.start(draft, args.output or own_file, path_agreed=args.output is not None)
+    status = DONE
+    try:
+        editor = edit(editor, **options.search_options(args))
+    except Interrupted as stop:
+        editor, status = stop.result, INTERRUPTED
+        if editor.unsaved and editor.draft.cells:
+            note("interrupted; this is the puzzle that was not saved:")
+            print(printable(puzzle_toml(editor.draft.puzzle)), end="")
+    if editor.written:
+        note(f"saved {editor.written}" + (", without the last changes" if editor.unsaved else ""))
+    return status
+
+
+def _blank(args: argparse.Namespace) -> Draft:
+    """No cells yet. The grid follows the pieces, as it does for a size."""
+    if args.given or args.block or args.invert or args.problem:
+        raise PuzzleError("--given, --block, --invert and --problem need a PUZZLE")
+    pieces = args.pieces or USUAL_PIECES.get(args.grid, "lonpos")
+    puzzle = load_puzzle("1x1", **puzzle_options(args) | {"pieces": pieces})
+    return replace(Draft.of(puzzle), cells=frozenset())

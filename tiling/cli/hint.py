@@ -1,0 +1,49 @@
+"""Reveal one more piece, or say that the position is dead and which pieces to lift."""
+
+import argparse
+import sys
+
+from tiling.cli import options
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, print_json
+from tiling.cli.puzzle_input import add_puzzle, note_twins, puzzle_options
+from tiling.design.hints import hint
+from tiling.formats.atomic import atomic_write
+from tiling.formats.givens import with_givens
+from tiling.formats.loading import load_puzzle
+from tiling.model.errors import PuzzleError
+from tiling.model.text import printable
+from tiling.render.text import solution_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser)
+    add = parser.add_argument
+    add("--keep", metavar="FILE", help="the starting position, whose pieces are never lifted")
+    add("-o", "--output", metavar="FILE", help="write the position after the hint, for --given")
+    options.add_search(parser)
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.keep == "-" and "-" in (args.puzzle, args.pieces, args.given):
+        raise PuzzleError("only one of PUZZLE, --pieces, --given and --keep can be standard input")
+    # The givens of the puzzle's own file are no moves of the player's.
+    start = load_puzzle(args.puzzle, **puzzle_options(args) | {"given": None})
+    note_twins(start)
+    if args.keep is not None:
+        start = with_givens(start, args.keep)
+    puzzle = start if args.given is None else with_givens(start, args.given)
+    search = options.search_options(args)
+    del search["threads"]  # the searches are too short to share out
+    with ProgressBar() as bar:
+        advice = hint(puzzle, keep=start.givens, progress=bar, **search)
+    if args.json:
+        print_json(advice.to_json())
+    else:
+        print(printable(str(advice)))
+        if advice.status != "unsolvable":
+            print(f"\n{solution_text(advice.position, sys.stdout)}")
+    if args.output is not None:
+        with atomic_write(args.output) as stream:
+            stream.write(f"{advice.position}\n".encode())
+    return DONE if advice.status in ("place", "solved") else NOT_FOUND

@@ -1,0 +1,67 @@
+"""Count the solutions for every way of leaving optional cells open, in one search."""
+
+import argparse
+import json
+import os
+from dataclasses import replace
+
+from tiling.cli import options
+from tiling.cli.output import DONE, ProgressBar, note
+from tiling.cli.puzzle_input import add_puzzle, read_puzzle
+from tiling.design.surveys import Survey, survey
+from tiling.formats.atomic import atomic_write
+from tiling.model.errors import PuzzleError
+from tiling.solve.reasons import why_none
+
+FORMATS = ("table", "csv", "json")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser)
+    add = parser.add_argument
+    add("--format", type=str.lower, choices=FORMATS, help="default: from -o's name, else table")
+    add(
+        "--sort",
+        type=str.lower,
+        choices=["cells", "solutions"],
+        default="cells",
+        help="in reading order (the default), or the fewest solutions first",
+    )
+    add("-o", "--output", metavar="FILE", help="write to this file")
+    options.add_search(parser)
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    format = _format(args)
+    puzzle = read_puzzle(args)
+    if not puzzle.board.optional:
+        note("note: the board has no optional cells; draw each cell that may stay open as ?")
+    search = options.search_options(args)
+    with ProgressBar() as bar:
+        result = survey(puzzle, progress=bar, **search)
+    if not result.cases and (reason := why_none(puzzle)):
+        note(f"note: {reason}")
+    if args.sort == "solutions":
+        result = replace(result, cases=tuple(sorted(result.cases, key=lambda c: c.solutions)))
+    if args.output is not None:
+        with atomic_write(args.output) as stream:
+            text = _text(result, format)
+            # Without the mark, Excel reads labels beyond ASCII in the wrong encoding.
+            stream.write(text.encode("utf-8" if text.isascii() or format != "csv" else "utf-8-sig"))
+    if args.json or args.output is None:
+        print(_text(result, "json" if args.json else format), end="")
+    return DONE
+
+
+def _format(args: argparse.Namespace) -> str:
+    if args.json and args.format not in (None, "json") and args.output is None:
+        raise PuzzleError(f"--json and --format {args.format} both want standard output; add -o")
+    suffix = os.path.splitext(args.output or "")[1].lower().removeprefix(".")
+    return str(args.format or (suffix if suffix in FORMATS else "json" if args.json else "table"))
+
+
+def _text(result: Survey, format: str) -> str:
+    if format == "csv":
+        return result.to_csv()
+    return f"{json.dumps(result.to_json()) if format == 'json' else result}\n"

@@ -1,0 +1,177 @@
+"""The next piece of a position, or the pieces to lift from a dead one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import comb
+from typing import Any, Literal
+
+from tiling.design.completions import Completer, Pieces, Pulse
+from tiling.model.errors import PuzzleError
+from tiling.model.progress import ProgressCallback
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.solution import Solution
+from tiling.model.text import plural
+from tiling.solve.encoding import encode
+from tiling.solve.listing import solutions
+from tiling.solve.reasons import encode_or_explain, why_none
+from tiling.solve.verifier import verify
+
+MOST_TRIES = 5000  # sets of pieces to lift; every set of 12 pieces is within it
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What to do next, and the `position` after doing it.
+
+    `place`: put down `piece`. `solved`: nothing is left to do. `dead`: take up the pieces in
+    `lift`; `fewest` says that no smaller set would do. `unsolvable`: no lifting helps.
+    """
+
+    status: Literal["place", "solved", "dead", "unsolvable"]
+    position: Solution = field(repr=False)
+    piece: Placement | None = None
+    lift: tuple[Placement, ...] = ()
+    fewest: bool = True
+    reason: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `hint --json` prints."""
+
+        def listed(placements: Iterable[Placement]) -> Any:
+            return Solution(self.position.puzzle, placements).to_json()["pieces"]
+
+        return {
+            "status": self.status,
+            "piece": listed([self.piece])[0] if self.piece else None,
+            "lift": listed(self.lift),
+            "fewest": self.fewest,
+            "reason": self.reason,
+            "given": str(self.position).split("\n"),
+        }
+
+    def __str__(self) -> str:
+        board = self.position.puzzle.board
+        because = f": {self.reason}" if self.reason else ""
+        if self.piece:
+            cells = " ".join(map(board.name_of, self.piece.cells))
+            return f"Place {self.piece.name} on {cells}{because}."
+        if self.status == "solved":
+            return "The puzzle is solved."
+        if self.status == "unsolvable":
+            return f"There is no solution, whichever pieces are lifted{because}."
+        lifted = ", ".join(f"{name} at {board.name_of(cells[0])}" for name, cells in self.lift)
+        size = plural(len(self.lift), "piece") + ("" if self.fewest else " (fewer might do)")
+        return f"This position is dead{because}.\nLift {size}: {lifted}."
+
+
+def hint(
+    puzzle: Puzzle,
+    *,
+    keep: Iterable[Placement] = (),
+    engine: str = "auto",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Hint:
+    """A hint for the position that the puzzle's givens make.
+
+    The givens in `keep`, such as the clues of a challenge, are never lifted.
+    """
+    start = puzzle.replace(givens=keep)
+    if strays := [given for given in start.givens if given not in puzzle.givens]:
+        where = puzzle.board.name_of(strays[0].cells[0])
+        raise PuzzleError(f"piece {strays[0].name} at {where} is to be kept, but is not there")
+    position = Solution(puzzle, puzzle.givens)
+    if _is_solved(position):
+        return Hint("solved", position)
+    pulse = Pulse(progress)
+    listed = solutions(puzzle, limit=1, engine=engine, memory=memory, progress=lambda _: pulse())
+    for solution in listed:
+        return _next_piece(solution)
+    if isinstance(encoding := encode_or_explain(start), str):
+        return Hint("unsolvable", position, reason=encoding)
+    completer = Completer(encoding, engine, memory, pulse)
+    placed = [min(completer.options_of([g])) for g in _open_side_first(puzzle, start)]
+    if (lift := _enough_to_lift(completer, placed)) is None:
+        return Hint("unsolvable", position)
+    lift, fewest = _fewest_to_lift(completer, placed, lift)
+    rest = completer.position(frozenset(placed) - lift)
+    lifted = tuple(given for given in position.placements if given not in rest.givens)
+    return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, why_none(puzzle))
+
+
+def _is_solved(position: Solution) -> bool:
+    try:
+        verify(position)
+    except PuzzleError:
+        return False
+    return True
+
+
+def _next_piece(solution: Solution) -> Hint:
+    """The solution's piece on the cell with the fewest ways, or the piece with the fewest."""
+    puzzle = solution.puzzle
+    encoding = encode(puzzle)
+    cover = encoding.cover
+    item_of = {cell: item for item, cell in enumerate(encoding.cells)}
+    spots = []
+    for placement in solution.placements:
+        if placement.cells[0] in item_of:
+            for cell in placement.cells:
+                why = f"nothing else can cover {puzzle.board.name_of(cell)}"
+                spots.append((len(cover.holders[item_of[cell]]), why, placement))
+            if (item := encoding.quota_items.get(placement.name)) and cover.is_single(item):
+                spots.append((len(cover.holders[item]), "it fits nowhere else", placement))
+    ways, why, piece = min(spots, key=lambda spot: spot[0])
+    after = puzzle.replace(givens=[*puzzle.givens, piece])
+    return Hint("place", Solution(after, after.givens), piece, reason=why if ways == 1 else None)
+
+
+def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
+    """The pieces that may be lifted, by their distance from the open cells."""
+    board = puzzle.board
+    owner = {cell: given for given in puzzle.givens for cell in given.cells}
+    queue = [cell for cell in board.cells if cell not in owner]
+    unseen = set(owner)
+    for cell in queue:
+        reached = [other for other in board.grid.neighbours(cell) if other in unseen]
+        unseen.difference_update(reached)
+        queue += reached
+    nearest = dict.fromkeys([*(owner[cell] for cell in queue if cell in owner), *puzzle.givens])
+    kept = set(start.givens)
+    return [given for given in nearest if given not in kept]
+
+
+def _enough_to_lift(completer: Completer, placed: Sequence[int]) -> Pieces | None:
+    """Pieces whose lifting revives the position, none of them needlessly; None if all fail.
+
+    Few pieces are lifted at first, as a search with few open cells is short.
+    """
+    everything = frozenset(placed)
+    size = 0
+    found: list[Pieces] = []
+    while not found:
+        if size >= len(placed):
+            return None
+        size = 2 * size or 1
+        found = completer.completions(placed[size:], 1)
+    lift = everything - found[0]
+    for piece in reversed(placed[:size]):
+        if piece in lift and (found := completer.completions(everything - lift | {piece}, 1)):
+            lift = everything - found[0]
+    return lift
+
+
+def _fewest_to_lift(
+    completer: Completer, placed: Sequence[int], lift: Pieces
+) -> tuple[Pieces, bool]:
+    """A smallest set that revives the position, and True; or `lift` if there are too many sets."""
+    everything = frozenset(placed)
+    tries = 0
+    for size in range(1, len(lift)):
+        if (tries := tries + comb(len(placed), size)) > MOST_TRIES:
+            return lift, False
+        for chosen in combinations(placed, size):
+            if completer.completions(everything.difference(chosen), 1):
+                return frozenset(chosen), True
+    return lift, True

@@ -1,0 +1,118 @@
+"""The number of solutions for each way of leaving optional cells open."""
+
+import csv
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tiling.jobs.counting import count_by_open_cells
+from tiling.model.grid import Cell, reading_order
+from tiling.model.progress import ProgressCallback
+from tiling.model.puzzle import Puzzle
+from tiling.model.text import plural, printable
+
+
+class Case(NamedTuple):
+    """Cells left open, in reading order; their labels or spreadsheet names; and the count."""
+
+    cells: tuple[Cell, ...]
+    names: tuple[str, ...]
+    solutions: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Every way of leaving cells open that has a solution."""
+
+    puzzle: Puzzle = field(repr=False)
+    cases: tuple[Case, ...]
+
+    @property
+    def solutions(self) -> int:
+        """The sum over all cases, which is the puzzle's count."""
+        return sum(case.solutions for case in self.cases)
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `survey --json` prints."""
+        board = self.puzzle.board
+        axes = 3 if board.grid.solid else 2
+        cases = [
+            {
+                "open": [board.labels.get(cell) or list(cell[:axes]) for cell in case.cells],
+                "solutions": case.solutions,
+            }
+            for case in self.cases
+        ]
+        return {"cases": cases, "solutions": self.solutions}
+
+    def to_csv(self) -> str:
+        """A heading, then a row for each case: a column for each open cell, and the count."""
+        width = max((len(case.cells) for case in self.cases), default=0)
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow([*(f"open {number + 1}" for number in range(width)), "solutions"])
+        for case in self.cases:
+            padding = [""] * (width - len(case.names))
+            writer.writerow([*map(_not_a_formula, case.names), *padding, case.solutions])
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        if not self.cases:
+            return "0 solutions"
+        rows = [("solutions", "open")]
+        rows += [(f"{case.solutions:,}", _describe(case)) for case in self.cases]
+        width = max(len(number) for number, _ in rows)
+        lines = [f"{number:>{width}}  {names}" for number, names in rows]
+        lines += ["", f"{plural(self.solutions, 'solution')} in {plural(len(self.cases), 'case')}"]
+        if len(self.cases) > 1:
+            lines += [self._extreme("fewest", min), self._extreme("most", max)]
+        return "\n".join(lines)
+
+    def _extreme(self, word: str, pick: Any) -> str:
+        number = pick(case.solutions for case in self.cases)
+        first, *others = (case for case in self.cases if case.solutions == number)
+        ties = f" and {plural(len(others), 'other case')}" if others else ""
+        return f"{word}: {number:,} ({_describe(first)}{ties})"
+
+
+def survey(
+    puzzle: Puzzle,
+    *,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Survey:
+    """Count the solutions for every way of leaving optional cells open, in one search.
+
+    Cases are in the reading order of their open cells.
+    """
+    counts = count_by_open_cells(
+        puzzle, engine=engine, threads=threads, memory=memory, progress=progress
+    )
+    return Survey(puzzle, _cases(puzzle, counts))
+
+
+def _cases(puzzle: Puzzle, counts: Mapping[frozenset[Cell], int]) -> tuple[Case, ...]:
+    name = {cell: puzzle.board.name_of(cell) for cell in puzzle.board.optional}
+    cases = []
+    for open_cells, solutions in counts.items():
+        if solutions:
+            cells = tuple(sorted(open_cells, key=reading_order))
+            cases.append(Case(cells, tuple(name[cell] for cell in cells), solutions))
+    return tuple(sorted(cases, key=lambda case: [reading_order(cell) for cell in case.cells]))
+
+
+def _describe(case: Case) -> str:
+    return _one_line(" ".join(case.names)) or "none"
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def _not_a_formula(label: str) -> str:
+    """A spreadsheet runs a field that starts like a formula, unless an apostrophe comes first."""
+    text = _one_line(label)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
