@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from typing import Self
 
 from tiling.model.colors import RGB
 from tiling.model.grid import Cell
@@ -43,6 +44,11 @@ def clipped(text: str, width: int) -> str:
     return "".join(columns[: max(width, 0)])
 
 
+def shortened(text: str, width: int) -> str:
+    """As `clipped`, but it shows that something is missing."""
+    return text if text_width(text) <= width else clipped(text, width - 3).rstrip() + "..."
+
+
 class Canvas:
     """Whatever is drawn past an edge is dropped."""
 
@@ -51,6 +57,13 @@ class Canvas:
         self.lines: list[list[Glyph]] = [[BLANK] * columns for _ in range(rows)]
         # For each scene drawn here: its top row, its left column and the cell at each position.
         self.scenes: list[tuple[int, int, Mapping[tuple[int, int], Cell]]] = []
+
+    @classmethod
+    def of(cls, lines: list[list[Glyph]]) -> Self:
+        """From lines of equal length."""
+        canvas = cls(0, len(lines[0]))
+        canvas.rows, canvas.lines = len(lines), lines
+        return canvas
 
     def write(
         self,

@@ -20,10 +20,27 @@ from tiling.render.figure import (
 from tiling.render.outlines import inset, outline
 from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
 from tiling.render.scene import Region, Scene
-from tiling.render.tessellation import TESSELLATIONS, UNIT, Spot, label_cells, lay_out, wrappings
+from tiling.render.tessellation import (
+    TESSELLATIONS,
+    UNIT,
+    Layout,
+    Spot,
+    label_cells,
+    lay_out,
+    wrappings,
+)
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap
+
+
+def paper_layout(grid: str, places: frozenset[Cell]) -> Layout:
+    """Layers side by side, on more than one line only if they would make a long strip."""
+    for across in wrappings(places):
+        layout = lay_out(grid, places, across)
+        if layout.width <= max(_WIDEST * UNIT, 2 * layout.height):
+            break
+    return layout
 
 
 class Painter:
@@ -31,10 +48,7 @@ class Painter:
 
     def __init__(self, grid: str, places: frozenset[Cell], size: float) -> None:
         tessellation = TESSELLATIONS[grid]
-        for across in wrappings(places):
-            layout = lay_out(grid, places, across)
-            if layout.width <= max(_WIDEST * UNIT, 2 * layout.height):
-                break
+        layout = paper_layout(grid, places)
         self.size = size
         self._tiles = layout.tiles
         self._balls = grid == "sphere"

@@ -10,12 +10,13 @@ from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.text import printable
-from tiling.render.blocks import block_size, draw_blocks
+from tiling.render.blocks import draw_blocks
 from tiling.render.canvas import Canvas, text_width
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
 from tiling.render.look import Look
 from tiling.render.scene import Scene
 from tiling.render.staging import Stage, named
+from tiling.render.stencil import block_size
 from tiling.render.tessellation import TESSELLATIONS, Spot, lay_out, wrappings
 
 ENDLESS = 10**9
@@ -64,7 +65,7 @@ def _fit(
     layouts = {across: lay_out(grid, places, across) for across in wrappings(places)}
     for blocks, scale in forms:
         for across, layout in layouts.items():
-            size = block_size(layout, scale) if blocks else letter_size(grid, layout, scale)
+            size = (block_size if blocks else letter_size)(grid, layout, scale)
             if size[0] <= rows and size[1] <= columns:
                 return (blocks, scale), across
     return None

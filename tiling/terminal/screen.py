@@ -5,8 +5,9 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
 from typing import NamedTuple, Self
 
 import blessed
@@ -55,11 +56,9 @@ class Screen:
         self._stale = False  # the screen was given back for a while
 
     def __enter__(self) -> Self:
-        handlers = {"SIGTERM": _interrupt, "SIGHUP": _interrupt, "SIGTSTP": self._suspend}
         try:
-            for name, handler in handlers.items():
-                if number := getattr(signal, name, None):
-                    self._handlers.callback(signal.signal, number, signal.signal(number, handler))
+            self._handlers.enter_context(interrupting_signals())
+            self._handlers.enter_context(_handled("SIGTSTP", self._suspend))
             self._take_over()
         except BaseException:
             self.__exit__()
@@ -202,8 +201,26 @@ def _changed_runs(before: list[Glyph], after: list[Glyph]) -> Iterator[tuple[int
     yield start, last + 1
 
 
-def _interrupt(*_: object) -> None:
-    raise KeyboardInterrupt
+@contextmanager
+def interrupting_signals() -> Iterator[None]:
+    """Inside it SIGTERM and SIGHUP raise KeyboardInterrupt."""
+    interrupt = signal.default_int_handler
+    with _handled("SIGTERM", interrupt), _handled("SIGHUP", interrupt):
+        yield
+
+
+@contextmanager
+def _handled(name: str, handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    """Leaves alone a signal that the system lacks, or that `nohup` has switched off."""
+    number = getattr(signal, name, None)
+    if number is None or signal.getsignal(number) == signal.SIG_IGN:
+        yield
+        return
+    before = signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)
 
 
 @contextmanager

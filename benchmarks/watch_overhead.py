@@ -1,0 +1,106 @@
+"""What watching costs: `tiling watch --speed max` against the same engine unwatched.
+
+Both count the same puzzle on one thread, in a child process whose output is a real pseudo-terminal.
+Each is timed from the loaded puzzle to the answer, so drawing, reading keys and keeping solutions
+for browsing all count against `watch`. The runs alternate, and the target is a ratio of 1.15.
+
+    python benchmarks/watch_overhead.py [--runs 3] [--engine dlx]
+"""
+
+import argparse
+import fcntl
+import json
+import os
+import re
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from contextlib import suppress
+from pathlib import Path
+
+PUZZLE, SOLUTIONS = "lonpos", 21200  # it has no symmetry, so `count` has no shortcut to take
+SIZES = ((24, 80), (50, 160))
+TARGET = 1.15
+
+
+def child(engine: str, watched: bool, report: str) -> None:
+    import tiling
+    from tiling.jobs.counting import count
+    from tiling.solve import mask  # noqa: F401  (imports are not timed)
+    from tiling.solve.pacing import Pacer
+    from tiling.solve.walk import Walk
+    from tiling.terminal.screen import Screen
+    from tiling.terminal.watch import FLAT_OUT, Watch
+
+    class CountingScreen(Screen):
+        frames = 0
+
+        def show(self, canvas):
+            self.frames += 1
+            super().show(canvas)
+
+    puzzle, frames = tiling.load(PUZZLE), 0
+    wall, cpu = time.perf_counter(), time.process_time()
+    if watched:
+        pacer = Pacer(Walk(puzzle, engine))
+        with CountingScreen() as screen:
+            Watch(screen, puzzle, pacer, FLAT_OUT).run(wait_at_end=False)
+        solutions, frames = pacer.view.solutions, screen.frames
+    else:
+        solutions = count(puzzle, engine=engine, threads=1).solutions
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    Path(report).write_text(json.dumps([solutions, wall, cpu, frames]))
+
+
+def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, float, int]:
+    """Wall seconds, CPU seconds and frames of one run."""
+    master, slave = os.openpty()
+    fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
+    terminal = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
+    with tempfile.NamedTemporaryFile() as report:
+        command = [sys.executable, __file__, "--child", engine, "1" * watched, report.name]
+        env = os.environ | terminal | {"NO_COLOR": ""}
+        with subprocess.Popen(command, stdin=slave, stdout=slave, env=env):
+            os.close(slave)
+            with suppress(OSError):  # how Linux says that the child has gone
+                while output := os.read(master, 2**16):
+                    # Answer blessed's question about the cursor, as a terminal does.
+                    os.write(master, b"\x1b[2;1R" * len(re.findall(rb"\x1b\[6n", output)))
+        os.close(master)
+        solutions, wall, cpu, frames = json.loads(report.read())
+    if solutions != SOLUTIONS:
+        sys.exit(f"{engine} counted {solutions}, not {SOLUTIONS}")
+    return wall, cpu, frames
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--engine", choices=["dlx", "mask"])
+    args = parser.parse_args()
+    print(f"{PUZZLE}, true colour, medians of {args.runs} runs; the target is {TARGET}")
+    print("engine  terminal  unwatched  watched  ratio  CPU ratio  frames/s")
+    for engine in [args.engine] if args.engine else ["dlx", "mask"]:
+        runs = [
+            [measure(engine, False, SIZES[0]), *(measure(engine, True, size) for size in SIZES)]
+            for _ in range(args.runs)
+        ]
+        (plain_wall, plain_cpu, _), *watched = (
+            map(statistics.median, zip(*case, strict=True)) for case in zip(*runs, strict=True)
+        )
+        for (rows, columns), (wall, cpu, frames) in zip(SIZES, watched, strict=True):
+            print(
+                f"{engine:6}  {f'{columns}x{rows}':8}  {plain_wall:7.2f} s  {wall:5.2f} s  "
+                f"{wall / plain_wall:5.2f}  {cpu / plain_cpu:9.2f}  {frames / wall:8.0f}"
+            )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--child"]:
+        child(sys.argv[2], bool(sys.argv[3]), sys.argv[4])
+    else:
+        main()

@@ -1,0 +1,58 @@
+"""Draw a puzzle and its pieces."""
+
+import argparse
+import sys
+from typing import Any
+
+from tiling.cli.options import add_json
+from tiling.cli.output import DONE, note, print_json
+from tiling.cli.puzzle_input import add_puzzle, read_puzzle
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.model.text import plural, printable
+from tiling.render.pictures import draw
+from tiling.render.text import puzzle_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="save a picture: .svg or .png")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    puzzle = read_puzzle(args)
+    if args.output is not None:
+        draw(puzzle, args.output)
+        note(f"saved {args.output}")
+    if args.json:
+        print_json(_described(puzzle))
+    elif args.output is None:
+        print(printable(_summary(puzzle)), puzzle_text(puzzle, sys.stdout), sep="\n\n")
+    return DONE
+
+
+def _summary(puzzle: Puzzle) -> str:
+    board = puzzle.board
+    facts = [f"{plural(len(board.cells), 'cell')} on the {board.grid.name} grid"]
+    if board.optional:
+        limit = "" if puzzle.max_open is None else f" (at most {puzzle.max_open:,} open)"
+        facts.append(f"{len(board.optional):,} optional{limit}")
+    facts.append(plural(len(puzzle.pieces), "piece"))
+    if puzzle.givens:
+        facts.append(f"{len(puzzle.givens):,} given")
+    return "\n".join(filter(None, [puzzle.title, ", ".join(facts)]))
+
+
+def _described(puzzle: Puzzle) -> dict[str, Any]:
+    return {
+        "title": puzzle.title,
+        "grid": puzzle.board.grid.name,
+        "cells": len(puzzle.board.cells),
+        "board": str(puzzle.board).splitlines(),
+        "pieces": [
+            {"name": piece.name, "shape": str(piece).splitlines(), "count": str(piece.count)}
+            for piece in puzzle.pieces
+        ],
+        "givens": Solution(puzzle, puzzle.givens).to_json()["pieces"],
+    }

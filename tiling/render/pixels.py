@@ -1,0 +1,70 @@
+"""Which cell each pixel of a small drawing belongs to: the one whose shape holds its centre."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from tiling.model.grid import Cell
+from tiling.render.tessellation import BOX, UNIT, Layout, Spot, Tile
+
+# Flatter than a regular one, so that its slopes rise exactly one pixel in two.
+_HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))
+
+
+def pixel_owners(grid: str, layout: Layout, scale: Spot) -> dict[Spot, Cell]:
+    """The cell at each (x, y), with `scale` pixels to a column and to a row."""
+    owners = {}
+    for cell, tile in layout.tiles.items():
+        centre = pixel_centre(grid, tile, scale)
+        (x, x_rest), (y, y_rest) = (divmod(value, UNIT) for value in centre)
+        shape = tile.shape if grid != "hex" else BOX if _is_brick(grid, scale) else _HEXAGON
+        owners.update({(x + dx, y + dy): cell for dx, dy in _stamp(shape, scale, x_rest, y_rest)})
+    return owners
+
+
+def pixel_centre(grid: str, tile: Tile, scale: Spot) -> Spot:
+    """In sixths of a pixel. Small bricks and balls keep to whole rows."""
+    y = tile.y
+    if _is_brick(grid, scale) or (grid == "sphere" and scale[0] <= 2):
+        y = (y - 1) // UNIT * UNIT + UNIT // 2
+    return tile.x * scale[0], y * scale[1]
+
+
+def pixel_size(grid: str, layout: Layout, scale: Spot) -> Spot:
+    """The width and height of the drawing."""
+    height = layout.height - 2 * _is_brick(grid, scale)
+    return -(-layout.width * scale[0] // UNIT), -(-height * scale[1] // UNIT)
+
+
+def joined_cells(owners: Mapping[Spot, Cell], x: int, y: int) -> set[Cell | None]:
+    """The other cells that a pixel borders on, to the right and below; None is the outside.
+
+    A pixel that has any is a *seam*, which is painted only if one piece covers them all. That
+    outlines every piece, on any grid.
+    """
+    near = {owners.get(spot) for spot in ((x + 1, y), (x, y + 1), (x + 1, y + 1))}
+    return near - {owners[x, y]}
+
+
+def has_seams(scale: Spot) -> bool:
+    """Whether cells are large enough to spare a pixel for outlines."""
+    return min(scale) >= 3
+
+
+def _is_brick(grid: str, scale: Spot) -> bool:
+    """In a few pixels a hexagon is clearer as a brick."""
+    return grid == "hex" and scale[0] <= 4
+
+
+@lru_cache(maxsize=256)
+def _stamp(
+    shape: tuple[tuple[float, float], ...], scale: Spot, x_rest: int, y_rest: int
+) -> list[Spot]:
+    corners = [((x * scale[0] + x_rest) / UNIT, (y * scale[1] + y_rest) / UNIT) for x, y in shape]
+    edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
+
+    def inside(x: float, y: float) -> bool:
+        return all((bx - ax) * (y - ay) > (by - ay) * (x - ax) for (ax, ay), (bx, by) in edges)
+
+    reach = range(-max(scale) - 1, max(scale) + 1)
+    # A pixel's centre is nudged, so that it never lies exactly on an edge.
+    return [(x, y) for y in reach for x in reach if inside(x + 0.4999, y + 0.49999)]
