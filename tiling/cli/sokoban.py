@@ -1,0 +1,259 @@
+"""Show, check, play or solve Sokoban levels."""
+
+import argparse
+import sys
+from dataclasses import replace
+from typing import Any
+
+from tiling.cli import motion_output
+from tiling.cli.options import add_json, add_memory, positive, seconds
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.formats.decoding import is_file, read_text
+from tiling.formats.messages import within
+from tiling.model.errors import PuzzleError
+from tiling.model.text import plural, printable
+from tiling.motion import sokoban
+from tiling.motion.sokoban import Collection, Level, SokobanAnswer
+from tiling.motion.sokoban.sok import tag_lines
+from tiling.motion.sokoban.solver import DEFAULT_SECONDS
+from tiling.motion.sokoban.staging import scene_of
+from tiling.motion.sokoban.tessellations import TESSELLATIONS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="show|check|play|solve")
+
+    def add(action: Any, default_level: str) -> argparse.ArgumentParser:
+        about = action.__doc__
+        command = actions.add_parser(
+            action.__name__, help=about, description=about, allow_abbrev=False
+        )
+        command.set_defaults(action=action)
+        command.add_argument(
+            "file", metavar="FILE", help="XSB or SOK levels, `starter`, or - for standard input"
+        )
+        command.add_argument(
+            "--level", type=positive, metavar="N", help=f"from 1 (default: {default_level})"
+        )
+        command.add_argument(
+            "--grid", type=str.lower, choices=TESSELLATIONS, help="for files that do not say"
+        )
+        return command
+
+    command = add(show, "all")
+    add_json(command)
+    command.add_argument("-o", "--output", metavar="FILE", help="save a level as .svg or .png")
+
+    command = add(check, "1 with --moves, else all")
+    add_json(command)
+    command.add_argument(
+        "--moves", metavar="LURD", help="or a file of them (default: the solutions in FILE)"
+    )
+
+    add(play, "1")
+
+    command = add(solve, "all")
+    motion_output.add_output(command)
+    add_memory(command)
+    command.add_argument(
+        "--seconds",
+        type=seconds,
+        default=DEFAULT_SECONDS,
+        help=f"the time for each level (default: {DEFAULT_SECONDS:g})",
+    )
+    command.add_argument("--save", metavar="FILE.sok", help="write the levels with their solutions")
+
+
+def run(args: argparse.Namespace) -> int:
+    collection = sokoban.load(args.file, grid=args.grid)
+    if args.level:
+        levels = {args.level: collection.level(args.level)}
+    else:
+        levels = dict(enumerate(collection, 1))
+    _note_grid(args.grid, next(iter(levels.values())))
+    status: int = args.action(args, collection, levels)
+    return status
+
+
+def _note_grid(asked: str | None, level: Level) -> None:
+    board = level.start.board
+    colors = {sum(cell) % 2 for cell in (*board.walls, *level.start.boxes)}  # as on a chessboard
+    if asked and asked != board.grid:
+        note(f"note: the file says that its grid is {board.grid}, so --grid {asked} is not used")
+    elif not asked and board.grid == "square" and len(board.walls) > 5 and len(colors) == 1:
+        note("note: this looks like a board of hexagons; if so, add --grid hex")
+
+
+def _name(number: int, level: Level) -> str:
+    return printable(f"Level {number}" + (f", {level.title}" if level.title else ""))
+
+
+def _only(levels: dict[int, Level], option: str) -> tuple[int, Level]:
+    if len(levels) > 1:
+        raise PuzzleError(f"{option} is for one level: add --level N, from 1 to {len(levels)}")
+    return next(iter(levels.items()))
+
+
+def show(args: argparse.Namespace, collection: Collection, levels: dict[int, Level]) -> int:
+    """Draw the levels."""
+    if args.output is not None:
+        sokoban.draw(_only(levels, "-o")[1], args.output)
+    if args.json:
+        described = [_described(number, level) for number, level in levels.items()]
+        print_json({"title": collection.title, "levels": described})
+    elif args.output is None:
+        for index, (number, level) in enumerate(levels.items()):
+            print("\n" * bool(index) + f"{_name(number, level)}\n{_drawing(level)}")
+    return DONE
+
+
+def _described(number: int, level: Level) -> dict[str, Any]:
+    start = level.start
+    return {
+        "level": number,
+        "title": level.title,
+        "grid": start.board.grid,
+        "board": str(start).split("\n"),
+        "playable": start.playable,
+        **{key: getattr(start, key) for key in ("boxes", "goals", "pushers")},
+        "box_tags": start.box_tags,
+        "goal_tags": start.goal_tags,
+        "notes": level.notes,
+        "solutions": level.solutions,
+    }
+
+
+def _drawing(level: Level) -> str:
+    """In colour on a terminal; elsewhere text that reads back as the same level."""
+    from tiling.render.look import Look
+    from tiling.render.text import scene_text
+
+    start = level.start
+    if Look.of(sys.stdout).colors:
+        lines = [scene_text(scene_of(start, start.playable_area()), sys.stdout)]
+    else:
+        lines = [str(start), *(tag_lines(start) if any(start.box_tags) else ())]
+    if start.board.grid != "square":
+        lines.append(f"Variant: {TESSELLATIONS[start.board.grid].game}")
+    if fault := start._fault():
+        lines.append(f"Not playable: {fault}")
+    return "\n".join(lines)
+
+
+def check(args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
+    """Replay moves, and name the first illegal one."""
+    if args.moves is None:
+        return _check_stored(args, levels)
+    number, level = next(iter(levels.items()))
+    with within(f"level {number}"):
+        level.start._require_playable()
+    with within("--moves"):
+        verdict = sokoban.check(level, read_text(args.moves) if is_file(args.moves) else args.moves)
+    if args.json:
+        print_json({"level": number} | verdict.to_json())
+    else:
+        print(f"{_name(number, level)}: {verdict}")
+    return DONE if verdict.solved else NOT_FOUND
+
+
+def _check_stored(args: argparse.Namespace, levels: dict[int, Level]) -> int:
+    verdicts = []
+    for number, level in levels.items():
+        with within(f"level {number}"):
+            verdicts += [(number, sokoban.check(level, moves)) for moves in level.solutions]
+    if not verdicts:
+        raise PuzzleError("there is no stored solution to check: add --moves LURD")
+    solved = all(verdict.solved for _, verdict in verdicts)
+    if args.json:
+        checks = [{"level": number} | verdict.to_json() for number, verdict in verdicts]
+        print_json({"solved": solved, "checks": checks})
+    else:
+        for number, verdict in verdicts:
+            print(f"{_name(number, levels[number])}: {verdict}")
+    return DONE if solved else NOT_FOUND
+
+
+def play(_args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
+    """Play a level; the moves are printed on exit."""
+    from tiling.motion.sokoban.game import Sokoban
+
+    number, level = next(iter(levels.items()))
+    with within(f"level {number}"):
+        game = Sokoban(level.start, _name(number, level))
+    motion_output.play(game)
+    return DONE
+
+
+def solve(args: argparse.Namespace, collection: Collection, levels: dict[int, Level]) -> int:
+    """Find the fewest pushes."""
+    motion_output.check_output(args)
+    answers: dict[int, SokobanAnswer] = {}
+    try:
+        if len(levels) > 1 and not (args.watch or args.output):
+            return _solve_each(args, levels, answers)
+        number, level = _only(levels, "--watch" if args.watch else "-o")
+        with within(f"level {number}"):
+            answers[number] = motion_output.search(
+                args,
+                lambda bar: sokoban.solve(
+                    level, seconds=args.seconds, memory=args.memory, progress=bar
+                ),
+            )
+        return motion_output.present(args, answers[number])
+    finally:
+        if args.save is not None and answers:  # after Ctrl-C too
+            sokoban.save(_with_solutions(collection, answers), args.save)
+
+
+def _solve_each(
+    args: argparse.Namespace, levels: dict[int, Level], answers: dict[int, SokobanAnswer]
+) -> int:
+    """Fills `answers` as it goes, so that an interruption loses none."""
+    try:
+        with ProgressBar("solution") as bar:
+            found = sokoban.solve_all(
+                levels.values(), seconds=args.seconds, memory=args.memory, progress=bar
+            )
+            for number, answer in zip(levels, found, strict=True):
+                answers[number] = answer
+                if not args.json:
+                    bar.clear()
+                    print(f"{_name(number, levels[number])}: {answer}", flush=True)
+    except KeyboardInterrupt:
+        _sum_up(args, answers, len(levels))
+        raise
+    return _sum_up(args, answers, len(levels))
+
+
+def _sum_up(args: argparse.Namespace, answers: dict[int, SokobanAnswer], total: int) -> int:
+    statuses = [answer.status for answer in answers.values()]
+    solved, unsolvable = statuses.count("solved"), statuses.count("unsolvable")
+    undecided = total - solved - unsolvable
+    if args.json:
+        every = solved == total
+        print_json(
+            {
+                "solved": every,
+                "status": "solved" if every else "unsolvable" if unsolvable else "undecided",
+                "moves": sum(answer.moves or 0 for answer in answers.values()),
+                "pushes": sum(answer.pushes or 0 for answer in answers.values()),
+                "optimal": every,
+                "path": None,
+                "levels_solved": solved,
+                "levels": [{"level": n} | answer.to_json() for n, answer in answers.items()],
+            }
+        )
+    else:
+        rest = {"with no solution": unsolvable, "undecided": undecided}
+        others = "".join(f", {count:,} {what}" for what, count in rest.items() if count)
+        print(f"Solved {solved:,} of {plural(total, 'level')}{others}")
+    return DONE if solved == total else NOT_FOUND
+
+
+def _with_solutions(collection: Collection, answers: dict[int, SokobanAnswer]) -> Collection:
+    levels = list(collection)
+    for number, answer in answers.items():
+        level = levels[number - 1]
+        if answer.path and answer.path not in level.solutions:
+            levels[number - 1] = replace(level, solutions=(*level.solutions, answer.path))
+    return replace(collection, levels=tuple(levels))

@@ -1,0 +1,40 @@
+"""Sokoban on squares, hexagons, triangles and octagons.
+
+>>> from tiling.motion import sokoban
+>>> level = sokoban.load("6#|#@$-.#|6#").level(1)
+>>> sokoban.solve(level).path
+'RR'
+>>> sokoban.check(level, "RR").solved
+True
+
+The names below are the public interface.
+"""
+
+from tiling.motion.sokoban.board import Board
+from tiling.motion.sokoban.checker import Verdict, check
+from tiling.motion.sokoban.files import load, save
+from tiling.motion.sokoban.levels import Collection, Level
+from tiling.motion.sokoban.lurd import read_moves, write_moves
+from tiling.motion.sokoban.position import Position
+from tiling.motion.sokoban.sok import read_sok, write_sok
+from tiling.motion.sokoban.solver import SokobanAnswer, solve, solve_all
+from tiling.motion.sokoban.staging import draw
+
+__all__ = [
+    "Board",
+    "Collection",
+    "Level",
+    "Position",
+    "SokobanAnswer",
+    "Verdict",
+    "check",
+    "draw",
+    "load",
+    "read_moves",
+    "read_sok",
+    "save",
+    "solve",
+    "solve_all",
+    "write_moves",
+    "write_sok",
+]

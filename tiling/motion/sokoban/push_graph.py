@@ -1,0 +1,127 @@
+"""A level as the search sees it: numbered cells, sets of cells as the bits of an integer, and
+for each box the pushes after which it could still reach a goal.
+
+A cell from which a lone box can reach no goal is *dead*. No push onto one is listed.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from tiling.motion.sokoban.position import Position
+from tiling.motion.sokoban.tessellations import OPPOSITE, Cell
+
+FAR = 10**12  # the distance to a goal that cannot be reached
+
+Box = tuple[int, int]  # a cell and a kind: boxes and goals with one tag are of one kind
+Push = tuple[int, int, str]  # where the pusher stands, where the box goes, and the direction
+Pulse = Callable[[], None]  # called all the time during long work, which it stops by raising
+
+
+def members(bits: int) -> Iterator[int]:
+    """The numbers in a set."""
+    while bits:
+        number = bits.bit_length() - 1
+        yield number
+        bits ^= 1 << number
+
+
+def spread(starts: Iterable[int], steps: Mapping[int, Sequence[Push]]) -> dict[int, int]:
+    """The fewest steps in which a lone box gets from one of `starts` to each cell it can reach."""
+    distances = dict.fromkeys(starts, 0)
+    queue = list(distances)
+    for cell in queue:
+        for _, target, _ in steps[cell]:
+            if target not in distances:
+                distances[target] = distances[cell] + 1
+                queue.append(target)
+    return distances
+
+
+def confined(
+    steps: Mapping[int, Sequence[Push]], cells: Mapping[int, object]
+) -> dict[int, list[Push]]:
+    """The steps that start and end on `cells`."""
+    return {cell: [step for step in steps[cell] if step[1] in cells] for cell in cells}
+
+
+class PushGraph:
+    """What follows from the walls and goals in the playable area."""
+
+    def __init__(self, position: Position, pulse: Pulse = lambda: None) -> None:
+        self._columns = position.board.columns
+        self._kinds = {tag: kind for kind, tag in enumerate(sorted(set(position.box_tags)))}
+        self.area = position.playable_area()
+        self.floor = sum(1 << self.number(cell) for cell in self.area)
+        self.size = self.floor.bit_length()
+        ways: dict[int, dict[str, int]] = {}
+        for cell in sorted(self.area):
+            pulse()
+            around = position.board.neighbours(cell).items()
+            ways[self.number(cell)] = {way: self.number(c) for way, c in around if c in self.area}
+        self._links = _links(ways)
+        self.every_push: dict[int, list[Push]] = {
+            box: [(to[OPPOSITE[way]], to[way], way) for way in to if OPPOSITE[way] in to]
+            for box, to in ways.items()
+        }
+        # A pull undoes a push: where the pusher ends up, and where the box goes.
+        self.every_pull: dict[int, list[Push]] = {box: [] for box in ways}
+        for box, pushes in self.every_push.items():
+            for behind, ahead, way in pushes:
+                self.every_pull[ahead].append((behind, box, way))
+        self.goals = self._inside(position._tagged("goals"))
+        self.goal_cells: list[int] = []  # by kind
+        self.pushes: list[dict[int, list[Push]]] = []  # by kind, then by a cell that is not dead
+        for kind in self._kinds.values():
+            pulse()
+            goals = [goal for goal, wanted in self.goals if wanted == kind]
+            self.goal_cells.append(sum(1 << goal for goal in goals))
+            self.pushes.append(confined(self.every_push, spread(goals, self.every_pull)))
+
+    def number(self, cell: Cell) -> int:
+        return cell[0] * self._columns + cell[1]
+
+    def cell(self, number: int) -> Cell:
+        return divmod(number, self._columns)
+
+    def boxes(self, position: Position) -> list[Box]:
+        """Those in the playable area."""
+        return self._inside(position._tagged("boxes"))
+
+    def _inside(self, tagged: Iterable[tuple[Cell, int]]) -> list[Box]:
+        return [(self.number(cell), self._kinds[tag]) for cell, tag in tagged if cell in self.area]
+
+    def key(self, boxes: Iterable[Box]) -> int:
+        """A set of cells for each kind, end to end: the same when like boxes trade places."""
+        return sum(1 << kind * self.size + cell for cell, kind in boxes)
+
+    def around(self, cells: int) -> int:
+        """Every neighbour of these cells."""
+        touched = 0
+        for shift, linked in self._links:
+            touched |= (cells & linked) << shift | cells >> shift & linked
+        return touched
+
+    def flood(self, cells: int, within: int) -> int:
+        """These cells, and all that join them through `within`."""
+        links = self._links
+        while True:
+            before = cells
+            for shift, linked in links:
+                cells |= ((cells & linked) << shift | cells >> shift & linked) & within
+            if cells == before:
+                return cells
+
+
+def occupied_by(boxes: Iterable[Box]) -> int:
+    """Their cells, as a set."""
+    return sum(1 << cell for cell, _ in boxes)
+
+
+def _links(ways: dict[int, dict[str, int]]) -> list[tuple[int, int]]:
+    """Each difference between the numbers of neighbours, with the cells that are the lower one."""
+    lower: dict[int, int] = defaultdict(int)
+    for cell, neighbours in ways.items():
+        for other in neighbours.values():
+            if other > cell:
+                lower[other - cell] |= 1 << cell
+    return sorted(lower.items())

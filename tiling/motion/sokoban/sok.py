@@ -1,0 +1,200 @@
+"""SOK, the notation for collections: notes, then for each level a title, a board and its notes."""
+
+import re
+from dataclasses import dataclass, field
+
+from tiling.formats.messages import on_line, within
+from tiling.model.errors import PuzzleError
+from tiling.model.limits import Limit
+from tiling.motion.sokoban.levels import Collection, Level
+from tiling.motion.sokoban.position import Position
+from tiling.motion.sokoban.sok_lines import Line, commented, looks_like_row, sections
+from tiling.motion.sokoban.tessellations import TESSELLATIONS, tessellation_named
+
+CELLS = Limit(4_000_000, "cells in all the levels of a file")
+LINES = Limit(1_000_000, "lines in a file of levels")
+
+_KEY_AND_VALUE = re.compile(r"([A-Za-z][A-Za-z _-]{0,40}):(.*)")
+_TAGS = re.compile(r"(?i)(boxorder|goalorder)[\s:]+(.*)")  # older files have no colon
+_SOLUTION_HEADING = re.compile(r"(?i)(?:best )?solution\b[^:]*:?(.*)")
+_KEYS = {"title": "title", "variant": "grid", "tessellation": "grid", "grid": "grid"}
+
+
+@dataclass
+class _Notes:
+    """The lines around a board, sorted by what they say."""
+
+    values: dict[str, Line] = field(default_factory=dict)
+    others: list[str] = field(default_factory=list)
+    solutions: list[list[str]] = field(default_factory=list)
+
+    def value(self, key: str) -> str:
+        return self.values[key].text if key in self.values else ""
+
+    def grid(self, otherwise: str) -> str:
+        if "grid" not in self.values:
+            return otherwise
+        with on_line(self.values["grid"].number):
+            return tessellation_named(self.value("grid")).name
+
+
+def read_sok(text: str, grid: str = "square") -> Collection:
+    """The levels in SOK or XSB text. `grid` is for those that do not name their own."""
+    LINES.check(text.count("\n"))
+    top, *parts = sections(text.replace("\r\n", "\n"))
+    if not parts:
+        raise PuzzleError("there is no Sokoban level here; one is drawn with # @ $ . and spaces")
+    lines, heading = _split_heading(top.notes, first=True)
+    header = _sorted_notes(lines, None)
+    grid = header.grid(tessellation_named(grid).name)
+    levels, cells = [], 0
+    for number, part in enumerate(parts, 1):
+        lines, following = part.notes, list[Line]()
+        if number < len(parts):
+            lines, following = _split_heading(lines, first=False)
+        levels.append(_level(number, heading, part.rows, lines, grid))
+        heading = following
+        cells += levels[-1].start.board.rows * levels[-1].start.board.columns
+        CELLS.check(cells)
+    return Collection(tuple(levels), header.value("title"), tuple(header.others))
+
+
+def _split_heading(lines: list[Line], *, first: bool) -> tuple[list[Line], list[Line]]:
+    """Of the lines above a board, those that belong further up, and those that introduce it."""
+    end = max((i + 1 for i, line in enumerate(lines) if line.text), default=0)
+    start = max((i + 1 for i, line in enumerate(lines[:end]) if not line.text), default=0)
+    paragraph = [line.text.strip() for line in lines[start:end]]
+    words = [text for text in paragraph if not _is_comment(text)]
+    touches_next, touches_last = end == len(lines), start == 0 and not first
+    lone_title = len(words) == 1 and not _key_of(words[0]) and not _is_note(words[0])
+    if first and start == 0 and not lone_title:
+        tags = [line for line in lines if _TAGS.fullmatch(line.text.strip())]
+        return lines, tags
+    if touches_next and not touches_last:
+        introduces = True
+    else:
+        is_title = not words or (lone_title and not _is_moves(words[0], "lurdnsew"))
+        introduces = is_title and (touches_next or not touches_last)
+    return (lines[:start], lines[start:end]) if introduces else (lines, [])
+
+
+def _level(
+    number: int, heading: list[Line], rows: list[Line], lines: list[Line], grid: str
+) -> Level:
+    title = next((line for line in heading if _can_be_title(line.text.strip())), None)
+    lines = [line for line in heading if line is not title] + lines
+    grid = _sorted_notes(lines, None).grid(grid)
+    notes = _sorted_notes(lines, "".join(TESSELLATIONS[grid].even))
+    with on_line(rows[0].number), within(f"level {number}"):
+        start = Position.parse(
+            "\n".join(row.text for row in rows),
+            grid=grid,
+            box_tags=notes.value("boxorder"),
+            goal_tags=notes.value("goalorder"),
+        )
+    return Level(
+        start,
+        notes.value("title") or (title.text.strip() if title else ""),
+        tuple(notes.others),
+        tuple("".join(parts) for parts in notes.solutions),
+    )
+
+
+def _sorted_notes(lines: list[Line], directions: str | None) -> _Notes:
+    """Moves are looked for only if their letters are given."""
+    notes, prose = _Notes(), commented(lines)
+    continues = False  # the line above was moves
+    for index, (number, line) in enumerate(lines):
+        text = moves = line.strip()
+        if heading := _SOLUTION_HEADING.fullmatch(text):
+            moves, continues = heading[1], False
+        following = lines[index + 1].text if index + 1 < len(lines) else ""
+        if number in prose:
+            notes.others.append(line)
+        elif directions and _is_moves(moves, directions):
+            if not continues:
+                notes.solutions.append([])
+            notes.solutions[-1].append("".join(moves.split()))
+            continues = True
+            continue
+        elif found := _key_of(text):
+            notes.values.setdefault(found[0], Line(number, found[1]))
+        elif text and not (heading and directions and _is_moves(following, directions)):
+            notes.others.append(text)
+        continues = False
+    return notes
+
+
+def _key_of(text: str) -> tuple[str, str] | None:
+    """The key and the value of a line that says more than a note does."""
+    if match := _TAGS.fullmatch(text):
+        return match[1].lower(), match[2]
+    if (match := _KEY_AND_VALUE.fullmatch(text)) and (key := _KEYS.get(match[1].strip().lower())):
+        return key, match[2].strip()
+    return None
+
+
+def _is_comment(text: str) -> bool:
+    return text.startswith(("::", ";"))
+
+
+def _is_note(text: str) -> bool:
+    return bool(_KEY_AND_VALUE.fullmatch(text))
+
+
+def _can_be_title(text: str) -> bool:
+    return not (_is_comment(text) or _is_note(text) or _key_of(text))
+
+
+def _is_moves(text: str, directions: str) -> bool:
+    symbols = set(text.lower())
+    return symbols <= set(directions + "0123456789()[]{}* \t") and bool(symbols & set(directions))
+
+
+def write_sok(collection: Collection, *, run_lengths: bool = False) -> str:
+    """The inverse of `read_sok`."""
+    header = [_pair("Title", collection.title), *_safe_notes(collection.notes)]
+    levels = (_level_lines(level, run_lengths) for level in collection)
+    return "\n\n".join("\n".join(lines) for lines in (header, *levels)) + "\n"
+
+
+def _level_lines(level: Level, run_lengths: bool) -> list[str]:
+    start = level.start
+    lines = start.to_text().split("\n")
+    if run_lengths or len(lines) == 1 or not all("#" in row for row in lines):
+        lines = [start.to_text(run_lengths=True) + "|"]  # or a row might be taken for a note
+    if level.title:
+        lines.append(_pair("Title", level.title))
+    if start.board.grid != "square":
+        lines.append(_pair("Variant", TESSELLATIONS[start.board.grid].game))
+    if any(start.box_tags):
+        lines += tag_lines(start)
+    lines += _safe_notes(level.notes)
+    for solution in level.solutions:
+        lines += ["Solution:", "".join(solution.split())]
+    return lines
+
+
+def tag_lines(position: Position) -> list[str]:
+    """`boxorder` and `goalorder`, for the boxes and goals where they now are."""
+    orders = {"boxorder": position._tagged("boxes"), "goalorder": position._tagged("goals")}
+    return [_pair(key, " ".join(str(tag) for _, tag in sorted(orders[key]))) for key in orders]
+
+
+def _pair(key: str, value: str) -> str:
+    return " ".join([f"{key}:", *value.splitlines()])
+
+
+def _safe_notes(notes: tuple[str, ...]) -> list[str]:
+    """A note that would be read back as something else becomes a comment."""
+    lines = [Line(*line) for line in enumerate(re.split("[\r\n]", "\n".join(notes)), 1)]
+    prose = commented(lines)
+    return [
+        text if number in prose or _stays_a_note(text.strip()) else f":: {text}"
+        for number, text in lines
+        if text.strip() or number in prose
+    ]
+
+
+def _stays_a_note(text: str) -> bool:
+    return not (looks_like_row(text) or _key_of(text) or _is_moves(text, "lurdnsew"))
