@@ -25,7 +25,7 @@ def read_moves(text: str, grid: str = "square") -> list[str]:
         if letter not in "[]{}*":
             tessellation.direction(letter)
     moves: list[str] = _MOVE.findall(letters)
-    if stray := next((move for move in moves if move in "[]{}"), None):
+    if stray := next((move for move in moves if move in ("[", "]", "{", "}")), None):
         raise PuzzleError(f"a `{stray}` has no partner; only lower-case directions go in brackets")
     if moves.count(MARK) > 1:
         raise PuzzleError(f"only one `{MARK}` can mark the current position")
