@@ -1,15 +1,14 @@
 """A solution as a GIF."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.motion.answer import Answer
-from tiling.motion.game import Replay
-from tiling.render.scene import Scene
+
+_MOST_CELLS = 100_000  # in all the frames
 
 
 def animate(
@@ -27,20 +26,10 @@ def animate(
     if speed is not None and not 0 < speed < float("inf"):
         raise PuzzleError(f"the speed is a number of steps a second above 0, not {speed}")
     replay = answer.replay()
-    # A long solution is thinned, and each frame then stands for several steps.
-    steps_per_frame = max(1, len(replay) / MOST_FRAMES)
-    write_gif(_Frames(replay), path, steps_per_frame / (speed or replay.speed), progress)
-
-
-class _Frames(Sequence[Scene]):
-    """Each scene is made when it is asked for."""
-
-    def __init__(self, replay: Replay[Any]) -> None:
-        self._replay = replay
-
-    def __len__(self) -> int:
-        return len(self._replay)
-
-    def __getitem__(self, index: Any) -> Any:
-        game, state = self._replay.game, self._replay[index]
-        return replace(game.scene(state), caption=game.status(state))
+    game, steps = replay.game, len(replay) - 1
+    # A long solution is thinned, and more so on a large board, whose frames are slow to draw.
+    most = min(MOST_FRAMES, max(_MOST_CELLS // len(game.scene(game.start).cells), 10))
+    gaps = max(min(steps, most - 1), 1)
+    states = (replay[frame * steps // gaps] for frame in range(min(steps, gaps) + 1))
+    scenes = [replace(game.scene(state), caption=game.status(state)) for state in states]
+    write_gif(scenes, path, max(steps / gaps, 1) / (speed or replay.speed), progress)

@@ -19,6 +19,7 @@ class Game(ABC, Generic[State]):
     title: str
     keys: Sequence[tuple[str, str]]  # for the help line, such as ("arrows", "slide")
     start: State
+    goal_scene: "Scene | None" = None  # shown beside the board, for a goal that marks cannot show
 
     @abstractmethod
     def scene(self, state: State) -> "Scene":

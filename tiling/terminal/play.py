@@ -97,5 +97,5 @@ class _Player(Generic[State]):
         self.show(status, (self.notice, GOLD) if self.notice else (game.warning(state) or "", RED))
 
     def show(self, status: str, message: tuple[str, RGB]) -> None:
-        state = self.history.current
-        show_state(self.screen, self.game, state, status, message, [self.game.keys, _KEYS])
+        state, keys = self.history.current, [self.game.keys, _KEYS]
+        show_state(self.screen, self.game, state, status, message, keys, legible=True)

@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout, split_layers
+from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
 from tiling.formats.messages import at_line, quoted
 from tiling.model import limits
 from tiling.model.errors import PuzzleError
@@ -28,14 +28,13 @@ def split_title(text: str) -> tuple[str, list[Line]]:
 
 def read_marks(lines: list[Line]) -> dict[Cell, str]:
     """A name, `OPEN` or `WALL` for every cell of the drawing's rectangle."""
-    layers = split_layers(lines)
-    if len(layers) > 1:
-        raise at_line(layers[1][0].number, "a sliding puzzle has one layer")
-    if not layers:
+    texts = [text for line in lines for text in line.text.split("/") if text.strip()]
+    layout = read_layout(lines, words=all(re.search(r"[,;]|\S\s+\S", text) for text in texts))
+    if not layout.marks:
         raise PuzzleError("the drawing is empty")
-    words = all(re.search(r"[,;]|\S\s+\S", row.text) for row in layers[0])
-    layout = read_layout(lines, words=words)
-    rows, columns, _ = extent = extent_of(layout.marks)
+    rows, columns, layers = extent = extent_of(layout.marks)
+    if layers > 1:
+        raise at_line(layout.line_numbers[0, 1], "a sliding puzzle has one layer")
     check_extent(extent)
     marks = dict.fromkeys(product(range(rows), range(columns), [0]), OPEN)
     if len(layout.marks) < len(marks) and not GAPS.isdisjoint(layout.marks.values()):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from tiling.model.colors import RGB
 from tiling.model.grid import Cell
 from tiling.model.progress import ProgressCallback
 from tiling.model.resources import parse_size
@@ -45,6 +46,12 @@ class SlidingGame(Game[State]):
             kind.members for kind in [*(k for k, _ in self.tray.goal), *self.tray.kinds]
         )
         self.colors = {i: nth_color(n + 1) for n, members in enumerate(kinds) for i in members}
+        self.goal_marks: dict[Cell, RGB] = {}
+        targets = [self._region(self.index_of[name], cells) for name, cells in puzzle.goal]
+        if len(targets) == 1:
+            self.goal_marks = dict.fromkeys(targets[0].cells, targets[0].color)
+        else:
+            self.goal_scene = Scene("square", puzzle.board.cells, targets)
         self._glance = lru_cache(maxsize=256)(self._search_briefly)
 
     def replay(self, path: Sequence[Slide]) -> Replay[State]:
@@ -56,18 +63,9 @@ class SlidingGame(Game[State]):
         return Replay(self, [(piece, way) for piece, ways in path for way in ways], apply)
 
     def scene(self, state: State) -> Scene:
-        regions = [
-            Region(
-                cells, self.colors[i], name, name, "selected" if i == state.selected else "piece"
-            )
-            for i, (name, cells) in enumerate(state.layout)
-        ]
-        goals = {
-            cell: self.colors[self.index_of[name]]
-            for name, cells in self.puzzle.goal
-            for cell in cells
-        }
-        return Scene("square", self.puzzle.board.cells, regions, goals=goals)
+        regions = [self._region(index, cells) for index, (_, cells) in enumerate(state.layout)]
+        regions[state.selected] = regions[state.selected]._replace(kind="selected")
+        return Scene("square", self.puzzle.board.cells, regions, goals=self.goal_marks)
 
     def status(self, state: State) -> str:
         return counted(state.score, self.metric)
@@ -83,7 +81,7 @@ class SlidingGame(Game[State]):
 
     def press(self, state: State, key: str) -> State | None:
         if key in DIRECTIONS:
-            routes = self.puzzle.routes(state.layout, state.selected)
+            routes = self.puzzle.routes(state.layout, state.selected, "steps")
             ends = [cells for cells, route in routes.items() if route == (key,)]
             return self._moved(state, state.selected, ends[0]) if ends else None
         if key in ("tab", "backtab"):
@@ -117,6 +115,10 @@ class SlidingGame(Game[State]):
         following = next(position for position in found.path if position != here)
         return self._moved(state, *self.tray.change(state.layout, following))
 
+    def _region(self, index: int, cells: tuple[Cell, ...]) -> Region:
+        name = self.puzzle.start[index].name
+        return Region(cells, self.colors[index], name, label=name)
+
     def _moved(self, state: State, index: int, cells: tuple[Cell, ...], steps: int = 1) -> State:
         layout = with_piece_at(state.layout, index, cells)
         if self.metric == "steps":
@@ -126,7 +128,7 @@ class SlidingGame(Game[State]):
     def _next_movable(self, state: State, way: int) -> State | None:
         pieces = len(state.layout)
         for index in ((state.selected + way * offset) % pieces for offset in range(1, pieces)):
-            if len(self.puzzle.routes(state.layout, index)) > 1:
+            if len(self.puzzle.routes(state.layout, index, "steps")) > 1:
                 return state._replace(selected=index)
         return None
 

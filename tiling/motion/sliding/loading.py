@@ -9,7 +9,7 @@ from tiling.formats.catalogue import catalogue_files
 from tiling.formats.decoding import FilePath, is_file, read_text, source_name
 from tiling.formats.layout import lines_of
 from tiling.formats.messages import find_name, quoted, suggestion, within
-from tiling.formats.puzzle_toml import FORMAT
+from tiling.formats.puzzle_toml import check_format
 from tiling.formats.toml_tables import Table, looks_like_toml, parse_toml
 from tiling.model.board import Board
 from tiling.model.errors import PuzzleError
@@ -69,8 +69,7 @@ def _text_of(source: FilePath) -> tuple[str, str]:
 
 
 def _from_table(top: Table, needs_goal: bool) -> SlidingPuzzle:
-    if (version := top.get("format", int)) not in (None, FORMAT):
-        raise top.error("format", f"this release reads format {FORMAT}, not {version}")
+    check_format(top)
     if "slide" not in top:
         raise PuzzleError("it has no [slide] table, so it is not a sliding puzzle")
     top.allow(("format", "title", "description", "slide"))

@@ -106,13 +106,15 @@ class SlidingPuzzle:
             for name, cells in self.goal
         )
 
-    def routes(self, layout: Layout, index: int) -> dict[tuple[Cell, ...], tuple[str, ...]]:
-        """Everywhere one piece can go while the others stay, each with a shortest way there."""
+    def routes(
+        self, layout: Layout, index: int, metric: Metric = "moves"
+    ) -> dict[tuple[Cell, ...], tuple[str, ...]]:
+        """Where a piece is and can go in one move or step, each with a shortest way there."""
         here = layout[index].cells
         free = set(self.board.cells).difference(*(cells for _, cells in layout)).union(here)
         routes: dict[tuple[Cell, ...], tuple[str, ...]] = {here: ()}
         queue = [here]
-        for cells in queue:
+        for cells in queue if metric == "moves" else [here]:
             for direction, step in DIRECTIONS.items():
                 if (there := shifted(cells, *step)) not in routes and free.issuperset(there):
                     routes[there] = (*routes[cells], direction)

@@ -92,10 +92,11 @@ def _neighbour_finder(tray: Tray, metric: Metric) -> Callable[[Position], Iterat
         taken = walls + sum(mask << spot for (mask, _), spot in zip(pieces, position, strict=True))
         for index, (mask, places) in enumerate(pieces):
             others = taken - (mask << position[index])
-            reach = [position[index]]
+            reach, reached = [position[index]], {position[index]}
             for spot in reach if metric == "moves" else reach[:1]:
                 for step in steps:
-                    if not mask << (spot + step) & others and spot + step not in reach:
+                    if not mask << (spot + step) & others and spot + step not in reached:
+                        reached.add(spot + step)
                         reach.append(spot + step)
             for spot in reach[1:]:
                 moved = [*position[:index], spot, *position[index + 1 :]]

@@ -10,7 +10,7 @@ from tiling.model.resources import parse_size
 from tiling.model.text import plural
 from tiling.motion.answer import Answer
 from tiling.motion.patience import Tally
-from tiling.motion.sliding.puzzle import Layout, Metric, Slide, SlidingPuzzle, with_piece_at
+from tiling.motion.sliding.puzzle import Metric, Slide, SlidingPuzzle, with_piece_at
 from tiling.motion.sliding.search import explore, packed
 from tiling.motion.sliding.tray import Position, Tray
 
@@ -84,7 +84,7 @@ def slide(
     except KeyboardInterrupt:
         raise Interrupted(answer(status="undecided", reason="interrupted")) from None
     if outcome == "found":
-        return answer(status="solved", path=_slides(tray, puzzle.start, path[1:]), optimal=True)
+        return answer(status="solved", path=_slides(tray, metric, path[1:]), optimal=True)
     positions = plural(tally.count, "position")
     if outcome == "full":
         return answer(status="undecided", reason=f"{OUT_OF_MEMORY} after {positions}")
@@ -94,11 +94,11 @@ def slide(
     return answer(status="unsolvable", reason=reason)
 
 
-def _slides(tray: Tray, layout: Layout, positions: list[Position]) -> tuple[Slide, ...]:
+def _slides(tray: Tray, metric: Metric, positions: list[Position]) -> tuple[Slide, ...]:
     """The moves that lead through the positions, with the pieces' names restored."""
-    slides = []
+    layout, slides = tray.puzzle.start, []
     for position in positions:
         index, cells = tray.change(layout, position)
-        slides.append(Slide(layout[index].name, tray.puzzle.routes(layout, index)[cells]))
+        slides.append(Slide(layout[index].name, tray.puzzle.routes(layout, index, metric)[cells]))
         layout = with_piece_at(layout, index, cells)
     return tuple(slides)
