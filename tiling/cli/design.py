@@ -1,0 +1,190 @@
+"""Find a board, or a choice of pieces, with exactly one solution, proved by a complete search.
+
+With --pieces alone it seeks the board with the shortest perimeter. With PUZZLE it changes as few
+of that board's cells as it can or, with --choose-pieces, keeps the board and picks from the pieces.
+"""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tiling.cli import options
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.puzzle_input import add_puzzle, note_twins, read_puzzle
+from tiling.design.boards import choose_pieces, design_board
+from tiling.design.results import Design, Designs
+from tiling.formats import saving
+from tiling.formats.loading import Options, load_pieces, restricted
+from tiling.model.errors import Interrupted, PuzzleError
+from tiling.model.text import plural, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser, optional=True)
+    positive = options.positive
+    add = parser.add_argument_group("what to find").add_argument
+    add("--solutions", type=positive, default=1, metavar="N", help="exactly so many (default: 1)")
+    add("--within", type=_size, metavar="SIZE", help="the board fits this box, such as 9x9")
+    add(
+        "--holes",
+        type=options.whole_number,
+        metavar="N",
+        help="at most so many (default: none, or as many as PUZZLE has)",
+    )
+    add("--symmetric", action="store_true", help="a symmetric outline; count distinct solutions")
+    add("--choose-pieces", action="store_true", help="keep the board, and pick from the pieces")
+    add("--count", type=positive, default=1, metavar="N", help="so many different designs")
+    add = parser.add_argument_group("how long to look").add_argument
+    add("--seconds", type=options.seconds, metavar="S", help="default: 10")
+    add(
+        "--work",
+        type=positive,
+        metavar="N",
+        help="in place of a time: N million steps, which a seed repeats on any machine",
+    )
+    add("--cluster", metavar="ADDRESS", help="search on a Dask scheduler's workers, or `local`")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="save the puzzle; further ones go to FILE-2 and so on",
+    )
+    options.add_seed(parser)
+    options.add_search(parser)
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    search = _search(args)
+    if args.output:
+        _check_output(args.output)
+    seed = options.chosen_seed(args)
+    try:
+        designs = _watched(partial(search, seed=seed, **options.search_options(args)), args, seed)
+        status = DONE if designs.boards else NOT_FOUND
+    except Interrupted as stopped:
+        designs, status = stopped.result, INTERRUPTED
+    try:
+        if args.output:
+            _save(designs, Path(args.output))
+    finally:  # a full disk must not lose what took long to find
+        _present(designs, args)
+    return status
+
+
+def _size(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}([x×][1-9][0-9]{0,8}){1,2}", text.lower()):
+        raise argparse.ArgumentTypeError(f"expected a size such as 9x9 or 4x4x3, not {text!r}")
+    return tuple(map(int, re.split("[x×]", text.lower())))
+
+
+def _search(args: argparse.Namespace) -> Callable[..., Designs]:
+    """The library call that the arguments ask for."""
+    shared = {name: getattr(args, name) for name in ("solutions", "count", "seconds", "work")}
+    shape = {name: getattr(args, name) for name in ("within", "holes", "symmetric")}
+    if args.choose_pieces:
+        if args.puzzle is None:
+            raise PuzzleError("--choose-pieces needs a board, as in `tiling design 5x5 ...`")
+        _refuse(args, list(shape), "shapes the board, which --choose-pieces keeps")
+        return partial(choose_pieces, read_puzzle(args), **shared)
+    if args.puzzle is not None:
+        return partial(design_board, read_puzzle(args), **shared, **shape)
+    if args.pieces is None:
+        raise PuzzleError("name the pieces, as in --pieces lonpos, or a puzzle to start from")
+    _refuse(args, ["given", "block", "invert", "problem"], "needs a PUZZLE to start from")
+    turning = Options(flip=args.flip, rotate=args.rotate)
+    pieces = restricted(load_pieces(args.pieces, args.grid), turning)
+    return partial(design_board, pieces, grid=args.grid, **shared, **shape)
+
+
+def _refuse(args: argparse.Namespace, names: list[str], cause: str) -> None:
+    for name in names:
+        if getattr(args, name) is not None and getattr(args, name) is not False:
+            raise PuzzleError(f"--{name} {cause}")
+
+
+def _check_output(name: str) -> None:
+    """Before the search, not after it."""
+    path = Path(name)
+    if saving.format_of(path) == "txt":
+        raise PuzzleError("plain text has no room for pieces; write .toml, .xmpuzzle or .dlx")
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "it is a folder" if path.is_dir() else "its folder does not exist"
+        raise PuzzleError(f"cannot write {name}: {cause}")
+
+
+def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int) -> Designs:
+    with ExitStack() as stack:
+        cluster = progress = None
+        if args.cluster:
+            from tiling.jobs.cluster import connect
+
+            cluster = stack.enter_context(connect(args.cluster))
+        progress = stack.enter_context(_display(args, seed))
+        return search(cluster=cluster, progress=progress)
+
+
+def _display(args: argparse.Namespace, seed: int) -> Any:
+    if sys.stdout.isatty() and not args.json:
+        from tiling.terminal.design import LiveDesign
+        from tiling.terminal.screen import has_terminal
+
+        if has_terminal():
+            return LiveDesign(f"Looking for {_wanted(args)} (seed {seed})", args.count)
+    return ProgressBar("design")
+
+
+def _wanted(args: argparse.Namespace) -> str:
+    thing = "a symmetric board" if args.symmetric else "a board"
+    noun = "distinct solution" if args.symmetric or args.choose_pieces else "solution"
+    return (
+        f"{'pieces' if args.choose_pieces else thing} with exactly {plural(args.solutions, noun)}"
+    )
+
+
+def _save(designs: Designs, path: Path) -> None:
+    for number, design in enumerate(designs.boards, 1):
+        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        saving.save(design.puzzle, target)
+        note(f"saved {target}")
+
+
+def _present(designs: Designs, args: argparse.Namespace) -> None:
+    shown = designs.boards or tuple(filter(None, [designs.nearest]))
+    if args.json:
+        print_json(designs.to_json())
+    elif shown:
+        heading = "" if designs.boards else "Nearest miss:\n"
+        print(heading + "\n\n".join(_text(design, args) for design in shown))
+    sys.stdout.flush()
+    if not designs.boards:
+        note(f"did not find {_wanted(args)}; a longer search or looser limits may")
+        if designs.nearest and args.puzzle is None:
+            note_twins(designs.nearest.puzzle)
+    elif len(designs.boards) < args.count:
+        note(f"found only {len(designs.boards)} of {args.count}")
+    if designs.boards and (args.seconds or not args.work):
+        work = max(design.work for design in designs.boards)
+        note(f"--seed {designs.seed} --work {work} finds this again, or better, on any machine")
+
+
+def _text(design: Design, args: argparse.Namespace) -> str:
+    """The board, a solution if the design is the one wanted, and its figures."""
+    from tiling.render.text import solution_text
+    from tiling.solve.listing import solutions
+
+    puzzle = design.puzzle
+    parts = [str(puzzle.board)]
+    if design.complete and design.solutions:
+        first = next(solutions(puzzle, engine=args.engine, memory=args.memory))
+        parts.append(solution_text(first, sys.stdout))
+    figures = design.summary()
+    if args.choose_pieces:
+        names = (p.name + ("" if p.count.most == 1 else f"={p.count}") for p in puzzle.pieces)
+        figures = printable(f"pieces {' '.join(names)}\n{figures}")
+    return "\n\n".join([*parts, figures])

@@ -1,0 +1,1 @@
+"""Unique boards, challenges, hints and surveys."""

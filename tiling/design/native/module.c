@@ -1,0 +1,143 @@
+/* tiling.design._native: the questions of table.h as Python functions, typed in _native.pyi. */
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <stdlib.h>
+
+#include "table.h"
+
+#define CAPSULE "tiling.design.arena"
+
+enum { MOST_ITEMS = 1 << 20, DEEPEST = 4096 };
+
+typedef struct {
+    const Arena *arena;
+    const uint8_t *board;
+    const int32_t *least, *most;
+} Question;
+
+static void release(PyObject *capsule)
+{
+    Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
+    arena_free(arena);
+    free(arena);
+}
+
+static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *bytes;
+    Py_ssize_t size;
+    int cells, pieces;
+    if (!PyArg_ParseTuple(arguments, "y#ii", &bytes, &size, &cells, &pieces))
+        return NULL;
+    const int32_t *packed = (const void *)bytes;
+    size_t length = (size_t)size / sizeof *packed;
+    if (cells < 1 || cells > MOST_ITEMS || pieces < 1 || pieces > MOST_ITEMS ||
+        !arena_valid(packed, length, cells, pieces))
+        return PyErr_Format(PyExc_ValueError, "malformed options");
+    Arena *arena = malloc(sizeof *arena);
+    if (!arena)
+        return PyErr_NoMemory();
+    PyObject *capsule = arena_init(arena, packed, length, cells, pieces)
+                            ? PyCapsule_New(arena, CAPSULE, release)
+                            : PyErr_NoMemory();
+    if (!capsule) {
+        arena_free(arena);
+        free(arena);
+    }
+    return capsule;
+}
+
+static bool in_range(const Question *question)
+{
+    int area = 0;
+    for (int at = 0; at < (question->arena->cells + 7) / 8; at++)
+        area += __builtin_popcount(question->board[at]);
+    for (int piece = 0; piece < question->arena->pieces; piece++)
+        if (question->least[piece] < 0 || question->least[piece] > question->most[piece])
+            return false;
+    return area <= DEEPEST;
+}
+
+/* An `O&` converter, from the tuple (arena, board, least, most). */
+static int read_question(PyObject *tuple, void *result)
+{
+    PyObject *capsule;
+    const char *board, *least, *most;
+    Py_ssize_t board_size, least_size, most_size;
+    if (!PyArg_ParseTuple(tuple, "Oy#y#y#", &capsule, &board, &board_size, &least, &least_size,
+                          &most, &most_size))
+        return 0;
+    const Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
+    if (!arena)
+        return 0;
+    Question *question = result;
+    *question = (Question){arena, (const void *)board, (const void *)least, (const void *)most};
+    if (board_size == (arena->cells + 7) / 8 && least_size == most_size &&
+        (size_t)most_size == (size_t)arena->pieces * sizeof(int32_t) && in_range(question))
+        return 1;
+    PyErr_SetString(PyExc_ValueError, "malformed question");
+    return 0;
+}
+
+static bool load(Table *table, const Question *question)
+{
+    if (!table_init(table, question->arena, question->board, question->least, question->most))
+        return false;
+    drop_blockers(table);
+    return true;
+}
+
+static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    Question question;
+    long long limit, patience, keep;
+    if (!PyArg_ParseTuple(arguments, "O&LLL", read_question, &question, &limit, &patience, &keep))
+        return NULL;
+    Tally tally = {.limit = limit, .patience = patience, .keep = keep};
+    Table table;
+    bool answered;
+    Py_BEGIN_ALLOW_THREADS
+    answered = load(&table, &question) && count_tilings(&table, &tally);
+    table_free(&table);
+    Py_END_ALLOW_THREADS
+    PyObject *reply = !answered ? PyErr_NoMemory()
+                                : Py_BuildValue("LLy#", (long long)tally.found,
+                                                (long long)tally.steps,
+                                                tally.listed ? (const char *)tally.listed : "",
+                                                (Py_ssize_t)(tally.length * sizeof(int32_t)));
+    free(tally.listed);
+    return reply;
+}
+
+static PyObject *estimate(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    Question question;
+    if (!PyArg_ParseTuple(arguments, "O&", read_question, &question))
+        return NULL;
+    Table table;
+    double bits = 0;
+    bool answered;
+    Py_BEGIN_ALLOW_THREADS
+    answered = load(&table, &question) && estimate_tilings(&table, &bits);
+    table_free(&table);
+    Py_END_ALLOW_THREADS
+    return answered ? Py_BuildValue("dL", bits, (long long)table.count) : PyErr_NoMemory();
+}
+
+static PyMethodDef methods[] = {
+    {"prepare", prepare, METH_VARARGS, "An arena, from its packed options."},
+    {"count", count, METH_VARARGS, "A board's tilings, the steps taken, and the first tilings."},
+    {"estimate", estimate, METH_VARARGS, "The estimate for a board in bits, and the steps taken."},
+    {0},
+};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "tiling.design._native", .m_methods = methods,
+};
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    return PyModuleDef_Init(&definition);
+}

@@ -1,0 +1,82 @@
+"""What a search for designs gives back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tiling.model import notation
+from tiling.model.progress import Progress
+from tiling.model.puzzle import Puzzle
+from tiling.model.text import plural
+
+
+@dataclass(frozen=True)
+class Design:
+    """A puzzle, with its counts from a complete search.
+
+    Only a nearest miss may be too slow to count: `complete` is then false, `solutions` is how many
+    were seen, and `distinct` is None. `changes` is the cells added to a starting board or taken
+    from it. With the same seed, a budget of `work` finds this design or a better one.
+    """
+
+    puzzle: Puzzle
+    solutions: int
+    distinct: int | None
+    complete: bool
+    perimeter: int
+    holes: int
+    changes: int | None
+    work: int
+
+    def summary(self) -> str:
+        """As in `1 solution, perimeter 42, no holes`."""
+        counted = ("" if self.complete else "at least ") + plural(self.solutions, "solution")
+        if self.distinct not in (None, self.solutions):
+            counted += f" ({self.distinct:,} distinct)"
+        holes = plural(self.holes, "hole") if self.holes else "no holes"
+        changes = "" if self.changes is None else f", {plural(self.changes, 'cell')} changed"
+        return f"{counted}, perimeter {self.perimeter}, {holes}{changes}"
+
+    def to_json(self) -> dict[str, Any]:
+        """A solid board's rows have a row of `---` between layers."""
+        board = self.puzzle.board
+        marks = {cell: "?" if cell in board.optional else "#" for cell in board.cells}
+        return {
+            "board": notation.picture(marks, board.extent).split("\n"),
+            "grid": board.grid.name,
+            "pieces": {piece.name: str(piece.count) for piece in self.puzzle.pieces},
+            **{name: value for name, value in vars(self).items() if name != "puzzle"},
+        }
+
+    def __str__(self) -> str:
+        return f"{self.puzzle.board}\n{self.summary()}"
+
+
+@dataclass(frozen=True)
+class Designs:
+    """The designs that were proved, the best first; or, if there are none, the nearest miss."""
+
+    boards: tuple[Design, ...]
+    nearest: Design | None
+    seed: int
+
+    @property
+    def best(self) -> Design | None:
+        return self.boards[0] if self.boards else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `design --json` prints."""
+        nothing = dict.fromkeys(["board", "solutions", "distinct", "perimeter", "holes"])
+        return {
+            "found": bool(self.boards),
+            **(self.best.to_json() if self.best else nothing),
+            "boards": [design.to_json() for design in self.boards],
+            "nearest": self.nearest and self.nearest.to_json(),
+            "seed": self.seed,
+        }
+
+
+@dataclass(frozen=True)
+class DesignProgress(Progress):
+    """`boards` holds the designs proved so far, the best first."""
+
+    boards: tuple[Design, ...] = ()
