@@ -127,13 +127,19 @@ class _Attempt:
         self._tables = _table_bytes(start)
 
     def run(self) -> SokobanAnswer:
-        try:
-            with _no_garbage_collection():
-                return self._decide()
-        except _OutOf as limit:
-            return self._undecided(str(limit))
-        except KeyboardInterrupt:
-            raise Interrupted(self._undecided("interrupted")) from None
+        interrupted = False
+        with _no_garbage_collection():
+            try:
+                answer = self._decide()
+            except _OutOf as limit:
+                answer = self._undecided(str(limit))
+            except KeyboardInterrupt:
+                answer, interrupted = self._undecided("interrupted"), True
+            finally:
+                self._search = None  # freed now, or the collector would first go through it all
+        if interrupted:
+            raise Interrupted(answer)
+        return answer
 
     def _decide(self) -> SokobanAnswer:
         start = self._start
