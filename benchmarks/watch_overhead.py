@@ -1,8 +1,9 @@
 """What watching costs: `tiling watch --speed max` against the same engine unwatched.
 
-Both count the same puzzle on one thread, in a child process whose output is a real pseudo-terminal.
-Each is timed from the loaded puzzle to the answer, so drawing, reading keys and keeping solutions
-for browsing all count against `watch`. The runs alternate, and the target is a ratio of 1.15.
+Both make the same search on one thread, in a child process whose output is a real pseudo-terminal,
+and are timed from the loaded puzzle to the answer. The runs alternate; the target is 1.15.
+"Outside" is the share of a watched run that was not spent in the engine, which a noisy machine
+disturbs less than it does the ratio.
 
     python benchmarks/watch_overhead.py [--runs 3] [--engine dlx]
 """
@@ -22,14 +23,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-PUZZLE, SOLUTIONS = "lonpos", 21200  # it has no symmetry, so `count` has no shortcut to take
+PUZZLE, SOLUTIONS = "lonpos", 21200
 SIZES = ((24, 80), (50, 160))
 TARGET = 1.15
 
 
 def child(engine: str, watched: bool, report: str) -> None:
     import tiling
-    from tiling.jobs.counting import count
     from tiling.solve import mask  # noqa: F401  (imports are not timed)
     from tiling.solve.pacing import Pacer
     from tiling.solve.walk import Walk
@@ -43,21 +43,31 @@ def child(engine: str, watched: bool, report: str) -> None:
             self.frames += 1
             super().show(canvas)
 
+    class TimedWalk(Walk):
+        seconds = 0.0
+
+        def advance(self, *arguments):
+            start = time.perf_counter()
+            super().advance(*arguments)
+            self.seconds += time.perf_counter() - start
+
     puzzle, frames = tiling.load(PUZZLE), 0
-    wall, cpu = time.perf_counter(), time.process_time()
+    start = time.perf_counter()
+    walk = TimedWalk(puzzle, engine)
+    walk.seconds = time.perf_counter() - start
     if watched:
-        pacer = Pacer(Walk(puzzle, engine))
         with CountingScreen() as screen:
-            Watch(screen, puzzle, pacer, FLAT_OUT).run(wait_at_end=False)
-        solutions, frames = pacer.view.solutions, screen.frames
+            Watch(screen, puzzle, Pacer(walk), FLAT_OUT).run(wait_at_end=False)
+        frames = screen.frames
     else:
-        solutions = count(puzzle, engine=engine, threads=1).solutions
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    Path(report).write_text(json.dumps([solutions, wall, cpu, frames]))
+        walk.advance(10**12)
+    seconds = time.perf_counter() - start
+    outcome = [walk.view().solutions, seconds, 1 - walk.seconds / seconds, frames / seconds]
+    Path(report).write_text(json.dumps(outcome))
 
 
-def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, float, int]:
-    """Wall seconds, CPU seconds and frames of one run."""
+def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, float, float]:
+    """One run's seconds, the share of them outside the engine, and its frames a second."""
     master, slave = os.openpty()
     fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
     terminal = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
@@ -71,10 +81,10 @@ def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, f
                     # Answer blessed's question about the cursor, as a terminal does.
                     os.write(master, b"\x1b[2;1R" * len(re.findall(rb"\x1b\[6n", output)))
         os.close(master)
-        solutions, wall, cpu, frames = json.loads(report.read())
+        solutions, seconds, outside, frame_rate = json.loads(report.read())
     if solutions != SOLUTIONS:
         sys.exit(f"{engine} counted {solutions}, not {SOLUTIONS}")
-    return wall, cpu, frames
+    return seconds, outside, frame_rate
 
 
 def main() -> None:
@@ -83,19 +93,19 @@ def main() -> None:
     parser.add_argument("--engine", choices=["dlx", "mask"])
     args = parser.parse_args()
     print(f"{PUZZLE}, true colour, medians of {args.runs} runs; the target is {TARGET}")
-    print("engine  terminal  unwatched  watched  ratio  CPU ratio  frames/s")
+    print("engine  terminal  unwatched  watched  ratio  outside  frames/s")
     for engine in [args.engine] if args.engine else ["dlx", "mask"]:
         runs = [
             [measure(engine, False, SIZES[0]), *(measure(engine, True, size) for size in SIZES)]
             for _ in range(args.runs)
         ]
-        (plain_wall, plain_cpu, _), *watched = (
+        (plain, _, _), *watched = (
             map(statistics.median, zip(*case, strict=True)) for case in zip(*runs, strict=True)
         )
-        for (rows, columns), (wall, cpu, frames) in zip(SIZES, watched, strict=True):
+        for (rows, columns), (seconds, outside, frame_rate) in zip(SIZES, watched, strict=True):
             print(
-                f"{engine:6}  {f'{columns}x{rows}':8}  {plain_wall:7.2f} s  {wall:5.2f} s  "
-                f"{wall / plain_wall:5.2f}  {cpu / plain_cpu:9.2f}  {frames / wall:8.0f}"
+                f"{engine:6}  {f'{columns}x{rows}':8}  {plain:7.2f} s  {seconds:5.2f} s  "
+                f"{seconds / plain:5.2f}  {outside:7.1%}  {frame_rate:8.0f}"
             )
 
 

@@ -1,14 +1,17 @@
 """Animated GIFs of bounded size."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import dist
 from typing import TypeVar
 
 from tiling.formats.atomic import atomic_write
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
-from tiling.render.figure import Figure, framed
+from tiling.render.figure import Area, Disc, Figure, framed
 from tiling.render.painting import cell_size, scene_figure
+from tiling.render.palette import WHITE
 from tiling.render.pictures import format_of
 from tiling.render.raster import Image, figure_image
 from tiling.render.scene import Scene
@@ -68,7 +71,7 @@ def save_gif(
 
     with atomic_write(path) as stream:
         # One palette for all the frames: colours hold still, and only changes are stored.
-        colors = _palette([image(figure) for figure in _thinned(figures, _COLOR_SAMPLES)])
+        colors = _palette(figures, [image(figure) for figure in _thinned(figures, _COLOR_SAMPLES)])
         rest = iter(frames())
         durations = [max(20, round(time * 100) * 10) for time in seconds]
         next(rest).save(
@@ -76,12 +79,26 @@ def save_gif(
         )
 
 
-def _palette(samples: list[Image.Image]) -> Image.Image:
+def _palette(figures: Sequence[Figure], samples: list[Image.Image]) -> Image.Image:
+    """The shapes' own colours exactly, and then the blends that are common at their edges."""
+    fills = (
+        shape.fill
+        for figure in figures
+        for _, shape in figure.flattened()
+        if isinstance(shape, Area | Disc)
+    )
+    exact = [WHITE, *(color for color, _ in Counter(filter(None, fills)).most_common(128))]
     width, height = samples[0].size
     strip = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         strip.paste(sample, (0, index * height))
-    return strip.quantize(255, Image.Quantize.MAXCOVERAGE)
+    levels = strip.quantize(255 - len(exact), Image.Quantize.FASTOCTREE).getpalette() or []
+    blends = zip(levels[::3], levels[1::3], levels[2::3], strict=True)
+    # Pillow matches colours only roughly, so a blend must not be mistaken for an exact one.
+    apart = [blend for blend in blends if min(dist(blend, color) for color in exact) > 10]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for color in [*exact, *apart][:255] for level in color])
+    return palette
 
 
 def _thinned(frames: Sequence[Frame], most: int) -> list[Frame]:

@@ -26,7 +26,8 @@ Positions = dict[Cell, tuple[int, int]]  # the row and first column of each cell
 
 def letter_scales(scene: Scene) -> list[Spot]:
     """The columns and rows to a cell that suit the scene's longest text, largest first."""
-    texts = {region.label or region.name for region in scene.regions}.union(scene.labels.values())
+    texts = {region.label or region.name for region in scene.regions}
+    texts.update(scene.labels.values(), scene.names)
     width = min(max(map(text_width, texts), default=1), LONGEST_TEXT) or 1
     if scene.grid in _TRIANGLES:
         return [(width + 1, 1), (1, 1)]

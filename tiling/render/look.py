@@ -78,7 +78,7 @@ class Look(NamedTuple):
             while end and line[end - 1] == BLANK:
                 end -= 1
             lines.append(self.encode(line[:end]).rstrip())
-        return "\n".join(lines)
+        return "\n".join(lines).rstrip("\n")
 
 
 def _colors() -> int:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tiling.model.colors import RGB
 from tiling.model.grid import Cell
+from tiling.render.canvas import text_width
 from tiling.render.figure import (
     XY,
     Area,
@@ -118,8 +119,6 @@ class Painter:
             for cell in region.cells:
                 if cell not in labelled:
                     yield Disc(self._at(cell), size * 0.07, ink_on(color))
-        for cell in labelled:
-            yield self._text(cell, region.label, ink_on(color), bold=True)
 
     def _joined_balls(self, region: Region, edge: RGB, edge_width: float) -> Iterator[Shape]:
         """All of it in the edge's colour, then a little smaller in its own."""
@@ -140,10 +139,11 @@ class Painter:
         """What lies on the floor and the regions: labels, tints, goals and marks."""
         owners, room = scene.owners(), self._room
         for cell, tint in scene.tints.items():
-            if region := owners.get(cell):
-                yield Disc(self._at(cell), room * 0.24, tint, mix(tint, INK, 0.5), room * 0.02)
-                if region.label and cell in label_cells(region.cells):
-                    yield self._text(cell, region.label, ink_on(tint), bold=True, share=0.5)
+            if cell in owners:
+                yield Disc(self._at(cell), room * 0.28, tint, mix(tint, INK, 0.5), room * 0.02)
+        for region in scene.regions:
+            for cell in label_cells(region.cells) if region.label else ():
+                yield self._name(region, cell, scene.tints.get(cell))
         for cell, color in scene.goals.items():
             color = ink_on(owners[cell].color) if cell in owners else mix(color, INK, 0.15)
             yield Disc(self._at(cell), room * 0.27, None, color, room * 0.07)
@@ -155,10 +155,24 @@ class Painter:
             yield self._tile(cell, mark.color, INK, self.size * 0.05)
             yield self._text(cell, mark.text, ink_on(mark.color), bold=True)
 
+    def _name(self, region: Region, cell: Cell, tint: RGB | None) -> Text:
+        """A long name spreads along the region's cells in that row."""
+        if text_width(region.label) <= 3:
+            return self._text(cell, region.label, ink_on(tint or region.color), bold=True)
+        row, first, layer = cell
+        last = first
+        while (row, first - 1, layer) in region.cells:
+            first -= 1
+        while (row, last + 1, layer) in region.cells:
+            last += 1
+        (left, _), (right, _) = self._at((row, first, layer)), self._at((row, last, layer))
+        text = self._text(cell, region.label, ink_on(region.color), True, right - left)
+        return text._replace(at=((left + right) / 2, text.at[1]))
+
     def _text(
-        self, cell: Cell, text: str, color: RGB, bold: bool = False, share: float = 0.8
+        self, cell: Cell, text: str, color: RGB, bold: bool = False, extra: float = 0
     ) -> Text:
-        size = min(self._room * 0.42, self._room * share / max(text_length(text, 1), 1))
+        size = min(self._room * 0.42, (self._room * 0.8 + extra) / max(text_length(text, 1), 1))
         return Text(self._at(cell), text, size, color, bold)
 
 

@@ -13,26 +13,37 @@ _HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25
 def pixel_owners(grid: str, layout: Layout, scale: Spot) -> dict[Spot, Cell]:
     """The cell at each (x, y), with `scale` pixels to a column and to a row."""
     owners = {}
+    flattened = grid == "hex" and scale[0] == scale[1] >= 8
     for cell, tile in layout.tiles.items():
         centre = pixel_centre(grid, tile, scale)
         (x, x_rest), (y, y_rest) = (divmod(value, UNIT) for value in centre)
-        shape = tile.shape if grid != "hex" else BOX if _is_brick(grid, scale) else _HEXAGON
+        shape = BOX if _is_brick(grid, scale) else _HEXAGON if flattened else tile.shape
         owners.update({(x + dx, y + dy): cell for dx, dy in _stamp(shape, scale, x_rest, y_rest)})
     return owners
 
 
 def pixel_centre(grid: str, tile: Tile, scale: Spot) -> Spot:
     """In sixths of a pixel. Small bricks and balls keep to whole rows."""
-    y = tile.y
+    x, y = tile.x, tile.y
     if _is_brick(grid, scale) or (grid == "sphere" and scale[0] <= 2):
-        y = (y - 1) // UNIT * UNIT + UNIT // 2
-    return tile.x * scale[0], y * scale[1]
+        y = _mid_cell(y)
+        x = _mid_cell(x) if grid == "octagon" else x
+    # With its tip in the middle of a pixel a triangle has even steps on both sides.
+    nudge = UNIT // 2 * (grid.startswith("triangle") and scale[0] > 1)
+    return x * scale[0] - nudge, y * scale[1]
+
+
+def _mid_cell(length: int) -> int:
+    return (length - 1) // UNIT * UNIT + UNIT // 2
 
 
 def pixel_size(grid: str, layout: Layout, scale: Spot) -> Spot:
     """The width and height of the drawing."""
-    height = layout.height - 2 * _is_brick(grid, scale)
-    return -(-layout.width * scale[0] // UNIT), -(-height * scale[1] // UNIT)
+    width, height = layout.width, layout.height
+    if _is_brick(grid, scale):
+        height = round(height / UNIT) * UNIT
+        width = round(width / UNIT) * UNIT if grid == "octagon" else width
+    return -(-width * scale[0] // UNIT), -(-height * scale[1] // UNIT)
 
 
 def joined_cells(owners: Mapping[Spot, Cell], x: int, y: int) -> set[Cell | None]:
@@ -51,8 +62,8 @@ def has_seams(scale: Spot) -> bool:
 
 
 def _is_brick(grid: str, scale: Spot) -> bool:
-    """In a few pixels a hexagon is clearer as a brick."""
-    return grid == "hex" and scale[0] <= 4
+    """In a few pixels a hexagon or an octagon is clearer as a brick."""
+    return scale[0] <= {"hex": 4, "octagon": 2}.get(grid, 0)
 
 
 @lru_cache(maxsize=256)

@@ -88,7 +88,7 @@ def poster(
     gallery = gallery_of(encoding, rows, complete=len(rows) != limit)
     with atomic_write(path) as stream:
         if is_svg:
-            size = cell or 16
+            size = cell or (32 if len(rows) <= 200 else 16)
             page = _smooth_page(gallery, size, ratio)
             stream.writelines(line.encode() + b"\n" for line in _svg_lines(gallery, page, size))
         else:
@@ -148,7 +148,7 @@ def gallery_of(encoding: Encoding, rows: Rows, complete: bool = True) -> Gallery
     rows[rows == len(options)] = -1
     regions = list(_regions(stage, filter(None, map(encoding.placement, options))))
     count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
-    caption = f"{puzzle.title}: {count}" if puzzle.title else count.capitalize()
+    caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
     return Gallery(stage.position(puzzle.givens), regions, rows, caption)
 
 

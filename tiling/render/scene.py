@@ -40,6 +40,7 @@ class Scene:
     letters: Mapping[Cell, str] = field(default_factory=dict)  # the floor, without colour
     goals: Mapping[Cell, RGB] = field(default_factory=dict)
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
+    names: Sequence[str] = ()  # that may appear later: cells keep one size from frame to frame
     caption: str = ""  # under a picture; a screen writes its own text
 
     def places(self) -> frozenset[Cell]:

@@ -23,7 +23,8 @@ class Stage:
             for index, piece in enumerate(puzzle.pieces)
         }
         self._tints = _tint_colors(puzzle.board, puzzle.pieces)
-        self._board = _board_scene(puzzle.board, self._tints)
+        longest = max(self.colors, key=len)
+        self._board = replace(_board_scene(puzzle.board, self._tints), names=[longest])
         self._givens = frozenset(puzzle.givens)
         self._neighbours: dict[Cell, list[Cell]] = {}
         # A piece that is alone in its puzzle can have the whole palette for its copies.

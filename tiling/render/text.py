@@ -1,7 +1,7 @@
 """Scenes, solutions and puzzles as text for a terminal."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TextIO
@@ -117,17 +117,31 @@ def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     """The board with its givens, and under it the pieces."""
     look, columns = Look.of(stream), _width(stream)
     stage = Stage(puzzle)
-    board = _printed(named(stage.position(puzzle.givens)), look, columns)
-    cards = [_card(stage.piece(piece), look, columns) for piece in puzzle.pieces]
-    return f"{look.text(board)}\n\n{look.text(flow(cards, columns, gap=3))}"
+    board = named(stage.position(puzzle.givens))
+    pieces = [stage.piece(piece) for piece in puzzle.pieces]
+    if not look.colors:
+        allowed = {cell: "/".join(sorted(c)) for cell, c in puzzle.board.cell_colors.items()}
+        board = _in_notation(replace(board, names=()), board.cells, allowed)
+        pieces = [
+            _in_notation(replace(scene, regions=()), piece.cells, piece.cell_colors)
+            for scene, piece in zip(pieces, puzzle.pieces, strict=True)
+        ]
+    cards = flow([_card(scene, look, columns) for scene in pieces], columns, gap=3)
+    return f"{look.text(_printed(board, look, columns))}\n\n{look.text(cards)}"
+
+
+def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]) -> Scene:
+    """For plain text: bare cells as `#`, as they are typed, and colours by name."""
+    labels = {**colors, **scene.labels}
+    plain = (cell for cell in cells if cell not in labels and cell not in scene.optional)
+    letters = dict.fromkeys(plain, "#") | dict.fromkeys(scene.spare, ".")
+    return replace(scene, cells=cells, labels=labels, letters=letters)
 
 
 def _card(scene: Scene, look: Look, columns: int) -> Canvas:
     """A piece under its caption."""
-    if not look.colors:
-        scene = replace(scene, regions=[region._replace(name="#") for region in scene.regions])
-    plain = scene.grid in ("square", "cube", "sphere") or not look.blocks
-    drawing = _printed(scene, look, columns, 2 if plain else 4)
+    boxy = scene.grid in ("square", "cube", "sphere") or not look.blocks
+    drawing = _printed(scene, look, columns, 0 if scene.labels else 2 if boxy else 4)
     card = Canvas(drawing.rows + 1, max(drawing.columns, text_width(scene.caption)))
     card.write(0, 0, scene.caption, bold=True)
     card.paste(1, 0, drawing)

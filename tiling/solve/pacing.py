@@ -14,26 +14,27 @@ class Pacer:
     def __init__(self, walk: Walk) -> None:
         self.walk = walk
         self.view: View = walk.view()
-        self._stride = _EXACT_STEPS
+        self._stride = float(_EXACT_STEPS)
 
     def run(
         self, seconds: float, steps: float = float("inf"), until_solution: bool = False
     ) -> None:
         """Take that many steps, or as many as there is time for."""
-        start = now = time.perf_counter()
-        found = self.view.solutions
-        while steps >= 1 and not self.view.finished and now - start < seconds - SLICE / 2:
-            stride = int(min(steps, self._stride))
+        now = time.perf_counter()
+        deadline, found = now + seconds, self.view.solutions
+        while steps >= 1 and not self.view.finished:
+            stride = max(1, int(min(steps, self._stride * min((deadline - now) / SLICE, 1))))
             self.walk.advance(stride, until_solution)
             self.view = self.walk.view()
             steps -= stride
             before, now = now, time.perf_counter()
             if until_solution and self.view.solutions > found:
                 return
-            fitting = int(stride * SLICE / max(now - before, 1e-6))
-            if stride == self._stride or now - before > SLICE:
-                # Growth is gradual, since the last steps may have been unusually cheap.
-                self._stride = max(1, min(fitting, 2 * stride))
+            # Growth is gradual, since the last steps may have been unusually cheap.
+            fitting = stride * SLICE / max(now - before, 1e-6)
+            self._stride = max(1.0, min(fitting, max(2 * stride, self._stride)))
+            if now > deadline - SLICE / 5:
+                return
 
     def seek(self, seconds: float, exactly: bool) -> None:
         """Run until a solution. In large strides mask may pass several; `exactly` is slower."""
@@ -42,6 +43,6 @@ class Pacer:
             self.run(seconds, until_solution=True)
             return
         while time.perf_counter() < deadline and not self.view.finished:
-            self.run(2 * SLICE, _EXACT_STEPS, until_solution=True)
+            self.run(SLICE, _EXACT_STEPS, until_solution=True)
             if self.view.solutions > found:
                 return

@@ -11,7 +11,7 @@ from tiling.terminal.watch_display import Display, Status
 FLAT_OUT = float("inf")
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, 10_000, 100_000, FLAT_OUT)  # steps a second
 FRAME = 1 / 30
-_DRAWING_SHARE = 0.08  # of the time, at most, when flat out: a slow terminal gets fewer frames
+_DRAWING_SHARE = 0.1  # of the time, at most, when flat out: a slow terminal gets fewer frames
 _LONGEST_FRAME = 0.4
 _EXACT_SEEKING = 2.0  # seconds
 _BROWSING_JUMPS = {
@@ -73,7 +73,9 @@ class Watch:
 
     def _search(self, since_last: float) -> None:
         status, pacer = self._status, self._pacer
-        budget = min(max(FRAME, self._drawing_time / _DRAWING_SHARE), _LONGEST_FRAME)
+        budget = min(
+            max(FRAME - self._drawing_time, self._drawing_time / _DRAWING_SHARE), _LONGEST_FRAME
+        )
         if status.seeking:
             found = pacer.view.solutions
             pacer.seek(budget, exactly=status.elapsed - self._seek_started < _EXACT_SEEKING)

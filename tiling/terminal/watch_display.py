@@ -25,7 +25,7 @@ from tiling.terminal.watch_panels import NAMES_ONLY, Tray, large_number
 
 _FOOTER_ROWS = 3  # commentary, progress, keys
 _ROOMY_ROWS = 32  # from here on there is a margin all round
-_SCALE_WORTH = {10: 52, 8: 48, 6: 42, 4: 33, 2: 16, 1: 0}  # by the columns to a cell
+_SCALE_WORTH = {10: 60, 8: 56, 6: 50, 4: 41, 2: 16, 1: 0}  # by the columns to a cell
 _FIGURES = (Choice(10, 23, 0, 5), Choice(10, 19, 0, 4), Choice(7, 18, 0, 0))
 _MOST_SHAPES = 200  # in a tray
 
