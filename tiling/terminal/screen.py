@@ -226,14 +226,13 @@ def _handled(name: str, handler: Callable[[int, FrameType | None], object]) -> I
 @contextmanager
 def _signals_held() -> Iterator[None]:
     """A second Ctrl-C must not leave the terminal half restored."""
-    if not hasattr(signal, "pthread_sigmask"):
+    held: list[int] = []
+    with ExitStack() as handlers:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            handlers.enter_context(_handled(name, lambda number, _: held.append(number)))
         yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    if held:
+        signal.raise_signal(held[0])
 
 
 def _reattach_keyboard() -> None:
