@@ -1,8 +1,10 @@
 """A file's text, however it was saved: gzipped or not, in any usual encoding and line ending."""
 
 import codecs
+import io
 import os
 import sys
+from typing import BinaryIO
 
 from tiling.model import limits
 from tiling.model.errors import PuzzleError
@@ -47,15 +49,25 @@ def read_text(path: FilePath) -> str:
 
 
 def _read_bytes(path: FilePath) -> bytes:
-    enough = limits.FILE_BYTES.most + 1
     if path != "-":
         with open(path, "rb") as stream:
-            return stream.read(enough)
+            return _bounded(stream)
     if sys.stdin is None:
         return b""
     if hasattr(sys.stdin, "buffer"):
-        return sys.stdin.buffer.read(enough)
-    return sys.stdin.read(enough).encode(errors="replace")
+        return _bounded(sys.stdin.buffer)
+    return sys.stdin.read(limits.FILE_BYTES.most + 1).encode(errors="replace")
+
+
+def _bounded(stream: BinaryIO | io.BufferedIOBase) -> bytes:
+    """All of a stream, which may be endless."""
+    size, chunks, total = 2**18, [], 0
+    while chunk := stream.read(size):
+        limits.FILE_BYTES.check(total := total + len(chunk))
+        chunks.append(chunk)
+        if len(chunk) < size:
+            break  # a terminal would wait for a second Ctrl-D
+    return b"".join(chunks)
 
 
 def decode(data: bytes) -> str:
@@ -81,16 +93,13 @@ def plain_newlines(text: str) -> str:
 
 def _unpacked(data: bytes) -> bytes:
     import gzip
-    import io
     import zlib
 
     try:
         with gzip.open(io.BytesIO(data)) as stream:
-            data = stream.read(limits.FILE_BYTES.most + 1)
+            return _bounded(stream)
     except (OSError, EOFError, zlib.error):
         raise PuzzleError("it is gzipped, but damaged or cut short") from None
-    limits.FILE_BYTES.check(len(data))
-    return data
 
 
 def _characters(data: bytes) -> str:

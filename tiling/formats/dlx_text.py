@@ -25,15 +25,12 @@ def looks_like_dlx(text: str) -> bool:
     lines = [line for _, line in islice(_lines(text), 50)]
     if lines and re.match(r"\s*\|[^|\n]*[a-z]{3}[^|\n]*\n", text):
         return True  # it opens with a comment
-    if len(lines) < 2 or all(map(is_drawn, lines)):
+    if not lines or len(lines[0]) > limits.TEXT_LENGTH.most:
         return False
-    if len(lines[0]) > limits.TEXT_LENGTH.most:
+    if is_drawn(lines[0]) or all(map(is_drawn, lines[1:])):
         return False
     items = {word.rpartition("|")[2].casefold() for word in lines[0].split()}
     words = [word.partition(":")[0].casefold() for line in lines[1:] for word in line[:999].split()]
-    # A title such as `6 x 10` may hold the one mark that the drawing below it uses.
-    if all(map(is_drawn, lines[1:])) and len(items) > 1 and len(items.intersection(words)) < 2:
-        return False
     return 2 * sum(word in items for word in words) >= len(words)
 
 

@@ -1,16 +1,17 @@
 """Writes a puzzle as DLX text, using multiplicities only where a count needs them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import count
 
 from tiling.model import limits
 from tiling.model.cover_problem import CoverProblem, Item
-from tiling.model.grid import Cell
 from tiling.model.notation import cell_name
-from tiling.model.piece import Piece
+from tiling.model.placements import Placer
 from tiling.model.puzzle import Puzzle
 from tiling.model.text import printable
+
+Indices = tuple[int, ...]  # an option's items
 
 
 def dlx_text(problem: CoverProblem) -> str:
@@ -33,50 +34,30 @@ def _declaration(item: Item) -> str:
 def as_cover_problem(puzzle: Puzzle) -> CoverProblem:
     """An item for each cell and each piece whose count binds; an option for each placement."""
     board, free = puzzle.board, puzzle.free_cells()
-    index_of = {cell: index for index, cell in enumerate(board.cells)}
-    optional = [cell for cell in free if cell in board.optional and puzzle.max_open != 0]
-    items = [Item(cell_name(cell).replace(":", ".")) for cell in board.cells]
-    options = [[index_of[cell] for cell in given.cells] for given in puzzle.givens]
-    for piece, (least, most) in zip(puzzle.pieces, puzzle.copies_left().values(), strict=True):
-        own = []
-        if most and (least or piece.count.most is not None):
-            own.append(len(items))
-            at_most_once = (least, most) == (0, 1)
-            items.append(
-                Item(piece.name, False) if at_most_once else Item(piece.name, True, least, most)
-            )
-        for cells in _placements(piece, puzzle, free) if most else ():
-            options.append(own + [index_of[cell] for cell in cells])
-            limits.OPTIONS.check(len(options))
-    _let_stay_open([index_of[cell] for cell in optional], puzzle.max_open, items, options)
+    cells = free + [cell for given in puzzle.givens for cell in given.cells]
+    index_of = {cell: index for index, cell in enumerate(cells)}
+    items = [Item(cell_name(cell).replace(":", ".")) for cell in cells]
+    options = [tuple(map(index_of.__getitem__, given.cells)) for given in puzzle.givens]
+    left = puzzle.copies_left()
+    pieces = [piece for piece in puzzle.pieces if left[piece.name][1]]
+    placer = Placer(board, free)
+    placer.check_size(pieces)
+    for piece in pieces:
+        least, most = left[piece.name]
+        counted = least or piece.count.most is not None
+        options += placer.options(piece, (len(items),) if counted else ())
+        limits.OPTIONS.check(len(options))
+        if counted and (least, most) == (0, 1):
+            items.append(Item(piece.name, primary=False))
+        elif counted:
+            items.append(Item(piece.name, least=least, most=most))
+    optional = [index for index, cell in enumerate(free) if cell in board.optional]
+    _let_stay_open(optional if puzzle.max_open != 0 else [], puzzle.max_open, items, options)
     return _primary_first(_with_short_names(items), options, puzzle.title)
 
 
-def _placements(piece: Piece, puzzle: Puzzle, free: list[Cell]) -> Iterator[list[Cell]]:
-    """Each set of free cells that the piece can cover, once."""
-    grid, allowed = puzzle.board.grid, puzzle.board.cell_colors
-    cell_at = {grid.to_point(cell): cell for cell in free}
-    seen = set()
-    for orientation in piece.orientations(grid):
-        (first_x, first_y, first_z), _ = orientation[0]
-        for x, y, z in cell_at:
-            dx, dy, dz = x - first_x, y - first_y, z - first_z
-            if dx % grid.period or dy % grid.period:
-                continue
-            cells = []
-            for (a, b, c), color in orientation:
-                cell = cell_at.get((a + dx, b + dy, c + dz))
-                if cell is None or (color and color not in allowed.get(cell, (color,))):
-                    break
-                cells.append(cell)
-            else:
-                if tuple(cells) not in seen:
-                    seen.add(tuple(cells))
-                    yield cells
-
-
 def _let_stay_open(
-    optional: list[int], max_open: int | None, items: list[Item], options: list[list[int]]
+    optional: list[int], max_open: int | None, items: list[Item], options: list[Indices]
 ) -> None:
     """Optional cells become secondary items where they can. Otherwise each gets a lone option."""
     bounded = max_open is not None and max_open < len(optional)
@@ -85,7 +66,7 @@ def _let_stay_open(
         for index in optional:
             items[index] = items[index]._replace(primary=False)
         return
-    options += [[len(items), index] if bounded else [index] for index in optional]
+    options += [(index, len(items)) if bounded else (index,) for index in optional]
     if bounded and max_open:
         items.append(Item("open", True, 0, max_open))
 
@@ -102,7 +83,7 @@ def _with_short_names(items: list[Item]) -> list[Item]:
     return list(renamed.values())
 
 
-def _primary_first(items: list[Item], options: Iterable[list[int]], title: str) -> CoverProblem:
+def _primary_first(items: list[Item], options: Iterable[Indices], title: str) -> CoverProblem:
     order = sorted(range(len(items)), key=lambda index: not items[index].primary)
     entries = {old: (new, "") for new, old in enumerate(order)}
     return CoverProblem(

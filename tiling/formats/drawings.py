@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from tiling.formats.layout import DELIMITERS, EMPTY, GAPS, Layout, Line, lines_of, read_layout
@@ -24,6 +24,7 @@ _FAMILY = {
 CELL_MARKS = frozenset(_FAMILY)
 MARKS = CELL_MARKS | GAPS | {"?"}
 _PUNCTUATION = frozenset(DELIMITERS + ' /|"')
+MOST_TITLE_LINES = 100
 _SIZE = r"([0-9]+) ?[x×] ?([0-9]+)(?: ?[x×] ?([0-9]+))?"
 
 
@@ -32,8 +33,8 @@ class Drawing(NamedTuple):
 
     marks: dict[Cell, str]
     grid: Grid | None
-    title: str = ""
     shift: int = 0  # columns added on the left, so that triangles point as drawn
+    spaced: bool = False  # whether a space was read as standing between cells
 
     def cells(self, marks: str = "#?") -> list[Cell]:
         return [cell for cell, mark in self.marks.items() if mark in marks]
@@ -92,42 +93,51 @@ def read_size(text: str, grid: Grid | None) -> Drawing:
     return Drawing({(r, first + start(r) + c, z): "#" for r, c, z in cells}, grid)
 
 
-def read_drawing(text: str, grid: Grid | None = None, first_line: int = 1) -> Drawing:
+def read_drawing(text: str, grid: Grid | None = None) -> Drawing:
     """A board's drawing, with the title above it if it has one."""
-    title, lines = split_title(lines_of(text, first_line))
-    return read_shape(lines, grid)._replace(title=title)
+    return read_shape(without_title(lines_of(text)), grid)
 
 
-def split_title(lines: list[Line]) -> tuple[str, list[Line]]:
-    """The first of the lines above a drawing, and the drawing."""
-    start = next((i for i, line in enumerate(lines) if not line.empty and is_drawn(line.text)), 0)
-    drawn = [index for index in range(start, len(lines)) if not lines[index].empty]
+def without_title(lines: list[Line]) -> list[Line]:
+    """The drawing, without the lines of text above it."""
+    top = list(islice((i for i, line in enumerate(lines) if not line.empty), MOST_TITLE_LINES))
+    start = next((index for index in top if is_drawn(lines[index].text)), 0)
+    drawn = [index for index in top if index >= start]
     if len(drawn) > 1 and _is_title_of_marks(lines[drawn[0]], [lines[i] for i in drawn[1:]]):
         start = drawn[1]
     above = [line for line in lines[:start] if not line.empty]
     if not above:
-        return "", lines
+        return lines
     for line in above:
-        if is_mistyped_row(line, lines[start:]):
+        if is_mistyped_row(line, lines[start : start + 20]):
             raise _foreign_mark(line.number, min(marks_in(line.text) - MARKS))
-    return above[0].text.strip(DELIMITERS + ' "#'), lines[start:]
+    return lines[start:]
 
 
 def _is_title_of_marks(line: Line, below: list[Line]) -> bool:
-    """Such as `10x10` or `X`, over a drawing in other marks."""
-    if is_size(line.text.strip(DELIMITERS + ' "')):
-        return not families([line]) <= families(below)
-    own, theirs = families([line]), families(below)
-    return bool(own and len(theirs) == 1 and own.isdisjoint(theirs)) and (
-        len(line.text.strip(DELIMITERS + " ")) < min(3, len(below[0].text.strip()))
-    )
+    """Such as `10x10`, `#1` or `X`, over a drawing in other marks."""
+    text, own, theirs = line.bare, families([line]), families(below)
+    if is_size(text) or is_number(text):
+        return not own <= theirs
+    if not (own and len(theirs) == 1 and own.isdisjoint(theirs) and text.isalnum()):
+        return False
+    if len(text) == len(below[0].bare):
+        raise at_line(line.number, f"{quoted(text)} could be a title, or a row in other marks")
+    return True
+
+
+def is_number(text: str) -> bool:
+    """Whether it is like `#12`."""
+    return re.fullmatch("#[0-9]+", text) is not None
 
 
 def is_mistyped_row(line: Line, below: list[Line]) -> bool:
     """Whether a line that is not all marks is more like a row of the drawing than like a title."""
-    if is_drawn(line.text) or is_size(line.text.strip(DELIMITERS + ' "')):
+    if is_drawn(line.text) or is_size(line.bare) or is_number(line.bare):
         return False
-    used = marks_in("\t".join(text for _, text in below[:100])) & MARKS | set("#.?")
+    used = marks_in("\t".join(text for _, text in below[:20])[:2000]) & MARKS | set("#.?")
+    if len(line.text) > 100_000:
+        return True
     characters = [c for c in line.text if c not in _PUNCTUATION]
     foreign = "".join(" " if c in used else c for c in line.text)
     has_word = re.search(r"[^\W\d_]{3}", foreign) is not None
@@ -179,7 +189,7 @@ def _interpreted(layout: Layout, grid: Grid | None) -> Drawing:
             "say --grid hex, or draw the gaps as dots"
         )
     shifted = {(r, c + shift, z): meaning[mark] for (r, c, z), mark in marks.items()}
-    return Drawing(shifted, grid, shift=shift)
+    return Drawing(shifted, grid, shift, layout.pitch > 1)
 
 
 def _looks_like_hexagons(marks: dict[Cell, str]) -> bool:

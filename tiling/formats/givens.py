@@ -25,10 +25,10 @@ Given = FilePath | Solution | Iterable[Placement]
 Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has one
 
 
-def read_givens(text: str, puzzle: Puzzle, first_line: int = 1) -> list[Placement]:
+def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     """The placements drawn in `text`, each checked against the puzzle."""
     pieces = {as_word(piece.name): piece for piece in puzzle.pieces}
-    lines = _without_title(lines_of(text, first_line), pieces, puzzle)
+    lines = _without_title(lines_of(text), pieces, puzzle)
     words = {word for line in lines for word in re.findall(_WORD, line.text)}
     layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces))
     if not layout.marks:

@@ -37,9 +37,14 @@ class Line(NamedTuple):
         return not self.text.strip()
 
     @property
+    def bare(self) -> str:
+        """Without the padding of a sheet."""
+        return self.text.strip(DELIMITERS + ' "')
+
+    @property
     def empty(self) -> bool:
         """Blank, or a spreadsheet's row with nothing in it."""
-        return not self.text.strip(DELIMITERS + ' "')
+        return not self.bare
 
 
 Layers = list[list[Line]]
@@ -51,17 +56,18 @@ class Layout(NamedTuple):
     marks: dict[Cell, str]
     line_numbers: dict[tuple[int, int], int]
     indent: int = 0  # how many cells would fit in the indentation that was taken off
+    pitch: int = 1  # how many text columns a cell takes
 
     def line_of(self, cell: Cell) -> int:
         return self.line_numbers[cell[0], cell[2]]
 
 
-def lines_of(text: str, first: int = 1) -> list[Line]:
-    """The lines of a text, numbered from `first`."""
+def lines_of(text: str) -> list[Line]:
+    """The lines of a text, numbered."""
     limits.TEXT_LENGTH.check(len(text))
     text = plain_newlines(text).translate(_UNSEEN)
     limits.ROWS.check(text.count("\n") + text.count("/") + text.count("|"))
-    return [Line(*pair) for pair in enumerate(text.removesuffix("\n").split("\n"), first)]
+    return [Line(*pair) for pair in enumerate(text.removesuffix("\n").split("\n"), 1)]
 
 
 def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = False) -> Layout:
@@ -81,7 +87,7 @@ def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = Fa
     layers, indent = _dedented(layers)
     with on_line(rows[0].number):
         marks, pitch = _place_words(layers, grid) if words else _place_characters(layers, grid)
-    return Layout(marks, numbers, indent // pitch)
+    return Layout(marks, numbers, indent // pitch, pitch)
 
 
 def _split_layers(lines: list[Line], words: bool) -> Layers:

@@ -1,22 +1,26 @@
 """A set of pieces as plain text: drawings between blank lines, each perhaps under its name."""
 
+import re
 from collections.abc import Iterator
 from itertools import count, groupby, pairwise, product
 from string import ascii_uppercase
 
 from tiling.formats.drawings import (
+    CELL_MARKS,
+    MOST_TITLE_LINES,
     families,
     is_drawn,
     is_mistyped_row,
+    is_number,
     marks_in,
     read_shape,
-    split_title,
+    without_title,
 )
-from tiling.formats.layout import DELIMITERS, GAPS, Line, lines_of
+from tiling.formats.layout import GAPS, Line, lines_of
 from tiling.formats.messages import at_line, on_line, quoted
 from tiling.model import limits
 from tiling.model.errors import PuzzleError
-from tiling.model.grid import Grid
+from tiling.model.grid import CUBE, SQUARE, Grid
 from tiling.model.piece import Piece
 
 Block = list[Line]
@@ -32,14 +36,19 @@ def letters(taken: set[str]) -> Iterator[str]:
 def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     """The pieces, in the order drawn."""
     blocks = _blocks(lines_of(text))
-    while len(blocks) > 1 and _is_title(blocks[0], blocks[1]):
-        del blocks[0]
     if not blocks:
         raise PuzzleError("it has no pieces")
+    limits.PIECES.check(len(blocks) - MOST_TITLE_LINES)
+    while len(blocks) > 1 and _is_title(blocks[0], blocks[1]):
+        del blocks[0]
     limits.PIECES.check(len(blocks))
     usual = families(block[-1] for block in blocks if len(block) > 1)
     named = [_split_name(block, usual, first=block is blocks[0]) for block in blocks]
     spare = letters({name for name, _ in named})
+    # Where spaces are the gaps of some pieces, they cannot also part the cells of others.
+    drawn = "\n".join(row.text for _, rows in named for row in rows)
+    limits.PIECE_CELLS.check(sum(map(drawn.count, CELL_MARKS)))
+    blank_gaps = grid in (None, SQUARE, CUBE) and _has_blank_gaps(drawn)
     pieces: dict[str, Piece] = {}
     cells = 0
     for block, (name, rows) in zip(blocks, named, strict=True):
@@ -47,10 +56,19 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
             if name in pieces:
                 raise PuzzleError(f"two pieces are named {name}")
             name, drawing = name or next(spare), read_shape(rows, grid)
-            piece = Piece(name, drawing.piece_cells(name), grid=drawing.grid)
-            limits.PIECE_CELLS.check(cells := cells + len(piece.cells))
-            pieces[piece.name] = piece
+            if drawing.spaced and blank_gaps:
+                raise PuzzleError(
+                    f"the spaces in piece {name} could be gaps or stand between cells; "
+                    "draw the gaps as dots"
+                )
+            pieces[name] = Piece(name, drawing.piece_cells(name), grid=drawing.grid)
+            limits.PIECE_CELLS.check(cells := cells + len(pieces[name].cells))
     return list(pieces.values())
+
+
+def _has_blank_gaps(drawn: str) -> bool:
+    """Whether some marks touch, and none is a gap."""
+    return GAPS.isdisjoint(drawn) and re.search(r"[^\s,;/|]{2}", drawn) is not None
 
 
 def _blocks(lines: list[Line]) -> list[Block]:
@@ -83,11 +101,13 @@ def _single_spaced(lines: list[Line]) -> list[Block]:
 
 def _is_whole_piece(line: Line) -> bool:
     """A piece of one row has no reason to start or end with a gap."""
-    text = line.text.strip(DELIMITERS + ' "')
+    text = line.bare
     return is_drawn(text) and (len(marks_in(text)) == 1 or GAPS.isdisjoint(text[0] + text[-1]))
 
 
 def _is_title(block: Block, below: Block) -> bool:
+    if len(block) == 1 and len(block[0].bare) < 3:
+        return False  # more likely a name, astray from its drawing
     return not any(
         (is_drawn(line.text) and families([line])) or is_mistyped_row(line, below) for line in block
     ) and not all(is_drawn(line.text) for line in block)
@@ -96,8 +116,10 @@ def _is_title(block: Block, below: Block) -> bool:
 def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]:
     """A line is a name unless it uses the same marks as the drawing under it."""
     if first:
-        while len(block) > 2 and not is_drawn(block[0].text) and _is_name(block[1], block[2:]):
-            split_title([block[0], *block[2:]])  # refuses a mistyped row
+        for _ in range(MOST_TITLE_LINES):
+            if len(block) < 3 or is_drawn(block[0].text) or not _is_name(block[1], block[2:]):
+                break
+            without_title([block[0], *block[2:]])  # refuses a mistyped row
             block = block[1:]
     head, *rows = block
     if not rows:
@@ -106,9 +128,11 @@ def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]
         return "", block
     if not _is_name(head, rows):
         return "", block
-    if is_mistyped_row(head, rows) and not any(c.isalnum() for c in head.text.strip()[:1]):
+    name = _name_in(head)
+    plausible = name.isalnum() and (len(name) < 3 or name[0] not in rows[0].text)
+    if is_mistyped_row(head, rows) and not plausible:
         return "", block  # and its stray mark is reported
-    return _name_in(head), rows
+    return name, rows
 
 
 def _is_name(line: Line, rows: Block) -> bool:
@@ -119,8 +143,8 @@ def _is_name(line: Line, rows: Block) -> bool:
         return bool(own) and _name_in(line).isalnum() and len(_name_in(line)) == 1
     if own <= theirs:
         return _name_in(line) == "0" and "0" not in "".join(text for _, text in rows)
-    return _name_in(line).isalnum()
+    return _name_in(line).isalnum() or is_number(line.bare)
 
 
 def _name_in(line: Line) -> str:
-    return line.text.strip(DELIMITERS + ' "').removesuffix(":").removeprefix("# ").strip()
+    return line.bare.removesuffix(":").removeprefix("# ").strip()

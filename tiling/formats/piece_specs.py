@@ -7,7 +7,7 @@ from itertools import count
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.decoding import FilePath, is_file, source_name
 from tiling.formats.draft import Draft
-from tiling.formats.drawings import is_drawn
+from tiling.formats.drawings import is_drawn, is_size
 from tiling.formats.messages import find_name, quoted, suggestion
 from tiling.formats.puzzle_toml import SpecReader
 from tiling.formats.sources import read_content, read_file
@@ -68,17 +68,19 @@ def _parts(term: str, folder: str) -> tuple[str, str | None, Copies | None]:
 
 
 def _path_of(name: str, folder: str, parents: tuple[str, ...]) -> str | None:
-    """The file of a set; None if the name is itself a drawing."""
+    """The file of a set; None if the name is itself a drawing or a size."""
     if name == "-" and not parents:
         return name
     path = os.path.join(folder, name)
+    sets = catalogue_files("puzzle") | catalogue_files("pieces")
+    found = find_name(name, sets)
     # Only the command line may name a pipe: a puzzle file must not make us wait on one.
     if os.path.isfile(path) or (is_file(path) and not parents):
-        return path
-    sets = catalogue_files("puzzle") | catalogue_files("pieces")
-    if found := find_name(name, sets):
+        # A puzzle in a file called `soma` may still use the set of that name.
+        return sets[found] if found and os.path.realpath(path) in parents else path
+    if found:
         return sets[found]
-    if "#" in name and is_drawn(name):
+    if is_size(name) or ("#" in name and is_drawn(name)):
         return None
     advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")
     if len(name) <= 3:

@@ -121,6 +121,8 @@ def _piece(entries: Table, name: str, grid: Grid | None) -> Piece:
         details = entries.table(name)
         details.allow(PIECE_KEYS)
         home, key = details, "shape"
+    elif name.casefold() in KEYS:
+        raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
     elif isinstance(entries.values[name], str | list):
         details, home, key = Table({}, ""), entries, name
     else:
@@ -129,8 +131,6 @@ def _piece(entries: Table, name: str, grid: Grid | None) -> Piece:
     if text is None:
         raise entries.error(name, f"piece {name} has no shape")
     with home.reading(key):
-        if home is entries and name.casefold() in KEYS and name.casefold() != "pieces":
-            raise PuzzleError(f"{name} stands in [pieces]; move it above that line")
         drawing = read_size(text, grid) if is_size(text) else read_shape(lines_of(text), grid)
         cells = drawing.piece_cells(name)
     colors = _overlay(details, "cell_colors", cells, drawing.grid, drawing.shift)

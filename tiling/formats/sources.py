@@ -74,11 +74,13 @@ def _recognised(
 
 def _drawn(text: str) -> Draft:
     """Plain text is a board or a set of pieces, whichever is asked for."""
+    read = read_size if len(text) < 100 and is_size(text) else read_drawing
 
     def pieces(grid: Grid | None) -> list[Piece]:
         from tiling.formats.piece_files import read_piece_file
 
+        if read is read_size:
+            return [Piece("A", read_size(text, grid).cells(), grid=grid)]
         return read_piece_file(text, grid)
 
-    read = read_size if len(text) < 100 and is_size(text) else read_drawing
     return Draft(board=lambda grid: read(text, grid).board(), pieces=pieces, plain=True)

@@ -13,6 +13,10 @@ from tiling.model.text import excerpt
 
 T = TypeVar("T")
 
+_STRING_OR_COMMENT = (
+    r"""(?s)"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+"""
+)
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
 
 
@@ -25,7 +29,6 @@ def looks_like_toml(text: str) -> bool:
 def parse_toml(text: str) -> "Table":
     """The top table of a file."""
     limits.TEXT_LENGTH.check(len(text))
-    limits.PIECES.check(text.count("=") // 8)  # no piece needs more keys
     if len(text) > 10_000:
         _refuse_slow_toml(text)
     try:
@@ -38,13 +41,14 @@ def parse_toml(text: str) -> "Table":
 
 
 def _refuse_slow_toml(text: str) -> None:
-    """A huge number, or a key of thousands of parts, takes the parser quadratic time."""
-    for number, line in enumerate(text.split("\n"), 1):
-        key, equals, value = line.partition("=")
-        if (equals or "[" in line) and (
-            key.count(".") > 100 or re.match(r"\s*[-+]?\w{1000}", value)
-        ):
-            raise at_line(number, "a key or a number is far too long")
+    """Outside its strings a puzzle is short. The parser is slow there, and at worst quadratic."""
+    skeleton = re.sub(_STRING_OR_COMMENT, "", text)
+    limits.PIECES.check(max(skeleton.count("["), skeleton.count("=") // 6) - 10)
+    limits.TOML_VALUES.check(skeleton.count(",") + skeleton.count("."))
+    if re.search(r"\b\w{1000}", skeleton) or any(
+        line.count(".") > 100 for line in skeleton.split("\n")
+    ):
+        raise PuzzleError("a key or a number in it is far too long")
 
 
 def _syntax_error(message: str, text: str) -> PuzzleError:

@@ -27,6 +27,8 @@ def parse(drawing: str, grid: Grid | None = None) -> dict[Cell, str]:
     limits.TEXT_LENGTH.check(len(drawing))
     allowed = "#.?" + {HEX: " ", TRIANGLE: ARROWS, None: ""}.get(grid, "")
     drawing = re.sub(r"(?m)^[^\S\n]*---+[^\S\n]*$", "|", drawing)
+    if grid is HEX and "|" in drawing:
+        raise PuzzleError("a drawing on the hex grid has one layer")
     marks = {}
     for layer, text in enumerate(drawing.strip().split("|")):
         # Only among hexagons does indentation mean anything.

@@ -5,17 +5,17 @@ a cell that need not be covered.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
-from tiling.model.board import Board
-from tiling.model.grid import Cell, Point
-from tiling.model.piece import Orientation, Piece
+from tiling.model.grid import Cell
+from tiling.model.piece import Piece
+from tiling.model.placements import Placer
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
-from tiling.solve.cover import Bounds, Cover, Option, check_size
+from tiling.solve.cover import Bounds, Cover, Option
 
 
 class Supply(NamedTuple):
@@ -84,7 +84,8 @@ def encode(puzzle: Puzzle) -> Encoding:
     def quota(name: str | None) -> Option:
         return (quota_items[name],) if name in quota_items else ()
 
-    placer = _Placer(puzzle.board, cells)
+    placer = Placer(puzzle.board, cells)
+    placer.check_size([supply.piece for supply in stock])
     options: list[Option] = []
     names: list[str | None] = []
     for supply in stock:
@@ -115,50 +116,3 @@ def _bounds(
     if most_open < optional:
         bounds[None] = 0, most_open
     return bounds
-
-
-class _Placer:
-    """Finds placements. A point is packed in one integer, so that a shift is an addition."""
-
-    def __init__(self, board: Board, cells: tuple[Cell, ...]) -> None:
-        self._board, self._cells = board, cells
-        points = [board.grid.to_point(cell) for cell in cells]
-        self._span = max((max(axis) - min(axis) for axis in zip(*points, strict=True)), default=0)
-        self._item_at = {self._pack(point): item for item, point in enumerate(points)}
-        # A triangle shifts only onto one that points the same way.
-        self._anchors: list[list[int]] = [[] for _ in range(board.grid.period)]
-        for point, code in zip(points, self._item_at, strict=True):
-            self._anchors[point[0] % board.grid.period].append(code)
-        self._entries = 0
-
-    def _pack(self, point: Point) -> int:
-        base = 2 * self._span + 1
-        return (point[2] * base + point[0]) * base + point[1]
-
-    def options(self, piece: Piece, quota: Option) -> Iterable[Option]:
-        """Each set of cells that the piece can cover, followed by `quota`."""
-        orientations = piece.orientations(self._board.grid)
-        options = (o for turned in orientations for o in self._shifts(turned, quota))
-        # Two colourings of one shape may cover the same cells.
-        return dict.fromkeys(options) if piece.cell_colors else options
-
-    def _shifts(self, orientation: Orientation, quota: Option) -> Iterator[Option]:
-        points = [point for point, _ in orientation]
-        if any(max(axis) - min(axis) > self._span for axis in zip(*points, strict=True)):
-            return iter(())
-        first = self._pack(points[0])
-        offsets = [self._pack(point) - first for point in points]
-        item_at = self._item_at
-        anchors = self._anchors[points[0][0] % self._board.grid.period]
-        for offset in offsets[:0:-1]:  # the far end rules out the most
-            anchors = [anchor for anchor in anchors if anchor + offset in item_at]
-        for offset, (_, color) in zip(offsets, orientation, strict=True):
-            if color:
-                anchors = [a for a in anchors if self._allows(item_at[a + offset], color)]
-        self._entries += len(anchors) * len(offsets)
-        check_size(self._entries)
-        columns = [[item_at[anchor + offset] for anchor in anchors] for offset in offsets]
-        return zip(*columns, *map(repeat, quota), strict=False)
-
-    def _allows(self, item: int, color: str) -> bool:
-        return color in self._board.cell_colors.get(self._cells[item], (color,))
