@@ -9,8 +9,8 @@ from tiling import Interrupted, PuzzleError
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Board, Position, search
 from tiling.motion.sokoban.matching import Matching
-from tiling.motion.sokoban.pruning import lost_boxes
-from tiling.motion.sokoban.push_graph import PushGraph
+from tiling.motion.sokoban.pruning import boxes_to_push, lost_boxes
+from tiling.motion.sokoban.push_graph import PushGraph, members, occupied_by
 
 # Far too many boxes to finish.
 HARD = Position.parse("@15-|4(-7($-)-|16-|)7#-8#|2(16-|-14.-|)16-")
@@ -174,3 +174,19 @@ def test_the_catalogue():
         assert sokoban.check(level, answer.path).solved
     (duet,) = sokoban.load("two-hands")
     assert sokoban.check(duet, duet.solutions[0]).solved
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen"),
+    [
+        ("#.###|-$#.-|---$-|@----", [(1, 1)]),
+        ("#.###|-$-.-|---$-|@----", [(1, 1), (2, 3)]),  # the fence can also go sideways
+        ("#-###|-*#.-|---$-|@----", [(1, 1), (2, 3)]),  # the corral may stay shut
+    ],
+)
+def test_a_corral_comes_first_only_if_it_must_be_pushed_in(text, chosen):
+    position = Position.parse(text)
+    graph = PushGraph(position)
+    boxes, reach = graph.boxes(position), sum(1 << graph.number(c) for c in position.reachable())
+    cells = boxes_to_push(graph, boxes, occupied_by(boxes), reach)
+    assert sorted(map(graph.cell, members(cells))) == chosen
