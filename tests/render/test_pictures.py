@@ -161,7 +161,7 @@ def read_back(gallery: Gallery, cell):
     }
 
 
-@pytest.mark.parametrize("cell", [1, 4])
+@pytest.mark.parametrize("cell", [1, 7])
 def test_a_poster_shows_each_solution_once_beside_similar_ones(cell):
     puzzle = tiling.load("5x5", pieces="pentominoes=0-1")
     encoding = encode(puzzle)

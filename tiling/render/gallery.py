@@ -25,6 +25,7 @@ class Gallery:
     regions: list[Region]
     rows: Rows
     caption: str
+    colors_repeat: bool  # so that only outlines can tell some pieces apart
 
     def gap(self, cell: int) -> int:
         """The pixels between two solutions, which must be more than between two layers."""

@@ -16,6 +16,7 @@ from tiling.render.raster import Image, figure_image
 from tiling.render.tessellation import TESSELLATIONS, Spot
 
 _BATCH_PIXELS = 2**21
+_OUTLINED_CELL = 7  # pixels; on smaller cells outlines are more noise than help
 _GREYS = 16  # the first colours: from the ground to the lettering, for the caption
 _FLOOR = _GREYS
 
@@ -83,12 +84,13 @@ class _Stamp:
 
         layout = paper_layout(scene.grid, scene.places())
         owners = pixel_owners(scene.grid, layout, scale)
+        outlined = has_seams(scale) and (gallery.colors_repeat or scale[1] >= _OUTLINED_CELL)
         # A kind of pixel is its own cell and the three that it may join.
         kinds: dict[tuple[int, ...], int] = {(self._cells,) * 4: 0}
         self.kinds = np.zeros(pixel_size(scene.grid, layout, scale)[::-1], np.intp)
         for (x, y), cell in owners.items():
             joined = sorted(index[other] for other in joined_cells(owners, x, y))
-            kind = (index[cell], *joined * has_seams(scale), *[index[cell]] * 3)[:4]
+            kind = (index[cell], *joined * outlined, *[index[cell]] * 3)[:4]
             self.kinds[y, x] = kinds.setdefault(kind, len(kinds))
         self._deciders = np.array(list(kinds)).T
 

@@ -149,7 +149,8 @@ def gallery_of(encoding: Encoding, rows: Rows, complete: bool = True) -> Gallery
     regions = list(_regions(stage, filter(None, map(encoding.placement, options))))
     count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
     caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
-    return Gallery(stage.position(puzzle.givens), regions, rows, caption)
+    repeat = bool(stage.copy_colors) or len(set(stage.colors.values())) < len(stage.colors)
+    return Gallery(stage.position(puzzle.givens), regions, rows, caption, repeat)
 
 
 def _regions(stage: Stage, placements: Iterator[Placement]) -> Iterator[Region]:
