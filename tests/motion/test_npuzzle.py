@@ -179,6 +179,10 @@ class TestCache:
         assert stop.value.result.status == "undecided"
         assert len(list(cache.iterdir())) == 1 and builds() == 3
 
+    def test_the_command_says_when_it_builds(self, builds, cli, cache):
+        notes = [cli("npuzzle", str(self.PUZZLE), "--optimal").err for _ in range(2)]
+        assert [str(cache) in note for note in notes] == [True, False]
+
     def test_the_default_folder(self, builds, tmp_path, monkeypatch):
         monkeypatch.delenv("TILING_CACHE")
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

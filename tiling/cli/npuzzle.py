@@ -5,10 +5,11 @@ import re
 
 from tiling.cli import motion_output
 from tiling.cli.options import add_seed, chosen_seed
-from tiling.cli.output import DONE, ProgressBar
+from tiling.cli.output import DONE, ProgressBar, note
 from tiling.model.errors import PuzzleError
+from tiling.motion.npuzzle.cache import cache_folder
 from tiling.motion.npuzzle.loading import load_npuzzle
-from tiling.motion.npuzzle.patterns import SMALL_BOARD
+from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached
 from tiling.motion.npuzzle.puzzle import NPuzzle, check_size
 from tiling.motion.npuzzle.solving import solve_npuzzle, wants_optimal
 
@@ -47,8 +48,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     motion_output.check_output(args)
     puzzle = _puzzle(args)
-    if wants_optimal(puzzle, args.optimal) and len(puzzle.tiles) > SMALL_BOARD and puzzle.solvable:
+    needs_tables = wants_optimal(puzzle, args.optimal) and len(puzzle.tiles) > SMALL_BOARD
+    if needs_tables and puzzle.solvable:
         motion_output.note_slow_path()
+        if puzzle.tiles != puzzle.target and not are_cached(puzzle.rows, puzzle.columns):
+            note(f"note: building this size's tables, to be kept in {cache_folder() or 'memory'}")
     if args.play:
         from tiling.motion.npuzzle.game import NPuzzleGame
 

@@ -1,5 +1,6 @@
 """The play screen of every moving puzzle."""
 
+import time
 from collections import deque
 from contextlib import suppress
 from typing import Generic
@@ -12,6 +13,7 @@ from tiling.terminal.play_view import QUIT_KEYS, State, show_state
 from tiling.terminal.screen import Event, Screen
 
 _KEYS = [("u", "undo"), ("y", "redo"), ("r", "restart"), ("?", "hint"), ("q", "quit")]
+_BLINK = 0.2  # seconds that a hint may take unannounced
 
 
 class _Cancelled(Exception):
@@ -72,7 +74,11 @@ class _Player(Generic[State]):
             self.history.amend(state)
 
     def hint(self) -> None:
+        patient_until = time.monotonic() + _BLINK
+
         def progress(_: Progress) -> None:
+            if time.monotonic() < patient_until:
+                return
             self.show(self.game.status(self.history.current), ("Thinking (esc stops)", GOLD))
             while event := self.screen.read(0):
                 if event.key not in ("escape", "resize"):

@@ -61,7 +61,7 @@ def _json_rows(text: str) -> list[list[int]]:
 
 
 def _text_rows(text: str) -> list[list[int]]:
-    lines = [line for line in lines_of(text) if not line.text.lstrip().startswith("#")]
+    lines = [line for line in lines_of(text) if not line.text.lstrip().startswith("# ")]
     lines = [Line(number, row) for number, line in lines for row in line.split("/")]
     table = [(line.number, _fields(line.text)) for line in lines if not line.empty]
     if len(table) > 1 and _is_title(table[0][1], table[1][1]):

@@ -5,12 +5,13 @@ fewest moves of those tiles alone that bring them home. No move is counted in tw
 sum never overstates the moves left.
 """
 
+import os
 from collections.abc import Callable
 from math import perm
 from typing import NamedTuple
 
 from tiling.motion import compiled
-from tiling.motion.npuzzle.cache import read_table, write_table
+from tiling.motion.npuzzle.cache import cache_folder, read_table, write_table
 
 SMALL_BOARD = 9  # cells; such a board's tables take less time to build than to read
 
@@ -50,10 +51,21 @@ def databases(rows: int, columns: int, report: Callable[[float], None]) -> Datab
     return _loaded[rows, columns]
 
 
+def are_cached(rows: int, columns: int) -> bool:
+    """Whether the files are there, sound or not."""
+    names = [_file_name(rows, columns, homes) for homes in patterns_for(rows, columns)]
+    folder = cache_folder()
+    return folder is not None and all(os.path.exists(folder / name) for name in names)
+
+
+def _file_name(rows: int, columns: int, homes: bytes) -> str:
+    return f"patterns-v1-{rows}x{columns}-{homes.hex()}.bin"
+
+
 def _table(rows: int, columns: int, homes: bytes, on_entries: Callable[[int], None]) -> bytes:
     if rows * columns <= SMALL_BOARD:
         return build_pattern(rows, columns, homes, on_entries)
-    name = f"patterns-v1-{rows}x{columns}-{homes.hex()}.bin"
+    name = _file_name(rows, columns, homes)
     if (table := read_table(name, 16 ** len(homes))) is None:
         table = build_pattern(rows, columns, homes, on_entries)
         write_table(name, table)

@@ -26,15 +26,16 @@ def split_title(text: str) -> tuple[str, list[Line]]:
     return "", lines
 
 
-def read_marks(lines: list[Line]) -> dict[Cell, str]:
+def read_marks(lines: list[Line], is_tray: bool = False) -> dict[Cell, str]:
     """A name, `OPEN` or `WALL` for every cell of the drawing's rectangle."""
     texts = [text for line in lines for text in line.text.split("/") if text.strip()]
     layout = read_layout(lines, words=all(re.search(r"[,;]|\S\s+\S", text) for text in texts))
     if not layout.marks:
         raise PuzzleError("the drawing is empty")
-    rows, columns, layers = extent = extent_of(layout.marks)
-    if layers > 1:
+    if (0, 1) in layout.line_numbers:
         raise at_line(layout.line_numbers[0, 1], "a sliding puzzle has one layer")
+    layout = _without_margins(layout) if is_tray else layout
+    rows, columns, _ = extent = extent_of(layout.marks)
     check_extent(extent)
     marks = dict.fromkeys(product(range(rows), range(columns), [0]), OPEN)
     if len(layout.marks) < len(marks) and not GAPS.isdisjoint(layout.marks.values()):
@@ -47,6 +48,25 @@ def read_marks(lines: list[Line]) -> dict[Cell, str]:
             raise at_line(layout.line_of(cell), f"{quoted(mark)} means nothing here: {_LEGEND}")
         marks[cell] = mark
     return marks
+
+
+def _without_margins(layout: Layout) -> Layout:
+    """A sheet's empty outer rows and columns are a margin, if its open cells have a mark."""
+    filled = {cell: mark for cell, mark in layout.marks.items() if mark != EMPTY} or layout.marks
+    top, left, _ = map(min, zip(*filled, strict=True))
+    bottom, right, _ = extent_of(filled)
+    inner = {
+        (row - top, column - left, 0): mark
+        for (row, column, _), mark in layout.marks.items()
+        if top <= row < bottom and left <= column < right
+    }
+    if len(inner) < len(layout.marks) and GAPS.isdisjoint(inner.values()):
+        raise at_line(
+            layout.line_numbers[top, 0],
+            "the sheet's empty outer rows or columns could be open cells or a margin; "
+            "put a dot in every open cell",
+        )
+    return Layout(inner, {(row - top, 0): line for (row, _), line in layout.line_numbers.items()})
 
 
 def _refuse_blank(layout: Layout, cell: Cell, columns: int) -> None:

@@ -38,7 +38,7 @@ def load_sliding(
             puzzle = _from_table(parse_toml(text), needs_goal=goal is None)
         else:
             title, lines = split_title(text)
-            puzzle = replace(_without_goal(read_marks(lines)), title=title)
+            puzzle = replace(_without_goal(read_marks(lines, is_tray=True)), title=title)
             puzzle = _with_traditional_goal(puzzle) if goal is None else puzzle
     if goal is not None:
         with within("the goal"):
@@ -80,7 +80,7 @@ def _from_table(top: Table, needs_goal: bool) -> SlidingPuzzle:
     if start is None:
         raise top.error("slide", "[slide] needs start, a drawing of the pieces")
     with table.reading("start"):
-        puzzle = _without_goal(read_marks(lines_of(start)))
+        puzzle = _without_goal(read_marks(lines_of(start), is_tray=True))
         if goal is None and needs_goal:
             puzzle = _with_traditional_goal(puzzle)
     if goal is not None:
@@ -104,8 +104,10 @@ def _without_goal(marks: dict[Cell, str]) -> SlidingPuzzle:
 def _with_traditional_goal(puzzle: SlidingPuzzle) -> SlidingPuzzle:
     blocks = [name for name, cells in puzzle.start if shape_of(cells) == _SQUARE_BLOCK]
     if puzzle.board.extent != (5, 4, 1) or len(blocks) != 1:
+        rows, columns, _ = puzzle.board.extent
         raise PuzzleError(
-            "only 5 rows of 4 cells with one 2x2 block have a goal by default; "
+            f"this {rows}x{columns} layout needs a goal, as only 5x4 with one 2x2 block "
+            "has one by default; "
             "draw where one piece or more must go, for --goal or a file's goal key"
         )
     return replace(puzzle, goal=(Placement(blocks[0], shifted(_SQUARE_BLOCK, 3, 1)),))
