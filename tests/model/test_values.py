@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tiling import Board, Piece, Placement, Puzzle, PuzzleError, Solution
-from tiling.model.grid import GRIDS
+from tiling.model.grid import GRIDS, transform
 from tiling.model.notation import cell_name, named_cell
 
 DOMINO = Piece("d", "##", count=2)
@@ -37,6 +37,15 @@ def test_drawings_arrays_and_coordinates_agree():
 )
 def test_orientations(changes, orientations):
     assert len(Piece("L", "###/#..", **changes).orientations(GRIDS["square"])) == orientations
+
+
+@pytest.mark.parametrize(("shape", "orientations"), [("###|#", 48), ("###/#", 24), ("#|#", 6)])
+def test_a_flat_piece_of_spheres_lies_every_way_that_its_mirror_image_does(shape, orientations):
+    grid = GRIDS["sphere"]
+    piece = Piece("p", shape)
+    mirrored = map(grid.to_cell, transform(grid.mirror, map(grid.to_point, piece.cells)))
+    assert len(piece.orientations(grid)) == orientations
+    assert set(piece.orientations(grid)) == set(Piece("q", mirrored).orientations(grid))
 
 
 @pytest.mark.parametrize(

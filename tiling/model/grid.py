@@ -43,6 +43,7 @@ class Grid:
     mirror: Matrix  # swaps left and right
     step: Point  # from the cell (0, 0, 0) to one of its neighbours
     period: int = 1  # a shift moves points by multiples of this
+    twist_axes: tuple[Point, ...] = ()  # a half turn about one keeps only some shapes on the grid
 
     @cached_property
     def rotations(self) -> tuple[Matrix, ...]:
@@ -75,6 +76,20 @@ class Grid:
         """The points, in their order, shifted to the one position that all their shifts share."""
         dx, dy, dz = (value - value % self.period for value in min(points))
         return [(x - dx, y - dy, z - dz) for x, y, z in points]
+
+    def twisted(self, points: list[Point]) -> list[list[Point]]:
+        """The points after each half turn that leaves them on the grid, though not the whole grid.
+
+        Spheres that lie in one hexagonal layer may turn in it by sixths; the stack only by thirds.
+        """
+        images = []
+        for a, b, c in self.twist_axes:
+            moved, square = self.to_origin(points), a * a + b * b + c * c
+            steps = [divmod(2 * (a * x + b * y + c * z), square) for x, y, z in moved]
+            if not any(remainder for _, remainder in steps):
+                pairs = zip(moved, steps, strict=True)
+                images.append([(n * a - x, n * b - y, n * c - z) for (x, y, z), (n, _) in pairs])
+        return images
 
     def regions(self, cells: Iterable[Cell]) -> list[list[Cell]]:
         """The connected groups among `cells`, in reading order."""
@@ -164,6 +179,7 @@ SPHERE = Grid(
     turns=(_QUARTER_TURN, _QUARTER_ROLL),
     mirror=_MIRROR,
     step=(1, 1, 0),
+    twist_axes=((1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)),
 )
 
 GRIDS = {grid.name: grid for grid in (SQUARE, CUBE, HEX, TRIANGLE, SPHERE)}

@@ -128,7 +128,8 @@ class Piece:
             matrices = (IDENTITY, grid.mirror) if flips else (IDENTITY,)
         points = [grid.to_point(cell) for cell in self.cells]
         colors = [self.cell_colors.get(cell, "") for cell in self.cells]
-        turned = (grid.to_origin(transform(matrix, points)) for matrix in matrices)
+        starts = [points, *(grid.twisted(points) if self.rotate else ())]
+        turned = (grid.to_origin(transform(m, start)) for start in starts for m in matrices)
         return tuple(dict.fromkeys(tuple(sorted(zip(t, colors, strict=True))) for t in turned))
 
     def __str__(self) -> str:
