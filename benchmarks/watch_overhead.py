@@ -52,7 +52,7 @@ def child(engine: str, watched: bool, report: str) -> None:
             self.seconds += time.perf_counter() - start
 
     puzzle, frames = tiling.load(PUZZLE), 0
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     walk = TimedWalk(puzzle, engine)
     walk.seconds = time.perf_counter() - start
     if watched:
@@ -61,13 +61,13 @@ def child(engine: str, watched: bool, report: str) -> None:
         frames = screen.frames
     else:
         walk.advance(10**12)
-    seconds = time.perf_counter() - start
-    outcome = [walk.view().solutions, seconds, 1 - walk.seconds / seconds, frames / seconds]
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    outcome = [walk.view().solutions, seconds, cpu, 1 - walk.seconds / seconds, frames / seconds]
     Path(report).write_text(json.dumps(outcome))
 
 
-def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, float, float]:
-    """One run's seconds, the share of them outside the engine, and its frames a second."""
+def measure(engine: str, watched: bool, size: tuple[int, int]) -> list[float]:
+    """One run's seconds, CPU seconds, share outside the engine, and frames a second."""
     master, slave = os.openpty()
     fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
     terminal = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
@@ -81,10 +81,10 @@ def measure(engine: str, watched: bool, size: tuple[int, int]) -> tuple[float, f
                     # Answer blessed's question about the cursor, as a terminal does.
                     os.write(master, b"\x1b[2;1R" * len(re.findall(rb"\x1b\[6n", output)))
         os.close(master)
-        solutions, seconds, outside, frame_rate = json.loads(report.read())
+        solutions, *figures = json.loads(report.read())
     if solutions != SOLUTIONS:
         sys.exit(f"{engine} counted {solutions}, not {SOLUTIONS}")
-    return seconds, outside, frame_rate
+    return figures
 
 
 def main() -> None:
@@ -93,19 +93,20 @@ def main() -> None:
     parser.add_argument("--engine", choices=["dlx", "mask"])
     args = parser.parse_args()
     print(f"{PUZZLE}, true colour, medians of {args.runs} runs; the target is {TARGET}")
-    print("engine  terminal  unwatched  watched  ratio  outside  frames/s")
+    print("engine  terminal  unwatched  watched  ratio  CPU ratio  outside  frames/s")
     for engine in [args.engine] if args.engine else ["dlx", "mask"]:
         runs = [
             [measure(engine, False, SIZES[0]), *(measure(engine, True, size) for size in SIZES)]
             for _ in range(args.runs)
         ]
-        (plain, _, _), *watched = (
+        (plain, plain_cpu, _, _), *watched = (
             map(statistics.median, zip(*case, strict=True)) for case in zip(*runs, strict=True)
         )
-        for (rows, columns), (seconds, outside, frame_rate) in zip(SIZES, watched, strict=True):
+        for (rows, columns), figures in zip(SIZES, watched, strict=True):
+            seconds, cpu, outside, frame_rate = figures
             print(
                 f"{engine:6}  {f'{columns}x{rows}':8}  {plain:7.2f} s  {seconds:5.2f} s  "
-                f"{seconds / plain:5.2f}  {outside:7.1%}  {frame_rate:8.0f}"
+                f"{seconds / plain:5.2f}  {cpu / plain_cpu:9.2f}  {outside:7.1%}  {frame_rate:8.0f}"
             )
 
 

@@ -4,36 +4,37 @@ import time
 
 from tiling.solve.walk import View, Walk
 
-SLICE = 0.03  # seconds that one call of the engine should take
+LONGEST_SLICE = 0.1  # seconds in one call of the engine
 _EXACT_STEPS = 16  # few enough for any engine to take them one by one
 
 
 class Pacer:
-    """Learns how many steps fit in a slice of time."""
+    """Learns the engine's rate, and calls it seldom: mask is far faster in long strides."""
 
     def __init__(self, walk: Walk) -> None:
         self.walk = walk
         self.view: View = walk.view()
-        self._stride = float(_EXACT_STEPS)
+        self._rate = 1000.0  # steps to a second of processor time
 
     def run(
         self, seconds: float, steps: float = float("inf"), until_solution: bool = False
     ) -> None:
         """Take that many steps, or as many as there is time for."""
-        now = time.perf_counter()
-        deadline, found = now + seconds, self.view.solutions
+        deadline, found = time.perf_counter() + seconds, self.view.solutions
+        length = min(seconds, LONGEST_SLICE)
         while steps >= 1 and not self.view.finished:
-            stride = max(1, int(min(steps, self._stride * min((deadline - now) / SLICE, 1))))
+            fitting = self._rate * length
+            stride, started = max(1, int(min(steps, fitting))), time.thread_time()
             self.walk.advance(stride, until_solution)
+            taken = max(time.thread_time() - started, 1e-6)
             self.view = self.walk.view()
             steps -= stride
-            before, now = now, time.perf_counter()
             if until_solution and self.view.solutions > found:
                 return
-            # Growth is gradual, since the last steps may have been unusually cheap.
-            fitting = stride * SLICE / max(now - before, 1e-6)
-            self._stride = max(1.0, min(fitting, max(2 * stride, self._stride)))
-            if now > deadline - SLICE / 5:
+            if stride >= fitting - 1 or taken > length:
+                # Growth is gradual, since the last steps may have been unusually cheap.
+                self._rate = min((self._rate + stride / taken) / 2, 2 * self._rate)
+            if time.perf_counter() > deadline - length / 3:
                 return
 
     def seek(self, seconds: float, exactly: bool) -> None:
@@ -43,6 +44,6 @@ class Pacer:
             self.run(seconds, until_solution=True)
             return
         while time.perf_counter() < deadline and not self.view.finished:
-            self.run(SLICE, _EXACT_STEPS, until_solution=True)
+            self.run(seconds, _EXACT_STEPS, until_solution=True)
             if self.view.solutions > found:
                 return

@@ -22,7 +22,7 @@ _DIGITS = (
     "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█ ",
     "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀ ",
 )
-_COMMA = ("  ", "  ", "▄ ")
+_COMMA = ("  ", "  ", "█ ")
 
 
 def large_number(number: int, columns: int) -> list[str] | None:
