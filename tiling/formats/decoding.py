@@ -81,7 +81,14 @@ def decode(data: bytes) -> str:
     text = _characters(data)
     if "\0" in text:
         raise PuzzleError("it is not a text file")
-    return plain_newlines(text).lstrip("\ufeff").rstrip("\x1a")
+    return _unfenced(plain_newlines(text).lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that it was copied with. The lines keep their numbers."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") : text.rindex("```")]
+    return text
 
 
 def plain_newlines(text: str) -> str:

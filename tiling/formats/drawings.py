@@ -6,7 +6,16 @@ from collections.abc import Iterable
 from itertools import islice, product
 from typing import NamedTuple
 
-from tiling.formats.layout import DELIMITERS, EMPTY, GAPS, Layout, Line, lines_of, read_layout
+from tiling.formats.layout import (
+    DELIMITERS,
+    EMPTY,
+    GAPS,
+    Layout,
+    Line,
+    is_rule,
+    lines_of,
+    read_layout,
+)
 from tiling.formats.messages import at_line, on_line, quoted
 from tiling.model import limits, notation
 from tiling.model.board import Board
@@ -103,14 +112,17 @@ def without_title(lines: list[Line]) -> list[Line]:
     top = list(islice((i for i, line in enumerate(lines) if not line.empty), MOST_TITLE_LINES))
     start = next((index for index in top if is_drawn(lines[index].text)), 0)
     drawn = [index for index in top if index >= start]
-    if len(drawn) > 1 and _is_title_of_marks(lines[drawn[0]], [lines[i] for i in drawn[1:]]):
-        start = drawn[1]
+    if len(drawn) > 1:
+        first, *below = (lines[index] for index in drawn)
+        underline = start > top[0] and is_rule(first.text) and len(first.bare) != len(below[0].bare)
+        if underline or _is_title_of_marks(first, below):
+            start = drawn[1]
     above = [line for line in lines[:start] if not line.empty]
     if not above:
         return lines
     for line in above:
         if is_mistyped_row(line, lines[start : start + 20]):
-            raise _foreign_mark(line.number, min(marks_in(line.text) - MARKS))
+            raise _foreign_mark(line)
     return lines[start:]
 
 
@@ -119,9 +131,9 @@ def _is_title_of_marks(line: Line, below: list[Line]) -> bool:
     text, own, theirs = line.bare, families([line]), families(below)
     if is_size(text) or is_number(text):
         return not own <= theirs
-    if not (own and len(theirs) == 1 and own.isdisjoint(theirs) and text.isalnum()):
+    if not (own and len(theirs) == 1 and own.isdisjoint(theirs) and text.isascii()):
         return False
-    if len(text) == len(below[0].bare):
+    if len(text) == len(below[0].bare) or not text.isalnum():
         raise at_line(line.number, f"{quoted(text)} could be a title, or a row in other marks")
     return True
 
@@ -136,17 +148,35 @@ def is_mistyped_row(line: Line, below: list[Line]) -> bool:
     if is_drawn(line.text) or is_size(line.bare) or is_number(line.bare):
         return False
     used = marks_in("\t".join(text for _, text in below[:20])[:2000]) & MARKS | set("#.?")
-    if len(line.text) > 100_000:
+    if len(line.text) > 100_000 or _is_mistyped_sheet_row(line.text, used):
         return True
     characters = [c for c in line.text if c not in _PUNCTUATION]
-    foreign = "".join(" " if c in used else c for c in line.text)
-    has_word = re.search(r"[^\W\d_]{3}", foreign) is not None
-    return not has_word and 2 * sum(c in used for c in characters) >= len(characters)
+    foreign = "".join(" " if c in used or c in _PUNCTUATION else c for c in line.text)
+    if any(len(set(word)) > 1 for word in re.findall(r"[^\W\d_]{3,}", foreign)):
+        return False
+    strays = set(foreign) - {" "}
+    if len(strays) == 1 and len(characters) > 2 and strays.isdisjoint("=~`-_*"):
+        return True  # a row in a mark of the user's own; but a line of = is a rule
+    return 2 * sum(c in used for c in characters) >= len(characters)
 
 
-def _foreign_mark(number: int, mark: str) -> PuzzleError:
+def _is_mistyped_sheet_row(text: str, used: set[str]) -> bool:
+    """Most of its fields are marks, as beside a `NaN`; or it numbers columns over numbered rows."""
+    if any(delimiter in text.strip() for delimiter in DELIMITERS):
+        fields = [field.strip(' "') for field in re.split(f"[{DELIMITERS}]", text)]
+        if not fields[0] and all(len(field) <= 2 for field in fields):
+            return True
+        filled = list(filter(None, fields))
+        return 2 * sum(field in used for field in filled) >= len(filled)
+    words = text.split()
+    return 2 * sum(word in used for word in words) > len(words)
+
+
+def _foreign_mark(line: Line) -> PuzzleError:
+    strays = marks_in(line.text) - MARKS
+    mark = next((c for c in line.text if c in strays), line.text)
     return at_line(
-        number,
+        line.number,
         f"{quoted(mark)} is not a mark of a drawing: # is a cell, . is not, and ? may stay open",
     )
 
@@ -154,8 +184,8 @@ def _foreign_mark(number: int, mark: str) -> PuzzleError:
 def read_shape(lines: list[Line], grid: Grid | None = None) -> Drawing:
     """A drawing with nothing above it."""
     for line in lines:
-        if strays := marks_in(line.text) - MARKS:
-            raise _foreign_mark(line.number, next(c for c in line.text if c in strays))
+        if not is_drawn(line.text):
+            raise _foreign_mark(line)
     counts = Counter("".join(line.text for line in lines))
     cell_marks = sum(counts[mark] for mark in CELL_MARKS | {"?"})
     limits.CELLS.check(cell_marks or sum(counts[mark] for mark in GAPS) // 2)
@@ -171,7 +201,7 @@ def _interpreted(layout: Layout, grid: Grid | None) -> Drawing:
     used = set(marks.values()) - {EMPTY}
     if strays := used - MARKS:
         cell = next(cell for cell, mark in marks.items() if mark in strays)
-        raise _foreign_mark(layout.line_of(cell), marks[cell])
+        raise _foreign_mark(Line(layout.line_of(cell), marks[cell]))
     _refuse_rival_marks(used)
     meaning = {mark: "#" if mark in CELL_MARKS else "?" if mark == "?" else "." for mark in used}
     if len(used) == 1 and used <= GAPS:

@@ -94,7 +94,7 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
     """The rows of each layer, without the blank lines that mean nothing."""
     _refuse_columns_of_bars(lines)
     parts = (part for line in lines for part in re.split("[/|]", line.text))
-    drawn = [part for part in parts if part.strip() and not _is_rule(part)]
+    drawn = [part for part in parts if part.strip() and not is_rule(part)]
     dash = r"(?<![^\s,;])-(?![^\s,;])" if words else "-"
     dash_is_gap = not drawn or any(re.search(dash, text) for text in drawn)
     layers: Layers = [[]]
@@ -103,7 +103,7 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
             if index:
                 layers.append([])
             for row in _split(text, "/") if text.strip() or "|" not in line.text else []:
-                if _is_rule(row) and not dash_is_gap:
+                if is_rule(row) and not dash_is_gap:
                     layers.append([])
                 else:
                     layers[-1].append(Line(line.number, row))
@@ -115,7 +115,8 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
     return [layers[index] for index in filled]
 
 
-def _is_rule(text: str) -> bool:
+def is_rule(text: str) -> bool:
+    """Whether it is three or more dashes."""
     bare = text.strip(DELIMITERS + ' "')
     return len(bare) >= 3 and not bare.strip("-")
 

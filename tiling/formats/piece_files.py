@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from tiling.formats.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
+    Drawing,
     families,
     is_drawn,
     is_mistyped_row,
@@ -16,7 +17,7 @@ from tiling.formats.drawings import (
     read_shape,
     without_title,
 )
-from tiling.formats.layout import GAPS, Line, lines_of
+from tiling.formats.layout import GAPS, Line, is_rule, lines_of
 from tiling.formats.messages import at_line, on_line, quoted
 from tiling.model import limits
 from tiling.model.errors import PuzzleError
@@ -50,12 +51,14 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     limits.PIECE_CELLS.check(sum(map(drawn.count, CELL_MARKS)))
     blank_gaps = grid in (None, SQUARE, CUBE) and _has_blank_gaps(drawn)
     pieces: dict[str, Piece] = {}
-    cells = 0
+    cells, unnamed = 0, sum(not name for name, _ in named)
     for block, (name, rows) in zip(blocks, named, strict=True):
         with on_line(block[0].number):
             if name in pieces:
                 raise PuzzleError(f"two pieces are named {name}")
             name, drawing = name or next(spare), read_shape(rows, grid)
+            if rows is block:
+                _refuse_two_readings(block, drawing, others_named=unnamed == 1 < len(blocks) - 1)
             if drawing.spaced and blank_gaps:
                 raise PuzzleError(
                     f"the spaces in piece {name} could be gaps or stand between cells; "
@@ -64,6 +67,20 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
             pieces[name] = Piece(name, drawing.piece_cells(name), grid=drawing.grid)
             limits.PIECE_CELLS.check(cells := cells + len(pieces[name].cells))
     return list(pieces.values())
+
+
+def _refuse_two_readings(block: Block, drawing: Drawing, others_named: bool) -> None:
+    """A piece without a name may be several pieces, or have a name that is also its mark."""
+    if len(block) > 1 and all("/" in line.bare[:-1] and "|" not in line.text for line in block):
+        raise PuzzleError(
+            "these lines could be one piece or several; put blank lines between pieces"
+        )
+    head = block[0].bare
+    if len(block) > 1 and len(head) == 1 and head.isalnum() and drawing.grid in (None, SQUARE):
+        cells = drawing.cells()
+        below = [cell for cell in cells if cell[0]]
+        if others_named or len(SQUARE.regions(cells)) > len(SQUARE.regions(below)) == 1:
+            raise PuzzleError(f"{head} could be this piece's name or its first row; draw it with #")
 
 
 def _has_blank_gaps(drawn: str) -> bool:
@@ -108,14 +125,13 @@ def _is_whole_piece(line: Line) -> bool:
 def _is_title(block: Block, below: Block) -> bool:
     if len(block) == 1 and len(block[0].bare) < 3:
         return False  # more likely a name, astray from its drawing
-    return not any(
-        (is_drawn(line.text) and families([line])) or is_mistyped_row(line, below) for line in block
-    ) and not all(is_drawn(line.text) for line in block)
+    text = [line for line in block if not is_rule(line.text)]
+    return bool(text) and not any(is_drawn(t.text) or is_mistyped_row(t, below) for t in text)
 
 
 def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]:
     """A line is a name unless it uses the same marks as the drawing under it."""
-    if first:
+    if first or block[0].text.startswith("# "):  # a title or a comment may stand above the name
         for _ in range(MOST_TITLE_LINES):
             if len(block) < 3 or is_drawn(block[0].text) or not _is_name(block[1], block[2:]):
                 break
@@ -142,7 +158,8 @@ def _is_name(line: Line, rows: Block) -> bool:
     if not theirs:  # the drawing is all dots or all zeros
         return bool(own) and _name_in(line).isalnum() and len(_name_in(line)) == 1
     if own <= theirs:
-        return _name_in(line) == "0" and "0" not in "".join(text for _, text in rows)
+        unused = marks_in(line.text).isdisjoint("".join(text for _, text in rows))
+        return unused and _name_in(line).isalnum()
     return _name_in(line).isalnum() or is_number(line.bare)
 
 

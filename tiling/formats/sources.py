@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 A = TypeVar("A")
 R = TypeVar("R")
 
+_SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
+
 
 def read_file(path: FilePath, read_spec: SpecReader, problem: int | None) -> "Draft | CoverProblem":
     """What a file holds."""
@@ -64,6 +66,8 @@ def _recognised(
 
             return read_gyndlf(table)
         return read_puzzle_toml(table, read_spec)
+    if re.search(_SAVETXT, text[:200]):
+        text = re.sub(_SAVETXT, r"\1", text)
     if suffix == ".dlx" or not is_drawn(text[:100_000].replace("\n", " ")):
         from tiling.formats.dlx_text import looks_like_dlx, read_dlx
 
