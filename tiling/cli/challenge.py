@@ -15,6 +15,7 @@ from tiling.model.text import plural
 from tiling.render.booklet import FORMATS, booklet
 from tiling.render.pictures import format_of
 from tiling.render.text import solution_text
+from tiling.solve.listing import solutions
 from tiling.solve.reasons import why_none
 
 
@@ -95,8 +96,8 @@ def _shortfall(
     levels: list[str],
 ) -> str | None:
     """Why there are fewer than were asked for, or none of some level."""
-    if not found and (reason := why_none(puzzle)):
-        return f"the puzzle has no solution: {reason}"
+    if not found and next(solutions(puzzle, limit=1), None) is None:
+        return ": ".join(filter(None, ["the puzzle has no solution", why_none(puzzle)]))
     total = plural(len(found), "challenge") if found else "no challenge"
     if clues in (0, 1) and (count is None or len(found) < count):
         kind = f" at the level {' or '.join(levels)}" if levels else ""

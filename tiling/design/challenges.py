@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from tiling.design.clues import Answer, single_clues
+from tiling.design.clues import Answer, single_clues, varied_answers
 from tiling.design.completions import Completer, Pieces, Pulse
 from tiling.design.difficulty import LEVELS
 from tiling.design.difficulty import difficulty as grade
-from tiling.jobs.sampling import random_solutions
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle
@@ -130,7 +129,7 @@ class _Setter:
         self._completer, self._size, self._chance = completer, size, chance
         self._puzzle = completer.encoding.puzzle
         self._symmetries = symmetries(self._puzzle)
-        self._answers = random_solutions(self._puzzle, seed=chance.getrandbits(32))
+        self._answers = varied_answers(completer, chance.getrandbits(32))
         self._seen: set[Pieces] = set()
         self._classes: set[Any] = set()
 
@@ -168,7 +167,7 @@ class _Setter:
     def _until_stale(self, level: str | None, spare: bool) -> Iterator[Challenge]:
         tries = work = 0
         while tries < FEWEST_TRIES or work < PATIENCE:
-            pieces = self._completer.options_of(next(self._answers).placements)
+            pieces = next(self._answers)
             tries, work = tries + 1, work + max(len(pieces), 4)
             if challenge := self._attempt(Answer(self._completer, pieces), level, spare):
                 tries = work = 0

@@ -3,10 +3,12 @@
 import random
 import time
 from collections.abc import Callable, Iterator
+from itertools import cycle
 
 import numpy as np
 
 from tiling.design.completions import Completer, Pieces
+from tiling.jobs.sampling import Choice, RandomSolutions
 from tiling.model.progress import Progress
 from tiling.solve.listing import option_rows
 
@@ -54,6 +56,21 @@ class Answer:
         pieces = sorted(self.pieces)
         guesses = (frozenset(chance.sample(pieces, size)) for _ in range(GUESSES))
         return next(filter(self.follows_from, guesses), None)
+
+
+def varied_answers(completer: Completer, seed: int) -> Iterator[Pieces]:
+    """Solutions at random, without end, if there are any."""
+    puzzle, engine, memory = completer.encoding.puzzle, completer.engine, completer.memory
+    draws = _Varied(puzzle, seed, engine, memory, lambda _: completer.pulse())
+    return cycle(completer.options_of(solution.placements) for solution in draws)
+
+
+class _Varied(RandomSolutions):
+    """A uniform draw can cost several counts, and variety is all that a booklet needs."""
+
+    def _choices(self) -> Iterator[Choice]:
+        yield from self._stirred()
+        yield from self._listed()
 
 
 def single_clues(completer: Completer, chance: random.Random) -> Iterator[tuple[Pieces, Pieces]]:

@@ -8,11 +8,12 @@ import numpy as np
 
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Placement, Puzzle
-from tiling.solve import compiled
+from tiling.model.resources import parse_size
 from tiling.solve.dlx import DlxSearch
 from tiling.solve.encoding import Encoding
 from tiling.solve.listing import solutions
 from tiling.solve.search import split_rows
+from tiling.solve.task import available_engine
 
 Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them
 PATIENCE = 10  # slices of Dancing Links, before a question is worth planning for
@@ -27,7 +28,8 @@ class Completer:
     def __init__(
         self, encoding: Encoding, engine: str, memory: int | str, pulse: Callable[[], None]
     ) -> None:
-        self.encoding, self.engine, self.memory, self.pulse = encoding, engine, memory, pulse
+        self.encoding, self.pulse = encoding, pulse
+        self.engine, self.memory = available_engine(engine), parse_size(memory)
         self._item_of = {cell: item for item, cell in enumerate(encoding.cells)}
         self._overlapping = cache(self._options_overlapping)
         self._option_for = cache(self._find_option)
@@ -35,8 +37,7 @@ class Completer:
     def completions(self, placed: Collection[int], limit: int) -> list[Pieces]:
         """Up to `limit` solutions that hold these options. Fewer means that there are no more."""
         self.pulse()
-        quick = compiled.AVAILABLE and self.engine in ("auto", "dlx")
-        if quick and (found := self._dance(placed, limit)) is not None:
+        if self.engine in ("auto", "dlx") and (found := self._dance(placed, limit)) is not None:
             return found
         listed = solutions(
             self.position(placed),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tiling.jobs.counting import count_by_open_cells
+from tiling.jobs.open_cells import count_by_open_cells
 from tiling.model.grid import Cell, reading_order
 from tiling.model.progress import ProgressCallback
 from tiling.model.puzzle import Puzzle

@@ -34,10 +34,12 @@ def draw_board(
     for size in _window_sizes(editor.frame, rows, columns):
         window = _window(editor, size, before or editor.frame)
         places = frozenset((r, c, layer) for r, c, layer in product(*_spans(window)))
-        canvas = scene_canvas(_cut(scene, places, look), look, rows, columns, LARGEST)
-        # At the smallest scales two cells share a character, and a click could not tell them apart.
-        if canvas and len(set(canvas.scenes[0][2].values())) == len(places):
-            return canvas, window
+        part = _cut(scene, places)
+        # The smallest blocks put two cells in one character, where a click cannot tell them apart.
+        for style in (look, look._replace(unicode=False)):
+            canvas = scene_canvas(part, style, rows, columns, LARGEST)
+            if canvas and len(set(canvas.scenes[0][2].values())) == len(places):
+                return canvas, window
     return None
 
 
@@ -79,7 +81,7 @@ def _scene(editor: Editor, findings: Findings, look: Look) -> Scene:
                 if cell is not None:
                     marks[cell] = Mark(str(number), color)
     if not editor.in_pieces:
-        text = draft.mark_at(editor.cursor) if look.blocks else ""
+        text = draft.mark_at(editor.cursor) if look.colors else ""
         marks[editor.cursor] = Mark(text, GOLD)
     if not draft.cells:
         return Scene(draft.grid.name, (), marks=marks)
@@ -95,14 +97,12 @@ def _scene(editor: Editor, findings: Findings, look: Look) -> Scene:
     )
 
 
-def _cut(scene: Scene, places: frozenset[Cell], look: Look) -> Scene:
+def _cut(scene: Scene, places: frozenset[Cell]) -> Scene:
     """The part of a scene that lies on these places, with a dot on each one that is empty."""
     floor = places.intersection(scene.cells)
     regions = [r._replace(cells=tuple(c for c in r.cells if c in places)) for r in scene.regions]
     labels = {cell: text for cell, text in scene.labels.items() if cell in places}
-    if not look.blocks:  # as in a puzzle file
-        plain = {cell: CELL if cell in floor else GAP for cell in places - scene.optional}
-        labels = plain | labels
+    plain = places - scene.optional - labels.keys()
     return replace(
         scene,
         cells=tuple(floor),
@@ -111,5 +111,6 @@ def _cut(scene: Scene, places: frozenset[Cell], look: Look) -> Scene:
         spare=places - floor,
         tints={cell: tint for cell, tint in scene.tints.items() if cell in places},
         labels=labels,
+        letters={cell: CELL if cell in floor else GAP for cell in plain},
         marks={cell: mark for cell, mark in scene.marks.items() if cell in places},
     )

@@ -145,8 +145,9 @@ class Draft:
         required = len(self.cells) - may_stay_open
 
         words = f"board {plural(len(self.cells), 'cell')}"
-        if may_stay_open:
-            words += f" ({may_stay_open:,} may stay open)"
+        if self.optional:
+            limit = f", {may_stay_open:,} may stay open" * (may_stay_open < len(self.optional))
+            words += f" ({len(self.optional):,} optional{limit})"
         words += f", pieces {least:,}"
         if most != least:
             words += " or more" if most is None else f" to {most:,}"

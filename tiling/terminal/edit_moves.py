@@ -9,7 +9,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from tiling.jobs.counting import count, count_by_open_cells
+from tiling.jobs.counting import count
+from tiling.jobs.open_cells import count_by_open_cells
 from tiling.model.grid import Cell
 from tiling.terminal.edit_draft import CELL, GAP, Draft
 

@@ -23,11 +23,12 @@ class Frame(NamedTuple):
             side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
             width = 2 * side if draft.grid.name == "triangle" else side
             return cls((0, 0, 0), (side - 1, width - 1, 2 if draft.grid.solid else 0))
-        margin = 1 if draft.grid.solid else MARGIN
+        across = 1 if draft.grid.solid else MARGIN
+        down = 1 if draft.grid.name == "triangle" else across  # its rows are tall
         rows, columns, layers = zip(*draft.cells, strict=True)
         return cls(
-            (min(rows) - margin, min(columns) - margin, min(layers)),
-            (max(rows) + margin, max(columns) + margin, max(layers)),
+            (min(rows) - down, min(columns) - across, min(layers)),
+            (max(rows) + down, max(columns) + across, max(layers)),
         )
 
     def holding(self, cell: Cell) -> Self:
