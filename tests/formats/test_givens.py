@@ -1,7 +1,7 @@
 import pytest
 
 import tiling
-from tiling import Board, Piece, Puzzle, PuzzleError
+from tiling import Board, Piece, Placement, Puzzle, PuzzleError, Solution
 from tiling.formats.loading import add_given
 
 CLEAN = "PPUUU\nPPU.U\nP....\n"
@@ -47,6 +47,15 @@ def test_copies_are_numbered_or_part_in_one_way(text):
         ("d", ((0, 0, 0), (0, 1, 0))),
         ("d", ((0, 2, 0), (1, 2, 0))),
     }
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+@pytest.mark.parametrize("long", ["ab", "abc", "abcd"])
+def test_padding_stays_padding_when_the_long_names_are_rubbed_out(grid, long):
+    puzzle = Puzzle(Board("###/###", grid=grid), [Piece("m", "#"), Piece(long, "#")])
+    kept = Placement("m", ((1, 1, 0),))
+    text = str(Solution(puzzle, [kept, Placement(long, ((0, 0, 0),))]))
+    assert add_given(puzzle, text.replace(long, ".".ljust(len(long)))).givens == (kept,)
 
 
 def test_a_margin_of_blanks_is_read_only_if_it_can_be_one_thing():

@@ -102,6 +102,7 @@ def test_a_broken_piece_file_is_refused(file, text, message):
         ("trominoes,tetrominoes:IL", "I L I4 L4"),
         ("scott:X", "X"),
         ("##/#.,domino", "A d"),
+        ("^v", "A"),
         ("1x3=any,2x2", "A A4"),
     ],
 )

@@ -16,7 +16,7 @@ from tiling.model.grid import TRIANGLE, Cell
 from tiling.model.notation import as_word
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, check_given
-from tiling.model.solution import Solution
+from tiling.model.solution import Solution, spaced
 
 _OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
 _WORD = r'[^\s/|,;"]+'
@@ -30,7 +30,7 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     pieces = {as_word(piece.name): piece for piece in puzzle.pieces}
     lines = _without_title(lines_of(text), pieces, puzzle)
     words = {word for line in lines for word in re.findall(_WORD, line.text)}
-    layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces))
+    layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces, puzzle))
     if not layout.marks:
         raise PuzzleError("it draws no position; draw the board, with . for each open cell")
     copies = _copies(layout, pieces)
@@ -93,9 +93,11 @@ def _copy_named(word: str, pieces: dict[str, Piece]) -> Copy | None:
     return found, int(number) if colon else None
 
 
-def _are_names(words: set[str], pieces: dict[str, Piece]) -> bool:
+def _are_names(words: set[str], pieces: dict[str, Piece], puzzle: Puzzle) -> bool:
     """Whether a cell is a word, rather than a character."""
     long = [word for word in words if len(word) > 1]
+    if not long:
+        return spaced(puzzle) and "." in words
     return any(":" in word for word in long) or (
         any(len(name) > 1 for name in pieces) and any(_copy_named(w, pieces) for w in long)
     )

@@ -226,9 +226,13 @@ def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], in
     """Words that stand in columns may have blanks for gaps. Others are taken in their order."""
     words = _found(layers, r"\S+")
     longest = max(map(len, words.values()))
-    if longest == 1:
-        return _place_characters(layers, grid)
     pitch = gcd(*(x for _, x, _ in words))
+    if longest == 1:
+        # Single characters may still be padded for longer words that have been rubbed out.
+        steps = {b[1] - a[1] for a, b in pairwise(words) if (a[0], a[2]) == (b[0], b[2])}
+        if len(steps) != 1 or min(steps) < 3:
+            return _place_characters(layers, grid)
+        longest = min(steps) - 1
     if pitch > longest and grid is not HEX:
         return {(r, x // pitch, z): word for (r, x, z), word in words.items()}, pitch
     for row in (row for layer in layers for row in layer):

@@ -80,7 +80,7 @@ def _path_of(name: str, folder: str, parents: tuple[str, ...]) -> str | None:
         return sets[found] if found and os.path.realpath(path) in parents else path
     if found:
         return sets[found]
-    if is_size(name) or ("#" in name and is_drawn(name)):
+    if is_size(name) or (is_drawn(name) and not name.isalnum()):
         return None
     advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")
     if len(name) <= 3:
