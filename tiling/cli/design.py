@@ -120,13 +120,13 @@ def _check_output(name: str) -> None:
 
 def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int) -> Designs:
     with ExitStack() as stack:
-        cluster = progress = None
+        client = None
         if args.cluster:
             from tiling.jobs.cluster import connect
 
-            cluster = stack.enter_context(connect(args.cluster))
+            client = stack.enter_context(connect(args.cluster, args.threads))
         progress = stack.enter_context(_display(args, seed))
-        return search(cluster=cluster, progress=progress)
+        return search(client=client, progress=progress)
 
 
 def _display(args: argparse.Namespace, seed: int) -> Any:

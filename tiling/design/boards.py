@@ -45,7 +45,7 @@ def design_board(
     engine: str = "auto",
     threads: int | None = None,
     memory: int | str = "1G",
-    cluster: Any = None,
+    client: Any = None,
     progress: Watcher | None = None,
 ) -> Designs:
     """Connected boards that the pieces fill in exactly `solutions` ways.
@@ -55,13 +55,13 @@ def design_board(
     the puzzle has. `symmetric` asks for a symmetric outline, and counts distinct solutions.
 
     It searches for `seconds`, by default 10. With `work` in its place, a seed gives the same
-    result on any machine. `cluster` is a Dask client. Ctrl-C raises `Interrupted`, whose `result`
+    result on any machine. `client` is a Dask client. Ctrl-C raises `Interrupted`, whose `result`
     holds what was proved by then.
     """
     if holes is not None:
         _check_whole("holes", holes, 0)
     brief = board_brief(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
-    return _Search(brief, seconds, work, engine, threads, memory, cluster, progress).run()
+    return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
 
 
 def choose_pieces(
@@ -75,7 +75,7 @@ def choose_pieces(
     engine: str = "auto",
     threads: int | None = None,
     memory: int | str = "1G",
-    cluster: Any = None,
+    client: Any = None,
     progress: Watcher | None = None,
 ) -> Designs:
     """Choices among the puzzle's pieces that fill its board in exactly `solutions` distinct ways.
@@ -86,7 +86,7 @@ def choose_pieces(
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError("choosing pieces takes a Puzzle, whose pieces are the pool")
     brief = choice_brief(puzzle, _goal(solutions, True, count, seed))
-    return _Search(brief, seconds, work, engine, threads, memory, cluster, progress).run()
+    return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
 
 
 def _check_whole(name: str, value: int, least: int) -> None:
@@ -106,7 +106,7 @@ def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
 
 def _run_work(brief: Brief) -> int:
     """Long runs suit a short perimeter. Many short ones try many symmetries and starts."""
-    return 5 if brief.choosing or brief.symmetric else 20 if brief.origin else 100
+    return 5 if brief.choosing or brief.symmetric else 20 if brief.origin else 60
 
 
 @dataclass
@@ -117,7 +117,7 @@ class _Search:
     engine: str
     threads: int | None
     memory: int | str
-    cluster: Any
+    client: Any
     progress: Watcher | None
 
     def __post_init__(self) -> None:
@@ -149,10 +149,10 @@ class _Search:
         return Designs(ledger.boards, nearest, seed)
 
     def _gather(self) -> None:
-        if self.cluster is None:
+        if self.client is None:
             reports = local_reports(self.brief, self._schedule(), self._processes)
         else:
-            reports = cluster_reports(self.brief, self._schedule(), self.cluster)
+            reports = cluster_reports(self.brief, self._schedule(), self.client)
         deadline = self._started + self._limit
         with closing(reports):
             for report in reports:

@@ -13,7 +13,8 @@ from tiling.design.tally import Candidate
 from tiling.model.notation import in_corner
 from tiling.model.puzzle import Puzzle
 
-PIECE_MOVES, DOUBLE_MOVES = 0.05, 0.2  # shares of the changes tried
+DOUBLE_MOVES = 0.2  # the share of moves that take two cells
+MOST_SPOTS = 30  # that are tried for a piece
 
 
 class Outlines:
@@ -22,6 +23,7 @@ class Outlines:
     def __init__(self, brief: Brief) -> None:
         self._brief = brief
         self.arena = arena = arena_of(brief.frame)
+        self.move_steps = 20 + brief.area // 2
         self.motions: Sequence[Motion] = ()
         self._least, self._most = _copies(brief)
         self._origin = self._either_way = self._cut_off = 0
@@ -30,6 +32,9 @@ class Outlines:
             cells, optional = (set(shifted(c, brief.offset)) for c in (board.cells, board.optional))
             self._origin, self._either_way = arena.mask(cells & box), arena.mask(optional & box)
             self._cut_off = len(cells - box - optional)
+        # For each attempt at a start. A loose board has few solutions; at 0 no piece is laid.
+        looseness = [3, 12, 48, 200, 1000][brief.area // 100 :] or [1000]
+        self._looseness = [0, *looseness] if brief.origin else [*looseness, 0]
         # Cells come and go by orbits, which without a symmetry are single cells.
         self._orbits = {cell: cell for cell in singles(arena.inside)}
         self._changes: tuple[int, list[int], list[int]] = (0, [], [])  # for the latest board
@@ -78,10 +83,10 @@ class Outlines:
     def start(self, dice: Dice, attempt: int) -> Candidate | None:
         if self._brief.symmetric:
             board = self._symmetric_start(dice)
-        elif attempt % 4 == (0 if self._origin else 3):
+        elif not (looseness := self._looseness[attempt % len(self._looseness)]):
             board = self._resized(self._origin or self._centre(), dice)
         else:
-            board = self._grown(dice, looseness=2 + 2 * attempt)
+            board = self._grown(dice, looseness)
         self._changes = (0, [], [])
         candidate = self._candidate(board)
         fits = (
@@ -90,14 +95,15 @@ class Outlines:
         return candidate if fits and self.allowed(candidate) else None
 
     def neighbour(self, here: Candidate, tiling: Sequence[int], dice: Dice) -> Candidate | None:
-        board, kind = here.free | self.arena.given, dice.fraction()
-        if kind < PIECE_MOVES and tiling and not self.motions:
+        board = here.free | self.arena.given
+        if tiling and not self.motions:
             # Whatever else it does, this leaves a board that has a tiling.
-            option = self.arena.options[dice.pick(tiling)]
+            edge, options = self.arena.edge(board), [self.arena.options[n] for n in tiling]
+            option = dice.pick([each for each in options if each.mask & edge] or options)
             rest = board ^ option.mask
             changed = self._with_piece(rest, option.piece, dice, looseness=5, unlike=board)
         else:
-            changed = self._with_cells_moved(board, dice, double=kind > 1 - DOUBLE_MOVES)
+            changed = self._with_cells_moved(board, dice, double=dice.fraction() < DOUBLE_MOVES)
         return self._candidate(changed) if changed.bit_count() == self._brief.area else None
 
     def _candidate(self, board: int) -> Candidate:
@@ -149,7 +155,8 @@ class Outlines:
         near = self.arena.rim(board) if board else self._origin or self.arena.spread(self._centre())
         boards = [board | p for p in self.arena.placements(piece) if p & near and not p & board]
         boards.sort(key=lambda each: self._untidiness(each) + looseness * dice.fraction())
-        return next((b for b in boards if b != unlike and self.allowed(self._candidate(b))), 0)
+        tried = (each for each in boards[:MOST_SPOTS] if each != unlike)
+        return next((each for each in tried if self.allowed(self._candidate(each))), 0)
 
     def _grown(self, dice: Dice, looseness: int) -> int:
         """A board made by laying the pieces one by one; or 0."""

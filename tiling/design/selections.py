@@ -29,6 +29,7 @@ class Selections:
         self._sizes = [*(len(piece.cells) for piece in pool.pieces), 1]
         self._stock = [most for _, most in pool.copies_left().values()]
         self._stock.append(optional if pool.max_open is None else min(optional, pool.max_open))
+        self.move_steps = 100 + 20 * len(pool.pieces)
         area = self._free.bit_count()
         if not totals(zip(self._sizes, self._stock, strict=True), area)[-1] >> area:
             raise PuzzleError(f"no choice of these pieces adds up to {plural(area, 'cell')}")

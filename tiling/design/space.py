@@ -16,6 +16,7 @@ class Space(Protocol):
     """Boards for fixed pieces, or choices of pieces for a fixed board."""
 
     arena: Arena
+    move_steps: int  # the work that a call of `neighbour` counts for
     motions: Sequence[Motion]  # under which solutions count once; the identity is left out
 
     def start(self, dice: Dice, attempt: int) -> Candidate | None:
@@ -25,7 +26,7 @@ class Space(Protocol):
         """All the candidates up to some cost, by rank, to be tried before any walk."""
 
     def neighbour(self, here: Candidate, tiling: Sequence[int], dice: Dice) -> Candidate | None:
-        """A small change. `tiling` is one of `here`, or empty if none is known."""
+        """A small change. If it is given a tiling of `here`, one that builds on it."""
 
     def allowed(self, candidate: Candidate) -> bool:
         """Whether it keeps the rules that `neighbour` leaves unchecked to save time."""
