@@ -165,8 +165,10 @@ class _Setter:
             yield from self._until_stale(level, spare=True)
 
     def _until_stale(self, level: str | None, spare: bool) -> Iterator[Challenge]:
+        # Whoever asks for many clues cannot expect each to be needed.
+        patience = PATIENCE // 5 if self._size and not spare else PATIENCE
         tries = work = 0
-        while tries < FEWEST_TRIES or work < PATIENCE:
+        while tries < FEWEST_TRIES or work < patience:
             pieces = next(self._answers)
             tries, work = tries + 1, work + max(len(pieces), 4)
             if challenge := self._attempt(Answer(self._completer, pieces), level, spare):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from math import ceil
 from typing import NamedTuple, Protocol
 
 from tiling.formats.atomic import atomic_write
@@ -10,7 +11,7 @@ from tiling.model.errors import PuzzleError
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.text import plural, printable
-from tiling.render.figure import Figure, framed, wrapped
+from tiling.render.figure import Figure, column_of, framed, row_of
 from tiling.render.painting import scene_figure
 from tiling.render.pictures import format_of
 from tiling.render.staging import Stage, named
@@ -37,7 +38,9 @@ article { display: flex; flex-direction: column; gap: 2mm; padding: 3mm;
 h3 { display: flex; justify-content: space-between; align-items: baseline; font-size: 13pt }
 .facts { font-size: 9pt; font-weight: normal }
 .board { flex: 3 1 0; min-height: 0 }
-.tray { flex: 1 1 0; min-height: 0 }
+.tray { flex: 1 1 0; min-height: 13mm; max-height: 32mm; display: flex; justify-content: center;
+  align-items: center }
+.tray svg { width: auto; height: auto; max-width: 100%; max-height: 100% }
 svg { display: block; width: 100%; height: 100% }
 @media screen {
   body { background: #e4e6ea; padding: 4mm 0 }
@@ -132,7 +135,7 @@ def booklet_html(challenges: Sequence[Printable], title: str | None = None) -> s
 
 def _rules(puzzle: Puzzle) -> str:
     board = puzzle.board
-    sentences = ["Set out the pieces shown, then finish the board with the pieces under it."]
+    sentences = ["Set out the pieces shown, then add those under the board."]
     if board.optional:
         limit = "" if puzzle.max_open is None else f", {puzzle.max_open:,} at most"
         which = "Cells" if len(board.optional) == len(board.cells) else "Pale cells"
@@ -148,7 +151,7 @@ def _rules(puzzle: Puzzle) -> str:
         if bound:
             who = "Pieces" if len(bound) == len(puzzle.pieces) else ", ".join(bound)
             sentences.append(f"{who} may not be {verb}.")
-    return escape(printable(" ".join([*sentences, "Each challenge has exactly one answer."])))
+    return escape(printable(" ".join([*sentences, "There is exactly one answer."])))
 
 
 def _division(board: Figure, choices: Sequence[Cards], smallest: float) -> Cards:
@@ -188,14 +191,14 @@ def _board(puzzle: Puzzle, position: Solution) -> Figure:
 
 
 def _tray(puzzle: Puzzle) -> Figure:
-    """The pieces that are still to be placed, in a strip of steady proportions."""
-    stage, size = Stage(puzzle), 12
-    pieces = [
-        scene_figure(stage.piece(puzzle.piece(name).replace(count=(least, most))), size)
-        for name, (least, most) in puzzle.copies_left().items()
-        if most != 0
-    ]
-    area = sum((piece.width + size) * (piece.height + size) for piece in pieces)
-    strip = wrapped(pieces, max(46 * size, (8 * area) ** 0.5), gap=size)
-    width = max(strip.width, 26 * size)  # or a last piece would be blown up
-    return Figure(width + 2, strip.height + 2, parts=[(((width - strip.width) / 2 + 1, 1), strip)])
+    """The pieces that are still to be placed, in a strip of even rows."""
+    stage, size, left = Stage(puzzle), 12, puzzle.copies_left()
+    pieces = []
+    for piece in puzzle.pieces:
+        least, most = left.get(piece.name, (0, 0))
+        if most != 0:
+            count = least, None if piece.count.most is None else most
+            pieces.append(scene_figure(stage.piece(piece.replace(count=count)), size))
+    each = ceil(len(pieces) / max(1, round((len(pieces) / 6) ** 0.5)))
+    rows = [row_of(pieces[i : i + each], size, align=1) for i in range(0, len(pieces), each)]
+    return framed(column_of(rows, size / 2), 1)
