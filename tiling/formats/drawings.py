@@ -10,6 +10,7 @@ from tiling.formats.layout import (
     DELIMITERS,
     EMPTY,
     GAPS,
+    TRUTH_VALUES,
     Layout,
     Line,
     is_rule,
@@ -64,9 +65,9 @@ class Drawing(NamedTuple):
 
 def marks_in(text: str) -> set[str]:
     """The characters of a line, but for those that part marks."""
-    if any(delimiter in text for delimiter in DELIMITERS):
-        text = re.sub(r"(?<![^,;\t\"])(TRUE|True)(?![^,;\t\"])", "1", text)
-        text = re.sub(r"(?<![^,;\t\"])(FALSE|False)(?![^,;\t\"])", "0", text)
+    for word, mark in TRUTH_VALUES.items():
+        if word in text and any(delimiter in text for delimiter in DELIMITERS):
+            text = re.sub(rf'(?<![^,;\t"]){word}(?![^,;\t"])', mark, text)
     return set(text) - _PUNCTUATION
 
 

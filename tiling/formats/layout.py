@@ -18,6 +18,7 @@ from tiling.model.grid import HEX, SPHERE, Cell, Grid
 
 GAPS = frozenset(".0-_·□⬜")
 DELIMITERS = ",;\t"
+TRUTH_VALUES = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # a sheet's checkboxes
 EMPTY = ""  # the mark of a sheet's empty field
 
 # What editors and emoji keyboards slip in unseen.

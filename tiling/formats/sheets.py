@@ -2,15 +2,16 @@
 
 import csv
 
-from tiling.formats.layout import DELIMITERS, GAPS, Layers, Line, fields_by_cell
+from tiling.formats.layout import DELIMITERS, GAPS, TRUTH_VALUES, Layers, Line, fields_by_cell
 from tiling.formats.messages import at_line, quoted
 from tiling.model import limits
 from tiling.model.grid import Cell
 
 # How a spreadsheet or a data frame respells 1 and 0.
 _RESPELLED = {
-    **dict.fromkeys(["1.0", "1,0", "1.00", "1,00", "TRUE", "True"], "1"),
-    **dict.fromkeys(["0.0", "0,0", "0.00", "0,00", "FALSE", "False"], "0"),
+    **dict.fromkeys(["1.0", "1,0", "1.00", "1,00"], "1"),
+    **dict.fromkeys(["0.0", "0,0", "0.00", "0,00"], "0"),
+    **TRUTH_VALUES,
 }
 
 
