@@ -22,6 +22,7 @@ from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.model.resources import parse_size, thread_count
+from tiling.solve.task import available_engine
 
 DEFAULT_SECONDS = 10
 GRACE = 10  # seconds past the time limit for the last proofs, or to count the nearest miss
@@ -131,7 +132,7 @@ class _Search:
             raise PuzzleError(f"seconds is a number above 0, not {self.seconds!r}")
         each = PROCESS_BYTES + PLACEMENT_BYTES * self.brief.placements
         self._processes = max(min(thread_count(self.threads), parse_size(self.memory) // each), 1)
-        counting = {"engine": self.engine, "threads": 1, "memory": self.memory}
+        counting = {"engine": available_engine(self.engine), "threads": 1, "memory": self.memory}
         self._ledger = Ledger(self.brief, _run_work(self.brief), counting)
         self._started, self._steps = time.monotonic(), 0
 

@@ -1,0 +1,233 @@
+"""Designs are found by one search, proved by `count`, and proved again here by the mask engine."""
+
+import pickle
+import subprocess
+from itertools import combinations
+
+import pytest
+
+import tiling
+from tiling.design import boards, crew, measures, tally
+from tiling.design.annealing import HIT, Find, Run
+from tiling.design.arena import arena_of
+from tiling.design.brief import Goal, board_brief
+from tiling.design.crew import Report
+from tiling.design.dice import Dice
+from tiling.design.ledger import Ledger
+from tiling.design.outlines import Outlines
+from tiling.formats.loading import load_pieces
+from tiling.solve.symmetry import symmetries
+
+SMALL = load_pieces("pentominoes:LPUY,tetrominoes:T")
+
+
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    """A unit of work is a twentieth of the real one, and a run has two."""
+    monkeypatch.setattr(boards, "STEPS_PER_WORK", 50_000)
+    monkeypatch.setattr("tiling.design.ledger.STEPS_PER_WORK", 50_000)
+    monkeypatch.setattr(boards, "_run_work", lambda brief: 2)
+
+
+def design(source, **options):
+    return tiling.design_board(source, **{"seed": 1, "work": 2, "threads": 1} | options)
+
+
+def recounted(found):
+    answer = tiling.count(found.puzzle, distinct=True, engine="mask", threads=1)
+    assert (answer.solutions, answer.distinct) == (found.solutions, found.distinct)
+    return answer
+
+
+def outline_symmetries(board):
+    return symmetries(tiling.Puzzle(board, [tiling.Piece("m", "#")]))
+
+
+@pytest.mark.parametrize(
+    ("spec", "grid", "name"),
+    [
+        ("tetrominoes", None, "square"),
+        ("tetrominoes:LT=2,domino", None, "square"),
+        ("tetrahexes", None, "hex"),
+        ("hexiamonds:" + "+".join(p.name for p in load_pieces("hexiamonds")[:5]), None, "triangle"),
+        ("soma:LTAB", None, "cube"),
+        ("lonpos:ABFI", "sphere", "sphere"),
+    ],
+)
+def test_every_grid_gets_a_connected_unique_board(spec, grid, name):
+    pieces = load_pieces(spec, grid)
+    best = design(pieces, grid=grid).best
+    board = best.puzzle.board
+    assert recounted(best).solutions == 1
+    assert board.grid.name == name
+    assert len(board.cells) == sum(len(piece.cells) * piece.count.most for piece in pieces)
+    assert len(board.grid.regions(board.cells)) == 1
+    assert (best.perimeter, best.holes) == (measures.perimeter(board), 0)
+
+
+@pytest.mark.parametrize("spec", ["pentominoes:LPUYT", "tetrahexes", "soma:VLTZ"])
+def test_symmetric_outlines_have_one_distinct_solution(spec):
+    best = design(load_pieces(spec), symmetric=True, work=4).best
+    assert recounted(best).distinct == 1
+    assert len(outline_symmetries(best.puzzle.board)) > 1
+
+
+def test_one_sided_pieces_stay_so():
+    best = design([piece.replace(flip=False) for piece in SMALL]).best
+    assert recounted(best).solutions == 1
+    assert not any(piece.flip for piece in best.puzzle.pieces)
+
+
+def test_several_boards_keep_the_limits_and_are_not_congruent():
+    found = design(SMALL, solutions=3, within=(4, 7), count=4, work=4).boards
+    assert [recounted(each).solutions for each in found] == [3] * 4
+    assert [each.perimeter for each in found] == sorted(each.perimeter for each in found)
+    boards_ = [each.puzzle.board for each in found]
+    assert all(board.extent[0] <= 4 and board.extent[1] <= 7 for board in boards_)
+    for one, other in combinations(boards_, 2):
+        assert tiling.count(tiling.Puzzle(one, [tiling.Piece("b", other.cells)])).solutions == 0
+
+
+def test_a_hole_is_made_only_if_allowed():
+    ring = [tiling.Piece("U", "###/#.#"), tiling.Piece("I", "###", flip=False, rotate=False)]
+    start = tiling.Puzzle(tiling.Board("###/#.#/###"), ring)
+    kept = design(start, solutions=2).best
+    assert (kept.changes, kept.holes) == (0, 1)
+    changed = design(start, holes=0).best
+    assert changed.holes == 0 < changed.changes
+
+
+def test_a_start_that_needs_one_move_gets_one_and_the_search_ends():
+    start = tiling.load("4x5", pieces="tetrominoes")
+    best = design(start, work=10**6).best
+    assert (best.changes, recounted(best).solutions) == (2, 1)
+
+
+def test_a_start_keeps_its_coordinates_labels_and_givens():
+    cells = [(row + 6, column + 7) for row in range(4) for column in range(6)]
+    board = tiling.Board(cells, labels={(6, 7, 0): "here"})
+    given = ("P", [(6, 7), (6, 8), (7, 7), (7, 8), (8, 7)])
+    best = design(tiling.Puzzle(board, SMALL, givens=[given]), work=4).best
+    assert recounted(best).solutions == 1
+    assert best.changes == len(set(board.cells) ^ set(best.puzzle.board.cells))
+    assert best.puzzle.board.labels == board.labels
+    assert best.puzzle.givens[0].cells[0] == (6, 7, 0)
+
+
+def test_a_start_of_the_wrong_area_is_brought_to_size():
+    best = design(tiling.load("5x6", pieces=SMALL), work=4).best
+    assert (len(best.puzzle.board.cells), recounted(best).solutions) == (24, 1)
+
+
+def test_pieces_are_chosen_from_the_pool():
+    pool = tiling.load("5x5", pieces="pentominoes")
+    found = tiling.choose_pieces(pool, count=3, seed=1, threads=1, work=10**6).boards
+    assert [recounted(each).distinct for each in found] == [1, 1, 1]
+    assert len({each.puzzle.pieces for each in found}) == 3
+    assert all(each.puzzle.board == pool.board for each in found)
+
+
+def test_a_choice_may_take_copies_and_leave_optional_cells_open():
+    pool = tiling.load("####/####/##??", pieces="trominoes=any,tetrominoes:O=2")
+    best = tiling.choose_pieces(pool, seed=1, threads=1, work=20).best
+    assert recounted(best).distinct == 1
+
+
+def test_the_nearest_miss_has_its_true_count():
+    found = design(load_pieces("domino=4"), within=(2, 4))
+    assert (found.boards, found.best) == ((), None)
+    assert recounted(found.nearest).solutions == 5
+
+
+def test_a_seed_gives_the_same_boards_on_any_number_of_threads():
+    one, three = (design(SMALL, count=3, work=5, threads=threads) for threads in (1, 3))
+    assert one == three
+    assert design(SMALL, count=3, work=one.best.work).best == one.best
+
+
+def finds(steps, every=None, pieces=SMALL):
+    run = Run(board_brief(pieces, Goal(1, False, 1, seed=7), None, None, None), 0, steps)
+    found = []
+    while not run.finished:
+        found += run.advance(every or steps)
+        run = pickle.loads(pickle.dumps(run))
+    return found
+
+
+def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
+    whole = finds(25_000)
+    assert any(find.miss == HIT for find in whole)
+    assert finds(25_000, every=3_000) == whole
+    monkeypatch.setattr(tally, "COMPILED", False)
+    arena_of.cache_clear()
+    assert finds(25_000) == whole
+    arena_of.cache_clear()
+
+
+def test_a_find_that_fails_its_proof_is_not_reported():
+    brief = board_brief(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2), None, None)
+    space, ledger = Outlines(brief), Ledger(brief, 1, {})
+    square = space.start(Dice(0), 0)
+    ledger.add(Report([Find(HIT, (8, 0), 0, 0, square, True)], [0], 0), float("inf"), lambda: None)
+    assert (ledger.boards, ledger.settled) == ((), False)
+
+
+@pytest.fixture
+def processes(monkeypatch):
+    started, start = [], subprocess.Popen
+
+    def spy(*arguments, **options):
+        started.append(start(*arguments, **options))
+        return started[-1]
+
+    monkeypatch.setattr(crew.subprocess, "Popen", spy)
+    return started
+
+
+def test_ctrl_c_keeps_the_best_and_ends_the_processes(processes):
+    def stop_at_first(progress):
+        if progress.boards:
+            raise KeyboardInterrupt
+
+    with pytest.raises(tiling.Interrupted) as stopped:
+        design(SMALL, work=10**6, threads=2, progress=stop_at_first)
+    assert recounted(stopped.value.result.best).solutions == 1
+    assert [process.returncode is not None for process in processes] == [True, True]
+
+
+def test_a_process_that_dies_is_reported(processes):
+    with pytest.raises(tiling.PuzzleError, match="ended early"):
+        design(SMALL, work=10**6, progress=lambda _: processes[0].kill())
+
+
+def test_a_cluster_finds_what_one_machine_does(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(crew, "CLUSTER_STEPS", 40_000)
+    settings = {"processes": False, "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", **settings
+    ) as client:
+        assert design(SMALL, count=2, work=5, client=client) == design(SMALL, count=2, work=5)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (load_pieces("domino=any"), {}, "area is unknown"),
+        (load_pieces("domino=0"), {}, "count of 0"),
+        (load_pieces("domino=251"), {}, "500 cells"),
+        ([], {}, "no pieces"),
+        (SMALL, {"within": (4, 5)}, "24 cells, more than fit within 4x5"),
+        (SMALL, {"within": (9999, 9999)}, "5,000 positions"),
+        (SMALL, {"within": "9x9"}, "within is rows and columns"),
+        (SMALL, {"within": (5, 5, 2), "grid": "hex"}, "hex grid"),
+        (SMALL, {"solutions": 0}, "solutions is a whole number, 1 or more"),
+        (SMALL, {"holes": -1}, "holes is a whole number"),
+        (SMALL, {"work": 0}, "work is a whole number"),
+        (SMALL, {"seconds": float("nan")}, "seconds is a number"),
+        (SMALL, {"engine": "fast"}, "engine"),
+    ],
+)
+def test_bad_requests_name_their_cause(source, options, message):
+    with pytest.raises(tiling.PuzzleError, match=message):
+        design(source, **options)

@@ -1,0 +1,76 @@
+import json
+import signal
+
+import pytest
+
+import tiling
+
+QUICK = ("design", "4x5", "--pieces", "tetrominoes", "--seed", 3, "--threads", 1)
+
+
+def test_saved_files_are_the_boards_in_the_json(cli, tmp_path):
+    status, out, err = cli(*QUICK, "--count", 2, "--json", "-o", tmp_path / "a.toml")
+    answer = json.loads(out)
+    assert (status, answer["seed"], answer["found"]) == (0, 3, True)
+    assert "seed 3" in err
+    assert answer["boards"][0].items() <= answer.items()
+    for name, board in zip(["a.toml", "a-2.toml"], answer["boards"], strict=True):
+        puzzle = tiling.load(tmp_path / name)
+        assert str(puzzle.board).split() == board["board"]
+        assert tiling.count(puzzle, engine="mask").solutions == board["solutions"] == 1
+
+
+def test_text_shows_the_board_its_solution_and_how_to_repeat_it(cli):
+    status, out, err = cli(*QUICK)
+    board, solution, summary = out.split("\n\n")
+    assert (status, board.count("#"), set(solution)) == (0, 20, set("IOTLS.\n"))
+    assert summary == "1 solution, perimeter 22, no holes, 2 cells changed\n"
+    assert "--seed 3 --work 1 " in err
+
+
+def test_a_miss_is_status_1_and_saves_nothing(cli, tmp_path):
+    arguments = ["design", "--pieces", "domino=4", "--within", "2x4", "--work", 1]
+    status, out, err = cli(*arguments, "-o", tmp_path / "a.toml")
+    assert (status, list(tmp_path.iterdir())) == (1, [])
+    assert out.startswith("Nearest miss:\n####\n####\n")
+    assert "5 solutions" in out
+    assert "did not find a board with exactly 1 solution" in err
+    answer = json.loads(cli(*arguments, "--json").out)
+    assert (answer["board"], answer["boards"], answer["nearest"]["solutions"]) == (None, [], 5)
+
+
+def test_a_seed_means_the_same_on_every_machine(cli):
+    answer = json.loads(cli("design", "--pieces", "lonpos", "--seed", 1, "--work", 1, "--json").out)
+    assert "/".join(answer["board"]) == (
+        ".#.#.#./.#.#.#./.#####./.######/.######/######./"
+        "######./..####./######./.######/.##.#../..#...."
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "name the pieces"),
+        ("--pieces lonpos --choose-pieces", "needs a board"),
+        ("5x5 --pieces pentominoes --choose-pieces --holes 0", "--holes shapes the board"),
+        ("3x3 --pieces pentominoes --choose-pieces", "adds up to 9 cells"),
+        ("--pieces lonpos --block A1", "--block needs a PUZZLE"),
+        ("--pieces lonpos --within 9", "such as 9x9"),
+        ("--pieces lonpos -o a.png", "end it in .toml"),
+        ("--pieces lonpos -o no/such/a.toml", "folder does not exist"),
+    ],
+)
+def test_bad_input_is_refused_before_any_search(cli, arguments, message):
+    status, out, err = cli("design", *arguments.split())
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_the_best_so_far_is_shown_live_and_kept(terminal, tmp_path):
+    arguments = ["--pieces", "tetrominoes", "--seconds", 600, "--threads", 1, "-o", "a.toml"]
+    session = terminal("design", *arguments, cwd=tmp_path, rows=40)
+    session.wait_for("Best so far: 1 solution")
+    session.process.send_signal(signal.SIGINT)
+    assert (session.finish(), session.restored) == (130, True)
+    assert "1 solution, perimeter" in session.text
+    assert tiling.count(tiling.load(tmp_path / "a.toml"), engine="mask").solutions == 1
