@@ -2,6 +2,8 @@
 
 import argparse
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tiling.cli.output import note
@@ -76,3 +78,17 @@ def chosen_seed(args: argparse.Namespace) -> int:
     seed: int = int.from_bytes(os.urandom(3)) if args.seed is None else args.seed
     note(f"seed {seed}")
     return seed
+
+
+@contextmanager
+def cluster_client(args: argparse.Namespace) -> Iterator[Any]:
+    """The Dask client that --cluster asks for, or None."""
+    if args.cluster is None:
+        yield None
+        return
+    from tiling.jobs.cluster import connect
+
+    with connect(args.cluster, args.threads) as client:
+        if not client.nthreads():
+            note("note: the scheduler has no workers yet; waiting for one")
+        yield client

@@ -1,41 +1,141 @@
 """Counting a puzzle's solutions."""
+
+import os
 import time
-from collections import Counter
-from dataclasses import dataclass
-from tiling.model.progress import Progress
-from tiling.solve.listing import _encode, _search, solutions
-from tiling.solve.symmetry import symmetries
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tiling.jobs.ledger import Ledger, Term
+from tiling.jobs.running import LimitReached, Run
+from tiling.model.errors import Interrupted, PuzzleError
+from tiling.model.progress import Progress, ProgressCallback
+from tiling.model.puzzle import Puzzle
+from tiling.model.resources import parse_size, thread_count
+from tiling.solve.reasons import turning_note
+from tiling.solve.task import available_engine, check_limit, encode_any, task_for
+
+if TYPE_CHECKING:
+    from tiling.jobs.checkpoint import Checkpoint
+    from tiling.model.cover_problem import CoverProblem
 
 
 @dataclass(frozen=True)
 class Count:
+    """The answer of `count`. If it is not `complete`, there are at least this many solutions."""
+
     solutions: int
     complete: bool
     engine: str
     threads: int
     seconds: float
-    distinct: int | None = None
-    reason: str | None = None
+    distinct: int | None = None  # if it was asked for, and the count is complete
+    reason: str | None = None  # why the count is 0, if a cause can be named
+    nodes: int = field(default=0, compare=False, repr=False)  # placements tried in this run
+    note: str | None = field(default=None, compare=False, repr=False)  # on how it was counted
 
 
-def count(puzzle, *, distinct=False, limit=None, engine="auto", threads=None, memory="1G", progress=None):
+def count(
+    puzzle: "Puzzle | CoverProblem",
+    *,
+    distinct: bool = False,
+    limit: int | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    checkpoint: str | os.PathLike[str] | None = None,
+    client: Any = None,
+    progress: ProgressCallback | None = None,
+) -> Count:
+    """Count every solution, or stop at `limit`.
+
+    `distinct` also counts them once per symmetry class. `checkpoint` is a file from which an
+    interrupted count resumes, and `client` a Dask client whose workers share the work.
+    On Ctrl-C, `Interrupted.result` is the count so far.
+    """
     started = time.perf_counter()
-    if isinstance(encoding := _encode(puzzle), str):
-        return Count(0, True, "dlx", 1, 0.0, 0 if distinct else None, encoding)
-    search = _search(encoding, engine, False)
-    while not search.finished:
-        search.advance()
+    check_limit(limit)
+    engine, threads, memory = available_engine(engine), thread_count(threads), parse_size(memory)
+    if distinct and not isinstance(puzzle, Puzzle):
+        raise PuzzleError("--distinct needs a board: an exact cover problem has no rotations")
+    run: Run | None = None
+
+    def answer(solutions: int, complete: bool, reason: str | None = None) -> Count:
+        classes = None
+        if distinct and complete:
+            classes = run.ledger.distinct() if run else 0
+        if complete and not solutions and not reason and isinstance(puzzle, Puzzle):
+            reason = (off := turning_note(puzzle)) and f"the search found none; {off}"
+        used = (run and run.ledger.engine) or ("dlx" if engine == "auto" else engine)
+        seconds = time.perf_counter() - started
+        note = KEPT_LOCAL if run and run.kept_local else None
+        nodes = run.nodes if run else 0
+        return Count(solutions, complete, used, threads, seconds, classes, reason, nodes, note)
+
+    try:
+        with ExitStack() as cleanup:
+            saved = None if checkpoint is None else cleanup.enter_context(_open(checkpoint, puzzle))
+            if isinstance(encoding := encode_any(puzzle), str):
+                return answer(0, True, encoding)
+            if limit and engine == "auto" and not saved and _reaches(encoding, limit, progress):
+                return answer(limit, False)
+            task = task_for(encoding)
+            ledger = (saved and saved.load()) or Ledger([Term.fresh(task)])
+            run = Run(
+                ledger,
+                engine=engine,
+                threads=threads,
+                memory=memory,
+                limit=limit,
+                progress=progress,
+                checkpoint=saved,
+                client=client,
+            )
+            if saved:
+                cleanup.enter_context(saved.keeping(ledger))
+            run.finish(ledger.terms[0])
+            if limit and run.found >= limit:
+                raise LimitReached
+            if distinct and run.found:
+                if not ledger.has_symmetries:
+                    ledger.add_symmetries(task)
+                for term in ledger.terms[1:]:
+                    run.finish(term)
+            return answer(ledger.terms[0].total, True)
+    except LimitReached:
+        return answer(limit or 0, False)
+    except KeyboardInterrupt:
+        raise Interrupted(answer(run.found if run else 0, False)) from None
+
+
+KEPT_LOCAL = "this count lives on merging equal states, so it stayed on this machine"
+
+
+def _open(path: str | os.PathLike[str], puzzle: "Puzzle | CoverProblem") -> "Checkpoint":
+    from tiling.jobs.checkpoint import Checkpoint
+
+    return Checkpoint(path, puzzle)
+
+
+def _reaches(encoding: Any, limit: int, progress: ProgressCallback | None) -> bool:
+    """Whether a short hunt finds that many solutions, which no sweep would have found sooner."""
+    from tiling.solve.hunting import Hunt
+
+    def tick() -> None:
         if progress:
-            progress(Progress(search.fraction, search.solutions))
-        if limit is not None and search.solutions >= limit:
-            return Count(limit, False, "dlx", 1, time.perf_counter() - started)
-    classes = None
-    if distinct:
-        group = symmetries(puzzle)
-        classes = search.solutions if len(group) == 1 else len({min(tuple(sorted((g.pieces[n], tuple(sorted(g.cells[c] for c in cs))) for n, cs in s.placements)) for g in group) for s in solutions(puzzle)})
-    return Count(search.solutions, True, "dlx", 1, time.perf_counter() - started, classes)
+            progress(Progress(None))
 
-
-def count_by_open_cells(puzzle, **options):
-    options.pop("threads", None)
-    return dict(Counter(frozenset(puzzle.board.optional - s.marks().keys()) for s in solutions(puzzle, **options)))
+    hunt = Hunt(encoding.cover, lambda: task_for(encoding), tick)
+    found = set()
+    for row in hunt:
+        found.add(frozenset(memoryview(row).cast("i")))
+        if len(found) >= limit:
+            return True
+    links = hunt.links
+    # It goes on while solutions come fast enough to reach the limit within seconds.
+    while not hunt.hopeless and not links.finished and links.solutions < limit:
+        if links.updates > 1e6 and links.updates * limit > 1e9 * links.solutions:
+            break
+        tick()
+        links.advance(max(100_000, min(links.updates, 10_000_000)))
+    return links.solutions >= limit

@@ -6,7 +6,7 @@ from tiling.solve.compiled import native, native_cover
 from tiling.solve.cover import Cover, Weights
 from tiling.solve.search import Position, Rows, SteppableSearch
 
-SECONDS_PER_UPDATE = 2e-9  # for comparing plans; only its ratio to the sweep's costs matters
+NANOSECONDS_PER_UPDATE = 2.0  # for comparing plans; only its ratio to the sweep's costs matters
 SLICE_UPDATES = 10_000_000
 SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
 ENDLESS = 2**62
@@ -25,6 +25,7 @@ class DlxSearch(SteppableSearch):
     updates = 0
 
     def __init__(self, cover: Cover, weights: Weights, *, listing: bool = False) -> None:
+        self.cover = cover
         self._handle = native.dlx(native_cover(cover), weights)
         self._capacity = max(1, SLICE_NUMBERS // cover.longest_solution) if listing else 0
 

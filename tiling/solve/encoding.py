@@ -4,7 +4,6 @@ An optional cell gets an option of its own, which leaves it open. The engines th
 a cell that need not be covered.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -19,11 +18,11 @@ from tiling.solve.cover import Bounds, Cover, Option
 
 
 class Supply(NamedTuple):
-    """What is left of a piece once the givens are down. `most` is None for no limit."""
+    """What is left of a piece once the givens are down."""
 
     piece: Piece
     least: int
-    most: int | None
+    most: int
 
     @property
     def size(self) -> int:
@@ -56,26 +55,16 @@ class Encoding:
         return Solution(self.puzzle, [*self.puzzle.givens, *placements])
 
 
-def free_cells(puzzle: Puzzle) -> tuple[Cell, ...]:
-    """The cells that no given covers."""
-    taken = {cell for given in puzzle.givens for cell in given.cells}
-    return tuple(cell for cell in puzzle.board.cells if cell not in taken)
-
-
 def supplies(puzzle: Puzzle) -> list[Supply]:
     """The pieces that may still be placed."""
-    given = Counter(name for name, _ in puzzle.givens)
-    left = []
-    for piece in puzzle.pieces:
-        (least, most), used = piece.count, given[piece.name]
-        if most != used:
-            left.append(Supply(piece, max(least - used, 0), None if most is None else most - used))
-    return left
+    left = puzzle.copies_left()
+    everything = (Supply(piece, *left[piece.name]) for piece in puzzle.pieces)
+    return [supply for supply in everything if supply.most]
 
 
 def encode(puzzle: Puzzle) -> Encoding:
     """The cover whose solutions are the puzzle's, one for one."""
-    cells = free_cells(puzzle)
+    cells = tuple(puzzle.free_cells())
     stock = supplies(puzzle)
     optional = [item for item, cell in enumerate(cells) if cell in puzzle.board.optional]
     bounds = _bounds(stock, len(cells), len(optional), puzzle.max_open)
@@ -104,7 +93,7 @@ def _bounds(
     bounds: dict[str | None, Bounds] = {}
     for supply in stock:
         fitting = area // supply.size
-        most = fitting if supply.most is None else min(supply.most, fitting)
+        most = min(supply.most, fitting)
         if supply.least or most < fitting:
             least = min(supply.least, fitting + 1)
             bounds[supply.piece.name] = least, max(least, most)

@@ -7,7 +7,7 @@ from math import prod
 from tiling.model.grid import CUBE, SQUARE, TRIANGLE, Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.text import plural
-from tiling.solve.encoding import Encoding, Supply, encode, free_cells, supplies
+from tiling.solve.encoding import Encoding, Supply, encode, supplies
 
 CHEQUERED_GRIDS = (SQUARE, CUBE, TRIANGLE)  # where neighbours differ in row + column + layer
 
@@ -20,7 +20,7 @@ def why_none(puzzle: Puzzle) -> str | None:
 
 def encode_or_explain(puzzle: Puzzle) -> Encoding | str:
     """The encoding, or the cause if a quick test shows that there is no solution."""
-    cells, stock = free_cells(puzzle), supplies(puzzle)
+    cells, stock = puzzle.free_cells(), supplies(puzzle)
     if reason := _area(puzzle, cells, stock):
         return reason + _invert_advice(puzzle)
     encoding = encode(puzzle)
@@ -61,7 +61,7 @@ def _areas(stock: Sequence[Supply], limit: int, *, any_subset: bool = False) -> 
     for supply in stock:
         least = 0 if any_subset else supply.least
         reachable = reachable << min(least * supply.size, limit + 1) & keep
-        spare = limit if supply.most is None else min(supply.most - least, limit)
+        spare = min(supply.most - least, limit)
         bundle = 1
         while spare:  # bundles of 1, 2, 4, ... copies make up any number of them
             bundle = min(bundle, spare)
@@ -77,12 +77,12 @@ def _area(puzzle: Puzzle, cells: Sequence[Cell], stock: Sequence[Supply]) -> str
     if _areas(stock, area) >> required:
         return None
     least = sum(supply.least * supply.size for supply in stock)
-    most = sum((area if s.most is None else s.most) * s.size for s in stock)
+    most = sum(supply.most * supply.size for supply in stock)
     pieces = "the pieces left" if puzzle.givens else "the pieces"
     has = f"the board has {area:,}{' free' if puzzle.givens else ''}"
     if least > area:
         return f"{pieces} cover {'at least ' * (least < most)}{plural(least, 'cell')} and {has}"
-    if most >= required:
+    if most >= required or any(piece.count.most is None for piece in puzzle.pieces):
         wanted = plural(area, "cell") if required == area else f"{required:,} to {area:,} cells"
         return f"no choice of {pieces} covers exactly {wanted}"
     reason = f"{pieces} cover {'at most ' * (least < most)}{plural(most, 'cell')} and {has}"
@@ -146,8 +146,7 @@ def _colouring(puzzle: Puzzle, cells: Sequence[Cell], stock: Sequence[Supply]) -
     reachable, keep = 1 << area, (2 << 2 * area) - 1  # bit area + e: the pieces' excess can be e
     for supply in stock:
         if excess := abs(_excess(supply.piece.cells)):
-            fitting = area // supply.size
-            for copy in range(fitting if supply.most is None else min(supply.most, fitting)):
+            for copy in range(min(supply.most, area // supply.size)):
                 more = (reachable << excess | reachable >> excess) & keep
                 reachable = more if copy < supply.least else reachable | more
     optional = puzzle.board.optional.intersection(cells)

@@ -1,0 +1,195 @@
+"""Print one solution of a puzzle, or many."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from tiling.cli import options
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.puzzle_input import add_puzzle, read_problem
+from tiling.formats.atomic import atomic_write
+from tiling.model.errors import PuzzleError
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.model.text import plural, printable
+from tiling.solve.listing import solution_arrays, solutions
+from tiling.solve.reasons import turning_note, why_none
+
+FORMATS = ("text", "jsonl", "npy", "svg", "png")
+SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--all", action="store_true", help="every solution")
+    add("--limit", type=options.positive, metavar="N", help="at most N solutions")
+    add("--random", action="store_true", help="draw them at random")
+    add("--format", type=str.lower, choices=FORMATS, help="default: text, or as -o is named")
+    add("-o", "--output", metavar="FILE", help="write to a file")
+    options.add_search(parser)
+    options.add_seed(parser)
+    options.add_json(parser)
+    add_puzzle(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    form, puzzle = _format(args), read_problem(args)
+    if form not in ("text", "jsonl", "json") and not isinstance(puzzle, Puzzle):
+        raise PuzzleError(f"an exact cover problem has no board to write as {form}")
+    if form == "png":
+        import tiling.render.raster  # noqa: F401  (says how to install Pillow, before the search)
+    search = options.search_options(args)
+    del search["threads"]  # one thread keeps the order of solutions the same on every run
+    limit = args.limit or (None if args.all else 1)
+    facts = {"seed": options.chosen_seed(args)} if args.random else {}
+    with ProgressBar() as bar:
+        found: Iterator[Any]
+        if args.random:
+            found = _drawn(puzzle, limit, facts, progress=bar, **search)
+            found = (each.to_numpy()[None] for each in found) if form == "npy" else found
+        elif form == "npy" and isinstance(puzzle, Puzzle):
+            found = solution_arrays(puzzle, limit=limit, progress=bar, **search)
+        else:
+            found = solutions(puzzle, limit=limit, progress=bar, **search)
+        first = list(islice(found, 1))
+        bar.clear()
+        if not first:
+            return _say_none(args, puzzle, facts)
+        stream = _Stream(chain(first, found), bar if args.output is None else None)
+        with _handling_interrupts(stream), _destination(args.output) as file:
+            _write(form, stream, file, facts)
+    if args.output:
+        note(f"wrote {plural(stream.count, 'solution')} to {args.output}")
+    if args.json and form != "json":
+        print_json({"written": stream.count, "output": args.output, **facts})
+    if stream.interrupted:
+        note(f"interrupted after {plural(stream.count, 'solution')}; the list is incomplete")
+    return INTERRUPTED if stream.interrupted else DONE
+
+
+def _format(args: argparse.Namespace) -> str:
+    if args.output == "-":
+        args.output = None
+    if args.json and not args.output:
+        if args.format:
+            raise PuzzleError("--json and --format both go to standard output; add -o FILE")
+        return "json"
+    suffix = os.path.splitext(args.output or "")[1].lower()
+    if not args.format and suffix and suffix not in SUFFIXES:
+        raise PuzzleError(
+            f"cannot tell the format from {suffix}; --format takes {', '.join(FORMATS)}"
+        )
+    form: str = args.format or SUFFIXES.get(suffix, "text")
+    if form in ("npy", "png") and not args.output and sys.stdout.isatty():
+        raise PuzzleError(f"{form} is not for a terminal; name a file with -o")
+    return form
+
+
+def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any) -> Iterator[Any]:
+    from tiling.jobs.sampling import random_solutions
+
+    draws = random_solutions(puzzle, seed=facts["seed"], **search)
+    for solution in islice(draws, limit and min(limit, sys.maxsize)):
+        if not draws.uniform and facts.get("uniform", True):
+            search["progress"].clear()
+            note("note: this puzzle is too large to count, so the draw is not uniform")
+        facts["uniform"] = draws.uniform
+        yield solution
+
+
+def _say_none(args: argparse.Namespace, puzzle: Any, facts: dict[str, Any]) -> int:
+    reason = (why_none(puzzle) or turning_note(puzzle)) if isinstance(puzzle, Puzzle) else None
+    note(f"no solution: {reason}" if reason else "no solution")
+    if args.json:
+        print_json({"solutions": [], **({"reason": reason} if reason else {}), **facts})
+    return NOT_FOUND
+
+
+class _Stream:
+    """Counts what passes. Ctrl-C ends it between two solutions, so that what was found is kept."""
+
+    def __init__(self, items: Iterator[Any], bar: ProgressBar | None) -> None:
+        self._items, self._bar = items, bar if sys.stdout.isatty() else None
+        self.count, self.interrupted, self._writing = 0, False, True
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            for item in self._items:
+                self.count += len(item) if hasattr(item, "ndim") else 1
+                if self._bar:
+                    self._bar.clear()
+                self._writing = True
+                yield item
+                self._writing = False
+                if self.interrupted:
+                    return
+        except KeyboardInterrupt:
+            self.interrupted = True
+        self._writing = True
+
+    def on_interrupt(self, *_: object) -> None:
+        """A first Ctrl-C lets the solution that is being written end."""
+        if self.interrupted or not self._writing:
+            raise KeyboardInterrupt
+        self.interrupted = True
+
+
+@contextmanager
+def _handling_interrupts(stream: _Stream) -> Iterator[None]:
+    previous = signal.signal(signal.SIGINT, stream.on_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _destination(path: str | None) -> Iterator[BinaryIO]:
+    if path is None:
+        yield sys.stdout.buffer
+    else:
+        with atomic_write(path) as file:
+            yield file
+
+
+def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any]) -> None:
+    if form == "npy":
+        from tiling.formats.npy import write_batches
+
+        write_batches(found, file)
+    elif form in ("svg", "png"):
+        from tiling.render.pictures import picture_bytes
+
+        file.write(picture_bytes(found, form))
+    else:
+        to_screen = file is sys.stdout.buffer
+        screen = sys.stdout if to_screen else io.StringIO()
+        for text in _texts(form, found, screen, facts):
+            file.write(text.encode(sys.stdout.encoding if to_screen else "utf-8", "replace"))
+            if to_screen:
+                file.flush()
+
+
+def _texts(form: str, found: Iterable[Any], screen: Any, facts: dict[str, Any]) -> Iterator[str]:
+    import json
+
+    if form == "jsonl":
+        yield from (json.dumps(solution.to_json()) + "\n" for solution in found)
+    elif form == "json":
+        for number, solution in enumerate(found):
+            yield (", " if number else '{"solutions": [') + json.dumps(solution.to_json())
+        yield "]" + "".join(f', "{key}": {json.dumps(facts[key])}' for key in facts) + "}\n"
+    else:
+        from tiling.render.text import solution_text
+
+        for number, each in enumerate(found):
+            text = (
+                solution_text(each, screen) if isinstance(each, Solution) else printable(str(each))
+            )
+            yield "\n" * bool(number) + text + "\n"

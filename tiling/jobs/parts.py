@@ -1,0 +1,116 @@
+"""The tree of parts, which threads, checkpoints and clusters all share.
+
+A *part* is a cover with some options banned. To divide one, take the item that is used exactly once
+and has the fewest options, and give half of them to each child. That depends on the part alone, so
+the tree is the same everywhere; a run only decides how deep to cut it.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from math import log2
+from typing import NamedTuple
+
+from tiling.solve.cover import Cover, Order, Weights
+from tiling.solve.planning import Plan, plan, rough_cost
+from tiling.solve.task import Task
+
+OVERRUN = 3  # a part that takes this many times its allowance is given up and divided
+MOST_COMPARED = 32  # among more options than this, few others clash with all
+
+
+class Part(NamedTuple):
+    """`share` is its estimated share of its whole count's work."""
+
+    weights: Weights
+    log_cost: float
+    share: float = 1.0
+
+
+class Assignment(NamedTuple):
+    """All that a worker needs. A part whose cost is above `log_allowance` is divided."""
+
+    cover: Cover
+    orders: Sequence[Order]  # the best one for the whole cover first
+    engine: str
+    memory: int
+    part: Part
+    log_allowance: float
+    seconds: float  # what that allowance is expected to take
+
+
+class Outcome(NamedTuple):
+    """A part's count, or its children."""
+
+    solutions: int = 0
+    children: Sequence[Part] = ()
+    seconds: float = 0.0
+    nodes: int = 0
+    gave_up: bool = False
+
+
+def work(assignment: Assignment, report: Callable[[int, float], None] | None = None) -> Outcome:
+    """Count a part or divide it. `report` gets the count and fraction so far, and may raise."""
+    cover, orders, engine, memory, part, log_allowance, seconds = assignment
+    started = time.monotonic()
+    rough = Plan(engine, cover, part.weights, orders[0], part.log_cost)
+    if part.log_cost > log_allowance and (children := _children(rough, part)):
+        return Outcome(0, children, time.monotonic() - started)
+    report = report or (lambda *_: None)
+    search = plan(Task(cover, part.weights, orders), engine, lambda: report(0, 0)).start(
+        memory=memory
+    )
+    deadline = started + OVERRUN * seconds
+    while not search.finished:
+        search.advance()
+        report(search.solutions, search.fraction)
+        if time.monotonic() > deadline and not search.finished:
+            # What it had found is dropped; the children will find it again.
+            worse = part._replace(log_cost=max(part.log_cost, log_allowance) + 3)
+            if children := _children(rough, worse, floor=worse.log_cost - 1):
+                return Outcome(0, children, time.monotonic() - started, search.nodes, True)
+            deadline = float("inf")
+    return Outcome(search.solutions, (), time.monotonic() - started, search.nodes)
+
+
+def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:
+    halves = divide(rough.cover, part.weights)
+    costs = [max(floor, rough_cost(rough, weights)) for weights in halves]
+    sizes = [2 ** (cost - max(costs)) for cost in costs]
+    return [
+        # A probe may guess a half to be dearer than the whole; this way dividing always ends.
+        Part(weights, min(cost, part.log_cost - log2(1.05)), part.share * size / sum(sizes))
+        for weights, cost, size in zip(halves, costs, sizes, strict=True)
+    ]
+
+
+def divide(cover: Cover, weights: Weights) -> list[Weights]:
+    """Two parts that share out this one's solutions; none if there is no choice left to make."""
+    fewest: list[int] = []
+    chosen = 0
+    for item in filter(cover.is_single, range(cover.items)):
+        alive = [option for option in cover.holders[item] if weights[option]]
+        if not alive:
+            return []
+        if len(alive) > 1 and (not fewest or len(alive) < len(fewest)):
+            chosen, fewest = item, alive
+    middle = len(fewest) // 2
+    halves = (fewest[:middle], fewest[middle:]) if fewest else ()
+    return [_narrowed(cover, weights, chosen, half) for half in halves]
+
+
+def _narrowed(cover: Cover, weights: Weights, item: int, kept: list[int]) -> Weights:
+    """The item keeps only these options, and whatever clashes with all of them goes too."""
+    narrowed = bytearray(weights)
+    clashes = [
+        {
+            other
+            for each in cover.options[option]
+            if cover.is_single(each)
+            for other in cover.holders[each]
+        }
+        for option in kept[:MOST_COMPARED]
+    ]
+    banned = set.intersection(*clashes) if len(kept) <= MOST_COMPARED else set(cover.holders[item])
+    for option in banned.difference(kept):
+        narrowed[option] = 0
+    return bytes(narrowed)

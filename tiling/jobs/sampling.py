@@ -1,0 +1,152 @@
+"""Solutions at random, without repeats.
+
+A few solutions are listed and shuffled. Where there are more, each draw is one sweep in which every
+merge keeps one of its trails by lot. Both are uniform. Only where neither would end soon is a
+solution found some other way and then stirred.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tiling.model.progress import Progress, ProgressCallback
+from tiling.model.puzzle import Puzzle
+from tiling.model.resources import parse_size
+from tiling.solve.hunting import beam_searches
+from tiling.solve.listing import Lister
+from tiling.solve.planning import SECOND, Plan, plan
+from tiling.solve.search import split_rows
+from tiling.solve.stirring import stir
+from tiling.solve.sweep import SweepDraw
+from tiling.solve.task import available_engine, encode_any, task_for
+
+if TYPE_CHECKING:
+    from tiling.model.cover_problem import CoverProblem
+    from tiling.solve.encoding import Encoding
+    from tiling.solve.problem_encoding import ProblemEncoding
+
+Choice = list[int]  # a solution's options
+
+LONGEST_COUNT = SECOND + 6  # about a minute: a uniform draw costs a few counts
+MOST_MERGING_COST = SECOND + 16  # the probes overrate a count that lives on merging, so it is tried
+MOST_MERGING_NODES = 10**9
+MOST_REPEATS = 50  # in a row, from stirring, before the rest is simply listed
+
+
+class RandomSolutions:
+    """An iterator. After each solution, `uniform` says whether all had the same chance."""
+
+    def __init__(
+        self,
+        puzzle: "Puzzle | CoverProblem",
+        seed: int | None,
+        engine: str,
+        memory: int,
+        progress: ProgressCallback | None,
+    ) -> None:
+        self.uniform = True
+        self._engine, self._memory, self._progress = engine, memory, progress
+        self._random = random.Random(seed)
+        self._seen: set[frozenset[int]] = set()
+        encoding = encode_any(puzzle)
+        self._solutions = iter(()) if isinstance(encoding, str) else self._draw(encoding)
+
+    def __iter__(self) -> "RandomSolutions":
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._solutions)
+
+    def _tick(self, fraction: float | None = None) -> None:
+        if self._progress:
+            self._progress(Progress(fraction, len(self._seen)))
+
+    def _draw(self, encoding: "Encoding | ProblemEncoding") -> Iterator[Any]:
+        self._encoding, self._task = encoding, task_for(encoding)
+        for choice in self._choices():
+            if (options := frozenset(choice) - {-1}) not in self._seen:
+                self._seen.add(options)
+                yield encoding.solution(options)
+
+    def _choices(self) -> Iterator[Choice]:
+        chosen = plan(self._task, self._engine, self._tick)
+        hopeful = MOST_MERGING_COST if chosen.lives_on_merging else LONGEST_COUNT
+        if chosen.log_cost < hopeful:
+            if chosen.forecast:
+                yield from self._swept(chosen)
+            if self.uniform:
+                yield from self._shuffled()
+                return
+        self.uniform = False
+        yield from self._stirred()
+        yield from self._listed()
+
+    def _swept(self, chosen: Plan) -> Iterator[Choice]:
+        """Until listing them all would have been quicker."""
+        assert chosen.forecast
+        log_listing = max(chosen.forecast.log_unmerged_cost, chosen.forecast.log_solutions + 10)
+        for _ in range(int(2 ** min(log_listing - max(chosen.log_cost, 20) - 2, 60))):
+            seed = self._random.getrandbits(64)
+            search = SweepDraw(
+                chosen.cover, chosen.weights, chosen.order, seed=seed, memory=self._memory
+            )
+            while not search.finished:
+                self._tick(search.fraction)
+                search.advance()
+                if chosen.log_cost > LONGEST_COUNT and search.nodes > MOST_MERGING_NODES:
+                    self.uniform = False
+                    return
+            if not search.drawn or len(self._seen) > 2 ** min(search.log_solutions - 1, 60):
+                return
+            choice = [option for option in memoryview(search.drawn).cast("i") if option >= 0]
+            if (group := self._task.group) and (item := chosen.confined) is not None:
+                fixing = [motion for motion in group.motions if motion.items[item] == item]
+                choice = group.images(self._random.choice(fixing), choice)
+            yield choice
+
+    def _listed(self) -> Iterator[Choice]:
+        lister = Lister(None, self._engine, self._memory, self._progress)
+        for rows in lister.rows(self._encoding):
+            yield from split_rows(rows, self._encoding.cover.longest_solution)
+
+    def _shuffled(self) -> Iterator[Choice]:
+        """In order of a seeded hash, as many at a time as the memory holds."""
+        from tiling.solve.arrays import in_hash_order
+
+        def listing() -> Iterator[bytes]:
+            return Lister(None, self._engine, self._memory, self._progress).rows(self._encoding)
+
+        return in_hash_order(
+            listing, self._encoding.cover, self._random.getrandbits(64), self._memory
+        )
+
+    def _stirred(self) -> Iterator[Choice]:
+        if (choice := next(self._listed(), None)) is None:
+            return
+        fresh = None
+        if self._engine in ("auto", "sweep"):
+            fresh = beam_searches(self._task, self._random.getrandbits(32), self._tick)
+        repeats = 0
+        while repeats < MOST_REPEATS:
+            # Stirring cannot move pieces that fit together in few ways; a new beam search can.
+            if fresh and len(choice) < 200 and (found := next(fresh).drawn):
+                choice = list(memoryview(found).cast("i"))
+            choice = stir(self._encoding.cover, choice, self._random, self._tick)
+            repeats = repeats + 1 if frozenset(choice) in self._seen else 0
+            yield choice
+
+
+def random_solutions(
+    puzzle: "Puzzle | CoverProblem",
+    *,
+    seed: int | None = None,
+    engine: str = "auto",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> RandomSolutions:
+    """The solutions in random order, each once. A seed gives the same order on any machine.
+
+    The draw is uniform wherever the puzzle can be counted in about a minute; the iterator's
+    `uniform` attribute says whether it was.
+    """
+    return RandomSolutions(puzzle, seed, available_engine(engine), parse_size(memory), progress)

@@ -1,0 +1,35 @@
+def cover(
+    cells: int,
+    quotas: tuple[tuple[int, int], ...],
+    options: tuple[tuple[int, ...], ...],
+    longest_solution: int,
+    /,
+) -> object: ...
+def dlx(cover: object, weights: bytes, /) -> object: ...
+def dlx_advance(
+    search: object, steps: int, updates: int, rows: int, /
+) -> tuple[bytes, int, int, int, int, int, int, float]:
+    """Rows, steps taken, finished, solutions, nodes, dead ends, updates, fraction."""
+
+def dlx_position(search: object, /) -> tuple[list[int], int, int]:
+    """The path, the next item or -1, and its ways."""
+
+def dlx_dive(search: object, seed: int, /) -> tuple[float, float, int]:
+    """Logarithms of the estimated updates and solutions; the updates made so far."""
+
+def kernels() -> list[str]: ...
+def sweep(
+    cover: object, weights: bytes, order: tuple[int, ...], kernel: str, settings: tuple[int, ...], /
+) -> object: ...
+def sweep_layout(search: object, /) -> tuple[bytes, list[int]]:
+    """The key of the empty board, and the bit at which each quota's room starts."""
+
+def sweep_add(search: object, level: int, records: bytes, /) -> None: ...
+def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int]:
+    """Finished, overflowed, the lowest level with states, and the nodes so far."""
+
+def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
+def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int]:
+    """As in `Forecast`, without the solutions, and whether any level was thinned."""
+
+def trails(records: bytes, size: int, offset: int, digit_bits: int, digits: int, /) -> bytes: ...

@@ -1,0 +1,71 @@
+"""Finds a few solutions soon, even where there are far too many states to search.
+
+Dancing Links is quickest when its first guesses are harmless. When they are not, it can spend years
+under one of them, so it takes turns with beam searches of growing width. Those favour the pieces
+that are hardest to place, which leaves the easy ones for the last gaps.
+"""
+
+from collections.abc import Callable, Iterator
+
+from tiling.solve.cover import Cover, Weights
+from tiling.solve.dlx import SLICE_UPDATES, DlxSearch
+from tiling.solve.planning import Tick, plan
+from tiling.solve.search import Rows
+from tiling.solve.sweep import SweepDraw
+from tiling.solve.task import Task
+
+FIRST_BEAM, LARGEST_BEAM = 256, 2**15
+STRONGEST_FAVOUR = 255
+
+
+class Hunt:
+    """Yields solutions, perhaps with repeats, until `links` has found one or there are none.
+
+    After that `links` can go on as a complete search.
+    """
+
+    def __init__(self, cover: Cover, task: Callable[[], Task], tick: Tick) -> None:
+        self.links = DlxSearch(cover, cover.all_options, listing=True)
+        self.hopeless = False  # it is proved that there is no solution
+        self._task, self._tick = task, tick
+
+    def __iter__(self) -> Iterator[Rows]:
+        turn = 2_000_000 + 200 * len(self.links.cover.options)
+        beams = None
+        while True:
+            while self.links.updates < turn:
+                self._tick()
+                if row := self.links.next_solution(min(SLICE_UPDATES, turn - self.links.updates)):
+                    yield row
+                    return
+                if self.links.finished:
+                    self.hopeless = True
+                    return
+            beams = beams or beam_searches(self._task(), 0, self._tick)
+            if (search := next(beams, None)) is None:
+                self.hopeless = True
+                return
+            turn += 4 * search.nodes
+            if search.drawn:
+                yield search.drawn
+
+
+def beam_searches(task: Task, seed: int, tick: Tick) -> Iterator[SweepDraw]:
+    """Finished searches, wider after each failure. They end only if there is no solution."""
+    cover = task.cover
+    order = plan(task._replace(group=None), "sweep", tick).order
+    weights, beam = _favouring_awkward_pieces(cover, tick), FIRST_BEAM
+    while True:
+        search = SweepDraw(cover, weights, order, seed=(seed := seed + 1), beam=beam)
+        while not search.finished:
+            tick()
+            search.advance()
+        if not search.drawn:
+            if search.forecast().exact:
+                return
+            beam = min(2 * beam, LARGEST_BEAM)
+        yield search
+
+
+def _favouring_awkward_pieces(cover: Cover, tick: Tick) -> Weights:
+    return cover.all_options
