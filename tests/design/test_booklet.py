@@ -13,23 +13,24 @@ def parsed(path):
 
 
 def letters(card, part):
-    return sorted(text.text for text in card.findall(f"div[@class='{part}']//{{*}}text"))
+    texts = [text.text for text in card.findall(f"div[@class='{part}']//{{*}}text")]
+    return sorted(text for text in texts if text.isupper())
 
 
 def test_challenges_then_answers(cli, tmp_path):
     path = tmp_path / "booklet.html"
-    outcome = cli("challenge", "lonpos", "--count", 7, "--seed", 1, "-o", path)
+    outcome = cli("challenge", "calendar", "--title", "Days", "--count", 7, "--seed", 1, "-o", path)
     assert (outcome.status, outcome.out) == (0, "")
     pages = parsed(path).findall("section")
-    assert [page[0][0].text for page in pages] == ["Lonpos", "Lonpos", "Answers"]
+    assert [page[0][0].text for page in pages] == ["Days", "Days", "Answers"]
     assert [len(page.findall(".//article")) for page in pages] == [6, 1, 7]
     cards = [card for page in pages for card in page.iter("article")]
-    found = tiling.challenges(tiling.load("lonpos"), 7, seed=1)
+    found = tiling.challenges(tiling.load("calendar"), 7, seed=1)
     for challenge, card, answer in zip(found, cards[:7], cards[7:], strict=True):
         assert card[0].text == answer[0].text
         assert letters(card, "board") == sorted(name for name, _ in challenge.puzzle.givens)
-        assert sorted(letters(card, "board") + letters(card, "tray")) == list("ABCDEFGHIJKL")
-        assert letters(answer, "board") == list("ABCDEFGHIJKL")
+        assert sorted(letters(card, "board") + letters(card, "tray")) == list("LNOPUVYZ")
+        assert letters(answer, "board") == list("LNOPUVYZ")
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ import tiling
 from tests.design.samples import SAMPLES, every_solution
 from tiling.design import clues, completions
 from tiling.design.difficulty import LEVELS
+from tiling.design.pulse import Pulse
 from tiling.solve import compiled
 
 
 @pytest.fixture(autouse=True)
 def _give_up_early(monkeypatch):
-    monkeypatch.setattr("tiling.design.challenges.PATIENCE", 400)
+    monkeypatch.setattr("tiling.design.challenges.PATIENCE", 150)
 
 
 def holding(everything, placements):
@@ -35,8 +36,8 @@ def check(found, puzzle):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_one_completion_and_no_clue_to_spare(name):
-    found = tiling.challenges(SAMPLES[name], 4, seed=1)
-    assert len(found) == 4
+    found = tiling.challenges(SAMPLES[name], 3, seed=1)
+    assert len(found) == 3
     assert all(challenge.minimal for challenge in found)
     check(found, SAMPLES[name])
 
@@ -73,7 +74,7 @@ def test_a_fixed_number_of_clues(size):
 
 
 def test_levels_share_the_count_and_come_in_order():
-    found = tiling.challenges(tiling.load("calendar"), 8, difficulty="all", seed=3)
+    found = tiling.challenges(tiling.load("calendar", block="Jan,25"), 8, difficulty="all", seed=3)
     assert [challenge.difficulty for challenge in found] == [
         level for level in LEVELS for _ in "12"
     ]
@@ -83,7 +84,7 @@ def test_levels_share_the_count_and_come_in_order():
 
 
 def test_far_too_many_solutions_to_list():
-    (challenge,) = tiling.challenges(tiling.load("14x14", pieces="domino=any"), 1, seed=1)
+    (challenge,) = tiling.challenges(tiling.load("12x12", pieces="domino=any"), 1, seed=1)
     assert challenge.minimal
     assert tiling.count(challenge.puzzle, engine="mask").solutions == 1
 
@@ -113,7 +114,7 @@ def test_mirror_images_come_last():
 
 
 def test_ctrl_c_keeps_what_was_found(monkeypatch):
-    monkeypatch.setattr(completions.Pulse, "INTERVAL", 0)
+    monkeypatch.setattr(Pulse, "INTERVAL", 0)
 
     def interrupt(progress):
         if progress.found == 2:

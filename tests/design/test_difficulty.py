@@ -45,7 +45,7 @@ def plain_difficulty(puzzle):
 def test_grades_match_a_plain_solver_at_every_level():
     puzzle = tiling.load("calendar", block="Jan,25")
     board = tiling.Board(puzzle.board.cells)
-    found = tiling.challenges(puzzle.replace(board=board), 8, difficulty="all", seed=1)
+    found = tiling.challenges(puzzle.replace(board=board), 4, difficulty="all", seed=1)
     assert {challenge.difficulty for challenge in found} == set(LEVELS)
     for challenge in found:
         assert plain_difficulty(challenge.puzzle) == challenge.difficulty

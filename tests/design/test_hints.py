@@ -5,8 +5,14 @@ import pytest
 
 import tiling
 from tests.design.samples import SAMPLES, every_solution
-from tiling.design import hints
+from tiling.design import lifting
 from tiling.solve.encoding import encode
+
+
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    monkeypatch.setattr(lifting, "QUESTION_SECONDS", 600)
+    monkeypatch.setattr(lifting, "SHRINKING_SECONDS", 600)
 
 
 def random_position(puzzle, chance):
@@ -42,7 +48,7 @@ def test_hints_agree_with_the_list_of_all_solutions(name):
 
 
 def test_past_the_limit_no_piece_is_lifted_needlessly(monkeypatch):
-    monkeypatch.setattr(hints, "MOST_TRIES", 0)
+    monkeypatch.setattr(lifting, "MOST_TRIES", 0)
     puzzle, chance = SAMPLES["copies"], random.Random(2)
     everything = every_solution(puzzle)
     advices = [tiling.hint(random_position(puzzle, chance)) for _ in range(30)]
@@ -54,6 +60,20 @@ def test_past_the_limit_no_piece_is_lifted_needlessly(monkeypatch):
         rest = set(advice.position.placements)
         assert any(rest <= solution for solution in everything)
         assert not any(rest | {piece} <= s for piece in advice.lift for s in everything)
+
+
+def test_with_no_time_at_all_the_advice_still_works(monkeypatch):
+    monkeypatch.setattr(lifting, "QUESTION_SECONDS", 0)
+    monkeypatch.setattr(lifting, "SHRINKING_SECONDS", 0)
+    puzzle, chance = SAMPLES["copies"], random.Random(2)
+    everything = every_solution(puzzle)
+    positions = [random_position(puzzle, chance) for _ in range(12)]
+    advices = [tiling.hint(position) for position in positions]
+    assert not all(advice.fewest for advice in advices)
+    for position, advice in zip(positions, advices, strict=True):
+        assert any(solution.issuperset(advice.position.placements) for solution in everything)
+        least = min(len(set(position.givens) - solution) for solution in everything)
+        assert len(advice.lift) == least or not advice.fewest
 
 
 def test_a_board_with_too_many_solutions_to_list():

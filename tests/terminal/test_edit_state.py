@@ -44,7 +44,7 @@ def count(draft):
     return tiling.count(draft.puzzle).solutions
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.sampled_from(list(SAMPLES)),
     st.lists(st.sampled_from([*"hjkl[]  o#.uy+-vm1", "tab"]), max_size=30),

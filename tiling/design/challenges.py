@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from tiling.design.clues import Answer, single_clues, varied_answers
-from tiling.design.completions import Completer, Pieces, Pulse
+from tiling.design.completions import Completer, Pieces
 from tiling.design.difficulty import LEVELS
 from tiling.design.difficulty import difficulty as grade
+from tiling.design.pulse import Pulse
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle

@@ -1,7 +1,6 @@
 """Finds sets of clues that leave one completion."""
 
 import random
-import time
 from collections.abc import Callable, Iterator
 from itertools import cycle
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from tiling.design.completions import Completer, Pieces
 from tiling.jobs.sampling import Choice, RandomSolutions
-from tiling.model.progress import Progress
 from tiling.solve.listing import option_rows
 
 GUESSES = 100  # random sets of clues to try on one answer
@@ -61,7 +59,7 @@ class Answer:
 def varied_answers(completer: Completer, seed: int) -> Iterator[Pieces]:
     """Solutions at random, without end, if there are any."""
     puzzle, engine, memory = completer.encoding.puzzle, completer.engine, completer.memory
-    draws = _Varied(puzzle, seed, engine, memory, lambda _: completer.pulse())
+    draws = _Varied(puzzle, seed, engine, memory, completer.pulse)
     return cycle(completer.options_of(solution.placements) for solution in draws)
 
 
@@ -85,34 +83,23 @@ def single_clues(completer: Completer, chance: random.Random) -> Iterator[tuple[
                 yield frozenset([option]), found[0]
 
 
-class _Enough(Exception):
-    """The census has run long enough."""
-
-
 def _census(completer: Completer) -> tuple[list[int], bool]:
     """How many solutions use each option, and whether all solutions were seen.
 
     It only saves searches, so stopping it early changes no result.
     """
-    uses = np.zeros(len(completer.encoding.cover.options), np.int64)
-    deadline = time.monotonic() + CENSUS_SECONDS
-    seen = 0
-
-    def watch(_: Progress) -> None:
-        completer.pulse()
-        if time.monotonic() > deadline:
-            raise _Enough
-
-    try:
+    encoding, pulse = completer.encoding, completer.pulse
+    uses = np.zeros(len(encoding.cover.options), np.int64)
+    seen, complete = 0, False
+    with pulse.within(CENSUS_SECONDS):
         for rows in option_rows(
-            completer.encoding,
+            encoding,
             limit=CENSUS_SOLUTIONS,
             engine=completer.engine,
             memory=completer.memory,
-            progress=watch,
+            progress=pulse,
         ):
             uses += np.bincount(rows[rows >= 0], minlength=len(uses))
             seen += len(rows)
-    except _Enough:
-        return uses.tolist(), False
-    return uses.tolist(), seen < CENSUS_SOLUTIONS
+        complete = seen < CENSUS_SOLUTIONS
+    return uses.tolist(), complete

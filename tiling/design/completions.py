@@ -1,12 +1,11 @@
 """Answers, many times over for one puzzle, "how can these pieces be completed?"."""
 
-import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 import numpy as np
 
-from tiling.model.progress import Progress, ProgressCallback
+from tiling.design.pulse import Pulse
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.resources import parse_size
 from tiling.solve.dlx import DlxSearch
@@ -20,14 +19,9 @@ PATIENCE = 10  # slices of Dancing Links, before a question is worth planning fo
 
 
 class Completer:
-    """Most questions are tiny, so they go straight to Dancing Links on one shared cover.
+    """Most questions are tiny, so they go straight to Dancing Links on one shared cover."""
 
-    `pulse` is called often, and may raise to stop a search.
-    """
-
-    def __init__(
-        self, encoding: Encoding, engine: str, memory: int | str, pulse: Callable[[], None]
-    ) -> None:
+    def __init__(self, encoding: Encoding, engine: str, memory: int | str, pulse: Pulse) -> None:
         self.encoding, self.pulse = encoding, pulse
         self.engine, self.memory = available_engine(engine), parse_size(memory)
         self._item_of = {cell: item for item, cell in enumerate(encoding.cells)}
@@ -44,7 +38,7 @@ class Completer:
             limit=limit,
             engine=self.engine,
             memory=self.memory,
-            progress=lambda _: self.pulse(),
+            progress=self.pulse,
         )
         return [self.options_of(solution.placements) for solution in listed]
 
@@ -84,19 +78,3 @@ class Completer:
             for option in encoding.cover.holders[self._item_of[placement.cells[0]]]
             if encoding.names[option] == placement.name and encoding.placement(option) == placement
         )
-
-
-class Pulse:
-    """Turns calls at any rate into progress reports about twenty times a second."""
-
-    INTERVAL = 0.05
-
-    def __init__(self, progress: ProgressCallback | None) -> None:
-        self.report = Progress(None)
-        self._progress = progress
-        self._due = 0.0
-
-    def __call__(self) -> None:
-        if self._progress and (now := time.monotonic()) >= self._due:
-            self._due = now + self.INTERVAL
-            self._progress(self.report)

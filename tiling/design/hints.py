@@ -1,12 +1,12 @@
 """The next piece of a position, or the pieces to lift from a dead one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import combinations
-from math import comb
 from typing import Any, Literal
 
-from tiling.design.completions import Completer, Pieces, Pulse
+from tiling.design.completions import Completer
+from tiling.design.lifting import pieces_to_lift
+from tiling.design.pulse import Pulse
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.puzzle import Placement, Puzzle
@@ -16,8 +16,6 @@ from tiling.solve.encoding import encode
 from tiling.solve.listing import solutions
 from tiling.solve.reasons import encode_or_explain, why_none
 from tiling.solve.verifier import verify
-
-MOST_TRIES = 5000  # sets of pieces to lift; every set of 12 pieces is within it
 
 
 @dataclass(frozen=True)
@@ -85,18 +83,15 @@ def hint(
     if _is_solved(position):
         return Hint("solved", position)
     pulse = Pulse(progress)
-    listed = solutions(puzzle, limit=1, engine=engine, memory=memory, progress=lambda _: pulse())
+    listed = solutions(puzzle, limit=1, engine=engine, memory=memory, progress=pulse)
     for solution in listed:
         return _next_piece(solution)
     if isinstance(encoding := encode_or_explain(start), str):
         return Hint("unsolvable", position, reason=encoding)
-    completer = Completer(encoding, engine, memory, pulse)
-    placed = [min(completer.options_of([g])) for g in _open_side_first(puzzle, start)]
-    if (lift := _enough_to_lift(completer, placed)) is None:
+    if (found := pieces_to_lift(Completer(encoding, engine, memory, pulse), puzzle)) is None:
         return Hint("unsolvable", position)
-    lift, fewest = _fewest_to_lift(completer, placed, lift)
-    rest = completer.position(frozenset(placed) - lift)
-    lifted = tuple(given for given in position.placements if given not in rest.givens)
+    lifted, fewest = Solution(puzzle, found[0]).placements, found[1]
+    rest = puzzle.replace(givens=[given for given in puzzle.givens if given not in lifted])
     return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, why_none(puzzle))
 
 
@@ -125,53 +120,3 @@ def _next_piece(solution: Solution) -> Hint:
     ways, why, piece = min(spots, key=lambda spot: spot[0])
     after = puzzle.replace(givens=[*puzzle.givens, piece])
     return Hint("place", Solution(after, after.givens), piece, reason=why if ways == 1 else None)
-
-
-def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
-    """The pieces that may be lifted, by their distance from the open cells."""
-    board = puzzle.board
-    owner = {cell: given for given in puzzle.givens for cell in given.cells}
-    queue = [cell for cell in board.cells if cell not in owner]
-    unseen = set(owner)
-    for cell in queue:
-        reached = [other for other in board.grid.neighbours(cell) if other in unseen]
-        unseen.difference_update(reached)
-        queue += reached
-    nearest = dict.fromkeys([*(owner[cell] for cell in queue if cell in owner), *puzzle.givens])
-    kept = set(start.givens)
-    return [given for given in nearest if given not in kept]
-
-
-def _enough_to_lift(completer: Completer, placed: Sequence[int]) -> Pieces | None:
-    """Pieces whose lifting revives the position, none of them needlessly; None if all fail.
-
-    Few pieces are lifted at first, as a search with few open cells is short.
-    """
-    everything = frozenset(placed)
-    size = 0
-    found: list[Pieces] = []
-    while not found:
-        if size >= len(placed):
-            return None
-        size = 2 * size or 1
-        found = completer.completions(placed[size:], 1)
-    lift = everything - found[0]
-    for piece in reversed(placed[:size]):
-        if piece in lift and (found := completer.completions(everything - lift | {piece}, 1)):
-            lift = everything - found[0]
-    return lift
-
-
-def _fewest_to_lift(
-    completer: Completer, placed: Sequence[int], lift: Pieces
-) -> tuple[Pieces, bool]:
-    """A smallest set that revives the position, and True; or `lift` if there are too many sets."""
-    everything = frozenset(placed)
-    tries = 0
-    for size in range(1, len(lift)):
-        if (tries := tries + comb(len(placed), size)) > MOST_TRIES:
-            return lift, False
-        for chosen in combinations(placed, size):
-            if completer.completions(everything.difference(chosen), 1):
-                return frozenset(chosen), True
-    return lift, True
