@@ -21,8 +21,8 @@ class Frame(NamedTuple):
         """The draft's cells, with room to add more."""
         if not draft.cells:
             side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
-            width = 2 * side if draft.grid.name == "triangle" else side
-            return cls((0, 0, 0), (side - 1, width - 1, 2 if draft.grid.solid else 0))
+            height, width = (8, 18) if draft.grid.name == "triangle" else (side, side)
+            return cls((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
         across = 1 if draft.grid.solid else MARGIN
         down = 1 if draft.grid.name == "triangle" else across  # its rows are tall
         rows, columns, layers = zip(*draft.cells, strict=True)

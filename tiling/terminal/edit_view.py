@@ -103,15 +103,18 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
     canvas.write(row, column, verdict, RED if surplus else GREEN)
 
     count, color = _count(editor.draft, findings)
-    column = canvas.write(row + 1, 1, count, color, bold=True)
-    if findings.tally and findings.tally.reason and not surplus:
-        canvas.write(row + 1, column, f": {findings.tally.reason}", DIM)
+    canvas.write(row + 1, 1, count, color, bold=True)
 
     searching = editor.view == "solution" and editor.draft.cells and findings.solution is None
     remark = (
         editor.message or findings.problem or ("looking for a solution..." if searching else "")
     )
-    canvas.write(row + 2, 1, _question(editor, canvas.columns) or remark, GOLD)
+    remark = _question(editor, canvas.columns) or remark
+    canvas.write(row + 2, 1, remark, GOLD)
+    if findings.tally and findings.tally.reason and not surplus:
+        first, *rest = textwrap.wrap(f"{count}: {findings.tally.reason}", canvas.columns - 2)
+        canvas.write(row + 1, 1 + len(count), first[len(count) :], DIM)
+        canvas.write(row + 2, 1, "" if remark else " ".join(rest), DIM)
     write_keys(canvas, row + 3, _keys(editor))
 
 
