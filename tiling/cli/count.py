@@ -96,7 +96,8 @@ def _describe(result: "Estimate") -> str:
         )
     times = (result.count_seconds, result.count_seconds_low, result.count_seconds_high)
     likely, low, high = map(duration, times)
-    return f"{first}\nabout {likely} to count on {plural(result.threads, 'thread')} (likely {low} to {high})"
+    threads = plural(result.threads, "thread")
+    return f"{first}\nabout {likely} to count on {threads} (likely {low} to {high})"
 
 
 def _rounded(number: int) -> str:

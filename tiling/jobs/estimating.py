@@ -64,7 +64,8 @@ def estimate(
 
     def exactly(solutions: int, used: str, reason: str | None = None) -> Estimate:
         took = time.perf_counter() - started
-        return Estimate(*[solutions] * 3, True, *[took] * 3, used, threads, took, reason)
+        counts, times = (solutions, solutions, solutions), (took, took, took)
+        return Estimate(*counts, True, *times, used, threads, took, reason)
 
     if isinstance(encoding := encode_any(puzzle), str):
         return exactly(0, "dlx" if engine == "auto" else engine, encoding)
@@ -141,4 +142,4 @@ def _interval(samples: list[float]) -> tuple[int, int, int | None]:
 def _power(exponent: float) -> int:
     """2 to that power, as a whole number of any size and at least 1."""
     shift = max(0, int(exponent) - 52)
-    return max(1, int(round(2 ** (exponent - shift))) << shift)
+    return max(1, round(pow(2.0, exponent - shift)) << shift)

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 Choice = list[int]  # a solution's options
 
 LONGEST_COUNT = SECOND + 6  # about a minute: a uniform draw costs a few counts
-MOST_MERGING_COST = SECOND + 16  # the probes overrate a count that lives on merging, so it is tried
-MOST_MERGING_NODES = 10**9
+MOST_MERGING_COST = SECOND + 13  # the probes overrate a count that lives on merging, so it is tried
+MOST_MERGING_NODES = 3 * 10**8
 MOST_REPEATS = 50  # in a row, from stirring, before the rest is simply listed
 
 
@@ -70,16 +70,25 @@ class RandomSolutions:
 
     def _choices(self) -> Iterator[Choice]:
         chosen = plan(self._task, self._engine, self._tick)
-        hopeful = MOST_MERGING_COST if chosen.lives_on_merging else LONGEST_COUNT
-        if chosen.log_cost < hopeful:
+        if self._can_count(chosen):
             if chosen.forecast:
                 yield from self._swept(chosen)
-            if self.uniform:
-                yield from self._shuffled()
-                return
+            yield from self._shuffled()
+            return
         self.uniform = False
         yield from self._stirred()
         yield from self._listed()
+
+    def _can_count(self, chosen: Plan) -> bool:
+        if chosen.log_cost < LONGEST_COUNT:
+            return True
+        if not chosen.lives_on_merging or chosen.log_cost > MOST_MERGING_COST:
+            return False
+        trial = chosen.start(memory=self._memory)
+        while not trial.finished and trial.nodes < MOST_MERGING_NODES:
+            self._tick()
+            trial.advance()
+        return trial.finished
 
     def _swept(self, chosen: Plan) -> Iterator[Choice]:
         """Until listing them all would have been quicker."""
@@ -93,9 +102,6 @@ class RandomSolutions:
             while not search.finished:
                 self._tick(search.fraction)
                 search.advance()
-                if chosen.log_cost > LONGEST_COUNT and search.nodes > MOST_MERGING_NODES:
-                    self.uniform = False
-                    return
             if not search.drawn or len(self._seen) > 2 ** min(search.log_solutions - 1, 60):
                 return
             choice = [option for option in memoryview(search.drawn).cast("i") if option >= 0]

@@ -16,14 +16,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tiling.model.errors import PuzzleError
-
 Option = tuple[int, ...]
 Bounds = tuple[int, int]  # fewest and most uses
 Weights = bytes
 Order = Sequence[int]  # every cell once: the order in which a scan fills them
-
-MOST_ENTRIES = 60_000_000  # items in all options together
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +64,3 @@ class Cover:
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are rebuilt faster than they travel.
         return Cover, (self.cells, self.quotas, self.options)
-
-
-def check_size(entries: int) -> None:
-    """Refuse a cover that would fill the memory before any search began."""
-    if entries > MOST_ENTRIES:
-        raise PuzzleError(
-            f"the puzzle is too large: its placements cover over {MOST_ENTRIES:,} cells in all"
-        )

@@ -30,7 +30,8 @@ class Hunt:
         self._task, self._tick = task, tick
 
     def __iter__(self) -> Iterator[Rows]:
-        turn = 2_000_000 + 200 * len(self.links.cover.options)
+        cover = self.links.cover
+        turn = 2_000_000 + 200 * len(cover.options) + 2 * cover.cells * cover.longest_solution
         beams = None
         while True:
             while self.links.updates < turn:

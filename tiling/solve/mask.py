@@ -174,7 +174,7 @@ class MaskSearch(SteppableSearch):
 
     def step(self, steps: int, until_solution: bool) -> Rows:
         found, last_node = [], self.nodes + steps
-        chunk = max(1, min(self._chunk, steps // 16))
+        chunk = max(1, min(self._chunk, steps // (4 if steps > 1000 else 16)))
         while steps > 0 and not self.finished:
             before = self._stack[-1]
             rows, visited = self._visit(chunk)

@@ -45,7 +45,8 @@ class Group:
 
     def unlike(self, orders: Sequence[Order]) -> list[Order]:
         """Without the orders that are mirror images of earlier ones."""
-        kept, seen = [], set()
+        kept = []
+        seen: set[tuple[int, ...]] = set()
         for order in orders:
             if tuple(order) not in seen:
                 kept.append(order)

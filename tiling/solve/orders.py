@@ -17,7 +17,7 @@ def scan_orders(grid: Grid, cells: Sequence[Cell]) -> list[Order]:
     # Separate regions are filled one after another.
     region_of = {cell: n for n, region in enumerate(grid.regions(cells)) for cell in region}
     regions = [region_of[cell] for cell in cells]
-    orders = {}
+    orders: dict[Order, None] = {}
     for front in fronts:
         for view in views:
             keys = list(zip(regions, map(front, view), view, strict=True))

@@ -12,8 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tiling.model import limits
 from tiling.model.cover_problem import CoverProblem, CoverSolution
-from tiling.solve.cover import Bounds, Cover, Option, check_size
+from tiling.solve.cover import Bounds, Cover, Option
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +45,11 @@ def encode_problem(problem: CoverProblem) -> ProblemEncoding:
 
     bounds: dict[tuple[int, str], Bounds] = {}
     enough = len(problem.options) + 1
-    for index, item in enumerate(problem.items):
+    for index, stated in enumerate(problem.items):
         if index in palettes:
             bounds.update({(index, color): (1, uses) for color, uses in palettes[index].items()})
         elif index not in exact:
-            least, most = (item.least, item.most) if item.primary else (0, 1)
+            least, most = (stated.least, stated.most) if stated.primary else (0, 1)
             bounds[index, ""] = min(least, enough), min(most, enough)
     quota_of = {key: quota for quota, key in enumerate(bounds, cells)}
     entries = 0
@@ -58,7 +59,7 @@ def encode_problem(problem: CoverProblem) -> ProblemEncoding:
         nonlocal entries
         others = [(quota_of[item, c], uses) for c, uses in palettes[item].items() if c != color]
         entries += sum(uses for _, uses in others)
-        check_size(entries)
+        limits.PLACEMENT_CELLS.check(entries)
         return [cell_of[item], *(quota for quota, uses in others for _ in range(uses))]
 
     def translate(item: int, color: str) -> list[int]:

@@ -32,7 +32,7 @@ def instruction_set() -> str:
 class Forecast(NamedTuple):
     """What a probe expects of a full sweep. Logarithms are to base 2, of nanoseconds for costs."""
 
-    log_costs: memoryview  # of the work up to each level
+    log_costs: "memoryview[float]"  # of the work up to each level
     log_unmerged_cost: float  # of a sweep that lists
     log_most_states: float  # in any level
     log_most_paths: float

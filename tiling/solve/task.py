@@ -20,7 +20,7 @@ ENGINES = ("auto", "sweep", "dlx", "mask")
 
 
 class Task(NamedTuple):
-    """Something to search. `group` is given only while the weights still treat all options alike."""
+    """Something to search. `group` is given only while the weights treat all options alike."""
 
     cover: Cover
     weights: Weights

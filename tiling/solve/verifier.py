@@ -45,8 +45,9 @@ def _can_cover(piece: Piece, cells: tuple[Cell, ...], board: Board) -> bool:
     if piece.flip and not grid.solid:
         motions += grid.isometries if piece.rotate else [grid.mirror]
     cell_at = {grid.to_point(cell): cell for cell in cells}
-    for matrix in motions:
-        turned = transform(matrix, map(grid.to_point, piece.cells))
+    points = [grid.to_point(cell) for cell in piece.cells]
+    starts = [points, *grid.twisted(points)] if piece.rotate else [points]
+    for turned in (transform(matrix, start) for start in starts for matrix in motions):
         dx, dy, dz = (to - at for to, at in zip(min(cell_at), min(turned), strict=True))
         moved = [(x + dx, y + dy, z + dz) for x, y, z in turned]
         if dx % grid.period or set(moved) != cell_at.keys():
