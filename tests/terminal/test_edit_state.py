@@ -110,6 +110,12 @@ def test_a_large_board_scrolls_with_the_cursor():
     assert draw(pressed(editor, "hk"), Findings(), LOOKS[2], 24, 80, page).window == page.window
 
 
+def test_a_long_reason_takes_two_lines():
+    reason = tiling.count(tiling.load("4x5", pieces="tetrominoes")).reason
+    screen = LOOKS[2].text(drawn(opened("4x5", "tetrominoes"), Findings(Tally(0, reason))).canvas)
+    assert f"no solution: {reason}" in " ".join(screen.split())
+
+
 def test_a_huge_count_is_never_cut_short():
     assert "about 1.23e+80 solutions" in LOOKS[2].text(
         drawn(opened("2x2"), Findings(Tally(123 * 10**78))).canvas
