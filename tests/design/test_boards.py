@@ -231,3 +231,19 @@ def test_a_cluster_finds_what_one_machine_does(monkeypatch):
 def test_bad_requests_name_their_cause(source, options, message):
     with pytest.raises(tiling.PuzzleError, match=message):
         design(source, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "solutions", "perimeter"),
+    [
+        ("lonpos-unique", 1, 42),
+        ("pentominoes-unique", 1, 40),
+        ("lonpos-symmetric", 2, 48),
+        ("hexiamonds-unique", 1, 30),
+    ],
+)
+def test_the_designs_in_the_catalogue(name, solutions, perimeter):
+    puzzle = tiling.load(name)
+    answer = tiling.count(puzzle, distinct=True, threads=1)
+    assert (answer.solutions, answer.distinct) == (solutions, 1)
+    assert (measures.perimeter(puzzle.board), measures.holes(puzzle.board)) == (perimeter, 0)

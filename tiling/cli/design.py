@@ -8,7 +8,6 @@ import argparse
 import re
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -119,13 +118,7 @@ def _check_output(name: str) -> None:
 
 
 def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int) -> Designs:
-    with ExitStack() as stack:
-        client = None
-        if args.cluster:
-            from tiling.jobs.cluster import connect
-
-            client = stack.enter_context(connect(args.cluster, args.threads))
-        progress = stack.enter_context(_display(args, seed))
+    with options.cluster_client(args) as client, _display(args, seed) as progress:
         return search(client=client, progress=progress)
 
 
