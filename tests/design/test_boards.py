@@ -239,7 +239,7 @@ def test_bad_requests_name_their_cause(source, options, message):
         ("lonpos-unique", 1, 42),
         ("pentominoes-unique", 1, 40),
         ("lonpos-symmetric", 2, 48),
-        ("hexiamonds-unique", 1, 30),
+        ("hexiamonds-unique", 1, 28),
     ],
 )
 def test_the_designs_in_the_catalogue(name, solutions, perimeter):

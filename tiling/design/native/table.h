@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     int64_t limit, patience, keep; /* stop at so many tilings, or steps; list so many */
     int64_t found, steps;
-    int32_t *listed; /* the arena's option numbers, with -1 after each tiling; the caller frees it */
+    int32_t *listed; /* the arena's option numbers, -1 after each tiling; the caller frees it */
     size_t length;
 } Tally;
 
