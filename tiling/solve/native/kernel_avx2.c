@@ -2,7 +2,6 @@
 
 #ifdef HAS_X86_KERNELS
 #define KERNEL avx2_kernel
-#define KERNEL_NAME "avx2"
 #define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define VECTOR_BYTES 32
 #include "kernel.h"

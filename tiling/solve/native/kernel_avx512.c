@@ -4,7 +4,6 @@
 #include <immintrin.h>
 
 #define KERNEL avx512_kernel
-#define KERNEL_NAME "avx512"
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
 #define VECTOR_BYTES 64
 #include "kernel.h"

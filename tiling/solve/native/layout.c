@@ -112,13 +112,17 @@ static void write_option(Layout *layout, const Draft *draft) {
         change[field.word] -= (Word)test.amount << field.shift;
         layout->last_level[test.quota] = larger(layout->last_level[test.quota], level);
     }
+    layout->ends_in_cell |= draft->cells == draft->length && draft->length > TAIL;
 }
 
 static void measure_levels(Layout *layout, Scratch *s) {
     int *reached = s->position, reach = 0, frontier = 0;
     memset(reached, 0, (size_t)layout->cells * sizeof *reached);
     for (int level = 0; level < layout->cells; level++) {
-        layout->levels[level].horizon = larger(reach, level + 1);
+        layout->levels[level].reach = larger(reach, level);
+        /* The farthest cells are seldom the ones that are shut in. */
+        int distance = reach - level, checked = larger(smaller(distance, 8), distance * 7 / 10);
+        layout->levels[level].horizon = level + larger(1, checked);
         layout->levels[level].frontier = frontier;
         layout->levels[level + 1].first_option = s->level_start[level + 1];
         layout->widest_level =
@@ -133,7 +137,7 @@ static void measure_levels(Layout *layout, Scratch *s) {
         }
         frontier -= reached[level];
     }
-    layout->levels[layout->cells].horizon = layout->cells;
+    layout->levels[layout->cells].reach = layout->levels[layout->cells].horizon = layout->cells;
 }
 
 static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
@@ -184,6 +188,15 @@ bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, con
     void *scratch[] = {s.drafts, s.slots, s.position, s.by_level, s.level_start, s.table};
     for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) free(scratch[i]);
     return built;
+}
+
+bool meets_quotas(const Layout *layout, const Word *key) {
+    for (int quota = 0; quota < layout->quotas; quota++) {
+        Field field = layout->fields[quota];
+        int room = (int)(key[field.word] >> field.shift & (((Word)1 << field.bits) - 1));
+        if (layout->bounds[quota].most - room < layout->bounds[quota].least) return false;
+    }
+    return true;
 }
 
 bool key_is_valid(const Layout *layout, int level, const Word *key) {

@@ -97,19 +97,19 @@ INLINE Bits has_room(const Worker *worker, int quota, int amount) {
     return enough;
 }
 
-/* Fills the slots that the options from the stage's level up to `horizon` can name. */
-static TARGET void open_slots(Worker *worker, const Stage *stage, int horizon) {
+/* Fills the slots that the options from the round's level up to `horizon` can name. */
+static TARGET void open_slots(Worker *worker, const Batch *batch, int horizon) {
     const Layout *layout = &worker->sweep->layout;
     for (int w = 0; w < layout->key_words; w++)
-        transpose(stage->words + w * BATCH, worker->key_planes + w * 64);
+        transpose(batch->keys + w * BATCH, worker->key_planes + w * 64);
     Slot *slots = worker->slots;
-    int level = stage->level, known = smaller(level + layout->window, layout->cells);
-    for (int cell = level; cell < known; cell++) {
-        save(&slots[cell].open, inverse(load(&worker->key_planes[cell - level])));
+    int level = worker->sweep->level;
+    for (int cell = level; cell < layout->levels[horizon].reach; cell++) {
+        bool in_window = cell - level < layout->window;
+        save(&slots[cell].open,
+             inverse(in_window ? load(&worker->key_planes[cell - level]) : no_bits()));
         save(&slots[cell].usable, no_bits());
     }
-    for (int cell = known; cell < layout->levels[horizon].horizon; cell++)
-        save(&slots[cell].open, inverse(no_bits()));
     for (int t = 0; t < layout->tests; t++) {
         if (!layout->test[t].amount) continue;
         Slot *slot = &slots[layout->cells + t];
@@ -130,33 +130,58 @@ INLINE Bits tail_fits(const Slot *slots, const int *tail, Bits head) {
     return both(first, both(load(&slots[tail[2]].open), head));
 }
 
-static TARGET void mark_what_fits(const Layout *layout, Slot *slots, int level, int horizon) {
+/* For each option that starts at the round's level, the parents in which it fits. */
+static TARGET void find_fits(Worker *worker, const Batch *parents) {
+    const Layout *layout = &worker->sweep->layout;
+    const Level *level = &layout->levels[worker->sweep->level];
+    open_slots(worker, parents, worker->sweep->level + 1);
+    Bits present = first_states(parents->count);
+    Plane *fits = worker->fits;
+    for (int g = level->first_group; g < level[1].first_group; g++) {
+        const Group *group = &layout->groups[g];
+        Bits head = head_fits(worker->slots, layout->heads + group->head, group->head_length);
+        for (int option = group->first_option; option < group->end_option; option++)
+            save(fits++, tail_fits(worker->slots, layout->tails[option], both(head, present)));
+    }
+}
+
+INLINE void mark_what_fits(const Layout *layout, Slot *slots, int level, int horizon, int marked) {
     const Group *group = layout->groups + layout->levels[level].first_group;
     const Group *end = layout->groups + layout->levels[horizon].first_group;
     const int *heads = layout->heads;
     int(*tails)[TAIL] = layout->tails;
+    /* Each tail is read one option early, so that its loads need not wait for the stores. */
+    int next[TAIL], option = layout->levels[level].first_option;
+    memcpy(next, tails[option], sizeof next);
     for (; group < end; group++) {
         const int *head = heads + group->head, length = group->head_length;
         Bits start = head_fits(slots, head, length), any = no_bits();
-        for (int option = group->first_option, last = group->end_option; option < last; option++) {
-            int tail[TAIL] = {tails[option][0], tails[option][1], tails[option][2]};
+        for (int last = group->end_option; option < last;) {
+            int tail[TAIL] = {next[0], next[1], next[2]};
+            option++;
+            for (int t = 0; t < TAIL; t++) next[t] = tails[option][t];
             Bits fits = tail_fits(slots, tail, start);
             any = either(any, fits);
-            for (int t = 0; t < TAIL; t++) mark_usable(&slots[tail[t]], fits);
+            for (int t = 0; t < marked; t++) mark_usable(&slots[tail[t]], fits);
         }
         for (int i = 0; i < length; i++) mark_usable(&slots[head[i]], any);
     }
 }
 
-/* The staged states in which every empty cell nearby and every needed quota still has an option. */
-INLINE Bits look_ahead(Worker *worker, const Stage *stage) {
+/* The children in which every empty cell nearby and every needed quota still has an option. */
+INLINE Bits look_ahead(Worker *worker, const Batch *children) {
     const Layout *layout = &worker->sweep->layout;
     Slot *slots = worker->slots;
-    int horizon = layout->levels[stage->level].horizon;
-    open_slots(worker, stage, horizon);
-    mark_what_fits(layout, slots, stage->level, horizon);
+    int next = worker->sweep->level + 1, horizon = layout->levels[next].horizon;
+    open_slots(worker, children, horizon);
+    bool whole_tails = layout->ends_in_cell;
+    for (int quota = 0; quota < layout->quotas; quota++)
+        whole_tails |= next <= layout->last_level[quota] && layout->last_level[quota] < horizon;
+    /* The last place mostly holds a piece, whose marks matter only when its options run out. */
+    if (whole_tails) mark_what_fits(layout, slots, next, horizon, TAIL);
+    else mark_what_fits(layout, slots, next, horizon, TAIL - 1);
     Bits dead = no_bits();
-    for (int cell = stage->level; cell < horizon; cell++)
+    for (int cell = next; cell < horizon; cell++)
         dead = either(dead, both(load(&slots[cell].open), inverse(load(&slots[cell].usable))));
     for (int quota = 0; quota < layout->quotas; quota++) {
         Bounds bounds = layout->bounds[quota];
@@ -167,10 +192,10 @@ INLINE Bits look_ahead(Worker *worker, const Stage *stage) {
                 unmet = both(unmet, inverse(load(&slots[layout->cells + t].usable)));
         dead = either(dead, unmet);
     }
-    return both(first_states(stage->count), inverse(dead));
+    return both(first_states(children->count), inverse(dead));
 }
 
-/* The numbers of the states whose bit is set. It may write up to 64 numbers past the last. */
+/* The numbers of the states whose bit is set. It may write up to SPARE numbers past the last. */
 INLINE int list_states(Bits bits, uint16_t *states) {
     Plane plane;
     save(&plane, bits);

@@ -78,7 +78,6 @@ Word *store_slowly(Worker *worker, int level, size_t bucket) {
     if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits)) {
         Chain *chain = &(*buckets)[bucket];
         if (chain->free != chain->end || chain_grow(chain, &sweep->pool)) {
-            worker->held[level]++;
             chain->free += sweep->record_words;
             return chain->free - sweep->record_words;
         }

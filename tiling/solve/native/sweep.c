@@ -8,38 +8,23 @@
 
 enum { RECORDS_WORTH_A_THREAD = 3000 };
 
-int64_t sweep_held(Sweep *sweep, int level) {
-    int64_t held = 0;
-    for (int t = 0; t < sweep->settings.threads; t++) held += sweep->workers[t].held[level];
-    return held;
-}
-
-static Stage *stage_for(Worker *worker, int level) {
-    return &worker->stages[level % (worker->sweep->layout.window + 1)];
-}
-
-static void flush_stage(Worker *worker, Stage *stage) {
-    if (stage->words && stage->count) worker->sweep->kernel->flush(worker, stage);
-}
-
-void sweep_settle(Sweep *sweep, int level) {
+static size_t bucket_size(const Sweep *sweep, int level, int bucket) {
+    size_t words = 0;
     for (int t = 0; t < sweep->settings.threads; t++) {
-        Stage *stage = stage_for(&sweep->workers[t], level);
-        if (stage->level == level) flush_stage(&sweep->workers[t], stage);
+        const Chain *buckets = sweep->workers[t].buckets[level];
+        if (buckets) words += chain_words(&buckets[bucket], &sweep->pool);
     }
+    return words / (size_t)sweep->record_words;
 }
 
-/* A stage starts out with no memory and marked full, so the kernel has one test for both cases. */
-bool make_room(Worker *worker, Stage *stage) {
-    Sweep *sweep = worker->sweep;
-    flush_stage(worker, stage);
-    if (!stage->words) {
-        size_t size = (size_t)sweep->record_words * BATCH * sizeof(Word);
-        if (!(stage->words = aligned_alloc(sizeof(Plane), size))) return !(sweep->out_of_memory = true);
-        memset(stage->words, 0, size);
-        stage->count = 0;
+int64_t sweep_held(Sweep *sweep, int level) {
+    size_t words = 0;
+    for (int t = 0; t < sweep->settings.threads; t++) {
+        const Chain *buckets = sweep->workers[t].buckets[level];
+        for (int bucket = 0; buckets && bucket < 1 << sweep->settings.bucket_bits; bucket++)
+            words += chain_words(&buckets[bucket], &sweep->pool);
     }
-    return true;
+    return (int64_t)words / sweep->record_words;
 }
 
 static bool reserve(void *pointer, size_t *size, size_t needed) {
@@ -51,36 +36,27 @@ static bool reserve(void *pointer, size_t *size, size_t needed) {
 
 size_t prepare_table(Worker *worker, int bucket) {
     Sweep *sweep = worker->sweep;
-    size_t width = (size_t)sweep->record_words, records = 0;
-    for (int t = 0; t < sweep->settings.threads; t++) {
-        const Chain *buckets = sweep->workers[t].buckets[sweep->level];
-        if (buckets) records += chain_words(&buckets[bucket], &sweep->pool) / width;
-    }
+    size_t width = (size_t)sweep->record_words, records = bucket_size(sweep, sweep->level, bucket);
     if (!records) return 0;
     size_t capacity = records < sweep->table_limit ? records : sweep->table_limit;
     for (worker->index_bits = 4; (size_t)1 << worker->index_bits < 3 * capacity;) worker->index_bits++;
     size_t index_size = sizeof(uint32_t) << worker->index_bits;
-    size_t table_size = ((size_t)1 << worker->index_bits) / 3 * width * sizeof(Word);
+    size_t table_size = (((size_t)1 << worker->index_bits) / 3 + 1) * width * sizeof(Word);
     if (!reserve(&worker->table, &worker->table_size, table_size) ||
         !reserve(&worker->index, &worker->index_size, index_size))
         return !(sweep->out_of_memory = true);
     if (sweep->settings.mode != LIST) memset(worker->index, 0, index_size);
+    memset(worker->table, 0, width * sizeof(Word));
     return capacity;
 }
 
 static void *work(void *argument) {
     Worker *worker = argument;
     Sweep *sweep = worker->sweep;
-    int reach = smaller(sweep->layout.window, sweep->layout.cells - sweep->level);
-    for (int distance = 1; distance <= reach; distance++) {
-        Stage *stage = worker->ahead[distance] = stage_for(worker, sweep->level + distance);
-        if (stage->level != sweep->level + distance) flush_stage(worker, stage);
-        stage->level = sweep->level + distance;
-    }
-    uint64_t nodes = sweep->nodes;
+    uint64_t before = sweep->work;
     for (int bucket; (bucket = sweep->next_bucket++) < 1 << sweep->settings.bucket_bits;) {
-        sweep->kernel->run_bucket(worker, bucket);
-        if (sweep->nodes > nodes && round_is_paused(sweep)) break;
+        sweep->kernel(worker, bucket);
+        if (sweep->work > before && round_is_paused(sweep)) break;
     }
     return NULL;
 }
@@ -125,7 +101,7 @@ static void relieve(Sweep *sweep) {
         if (sweep->settings.mode != LIST && held > 2 * sweep->compacted[level] &&
             (size_t)held * (size_t)sweep->record_words * sizeof(Word) > sweep->settings.memory / 32) {
             run_round(sweep, level, true, SIZE_MAX);
-            sweep->nodes += (uint64_t)held;
+            sweep->work += (uint64_t)held;
             return;
         }
     }
@@ -137,34 +113,46 @@ static bool results_are_piling_up(Sweep *sweep) {
     return words * sizeof(Word) > sweep->settings.memory / 32;
 }
 
+/* Drops the results that miss a quota, which looking ahead sees only within its horizon. */
+static void sift_results(Sweep *sweep) {
+    const Layout *layout = &sweep->layout;
+    size_t width = (size_t)sweep->record_words, count = (size_t)sweep_held(sweep, layout->cells);
+    Word *records = count ? malloc(count * width * sizeof(Word)) : NULL;
+    if (!records) {
+        if (count) sweep->out_of_memory = true;
+        return;
+    }
+    sweep_export(sweep, layout->cells, (char *)records, true);
+    for (Word *record = records; record < records + count * width; record += width) {
+        if (!meets_quotas(layout, record)) continue;
+        if (!sweep->settings.keep_quotas) memset(record, 0, (size_t)layout->key_words * sizeof(Word));
+        sweep_add(sweep, layout->cells, record);
+    }
+    free(records);
+    if (sweep->settings.mode != LIST) run_round(sweep, layout->cells, true, SIZE_MAX);
+}
+
 bool sweep_advance(Sweep *sweep, uint64_t nodes) {
     const int cells = sweep->layout.cells;
     /* The rest is for the tables, and for the levels that `relieve` fills on its way down. */
     const size_t comfortable = sweep->settings.memory / 2;
-    sweep->node_limit = sweep->nodes + nodes;
+    sweep->work_limit = sweep->work + nodes;
     for (;;) {
-        for (; sweep->lowest < cells; sweep->lowest++) {
-            sweep_settle(sweep, sweep->lowest);
-            if (sweep_held(sweep, sweep->lowest)) break;
-        }
-        if (sweep->lowest == cells || sweep->nodes >= sweep->node_limit || sweep->out_of_memory ||
+        while (sweep->lowest < cells && !sweep_held(sweep, sweep->lowest)) sweep->lowest++;
+        if (sweep->lowest == cells || sweep->work >= sweep->work_limit || sweep->out_of_memory ||
             sweep->overflowed || results_are_piling_up(sweep))
             break;
         if (sweep->pool.used > comfortable) relieve(sweep);
         else run_round(sweep, sweep->lowest, false, comfortable);
     }
-    sweep_settle(sweep, cells);
-    if (sweep->settings.mode != LIST && sweep_held(sweep, cells)) run_round(sweep, cells, true, SIZE_MAX);
+    sift_results(sweep);
     return sweep->lowest < cells;
 }
 
 void sweep_add(Sweep *sweep, int level, const Word *record) {
-    Worker *worker = &sweep->workers[0];
-    Stage *stage = stage_for(worker, level);
-    if ((stage->count == BATCH || stage->level != level) && !make_room(worker, stage)) return;
-    stage->level = level;
-    for (int w = 0; w < sweep->record_words; w++) stage->words[w * BATCH + stage->count] = record[w];
-    stage->count++;
+    size_t bucket = bucket_of(record, sweep->layout.key_words, sweep->settings.bucket_bits);
+    Word *place = store_slowly(&sweep->workers[0], level, bucket);
+    if (place) memcpy(place, record, (size_t)sweep->record_words * sizeof(Word));
     sweep->lowest = smaller(sweep->lowest, level);
     sweep->deepest = larger(sweep->deepest, level);
 }
@@ -182,30 +170,32 @@ void sweep_export(Sweep *sweep, int level, char *records, bool remove) {
             }
             while (remove && chain->first) chain_drop_first(chain, &sweep->pool);
         }
-        if (remove) sweep->workers[t].held[level] = 0;
     }
+}
+
+/* Zeroed, and aligned for vectors. */
+static void *planes(size_t count) {
+    void *memory = aligned_alloc(sizeof(Plane), count * sizeof(Plane));
+    return memory ? memset(memory, 0, count * sizeof(Plane)) : NULL;
 }
 
 static bool worker_init(Worker *worker, Sweep *sweep) {
     const Layout *layout = &sweep->layout;
     *worker = (Worker){.sweep = sweep, .random = sweep->settings.seed};
-    size_t slots = (size_t)(layout->cells + layout->tests + 1) * sizeof(Slot);
-    if (!ALLOCATE(worker->buckets, layout->cells + 1) || !ALLOCATE(worker->held, layout->cells + 1) ||
-        !ALLOCATE(worker->stages, layout->window + 1) || !ALLOCATE(worker->ahead, layout->window + 1) ||
-        !(worker->slots = aligned_alloc(sizeof(Plane), slots)) ||
-        !(worker->key_planes = aligned_alloc(sizeof(Plane), (size_t)layout->key_words * 64 * sizeof(Plane))) ||
-        !(worker->fits = aligned_alloc(sizeof(Plane), (size_t)(layout->widest_level + 1) * sizeof(Plane))))
-        return false;
-    memset(worker->slots, 0, slots);
-    for (int s = 0; s <= layout->window; s++) worker->stages[s].count = BATCH;
-    return make_room(worker, &worker->parents);
+    size_t key_bits = (size_t)layout->key_words * 64;
+    return ALLOCATE(worker->buckets, layout->cells + 1) && ALLOCATE(worker->origins, BATCH) &&
+           (worker->slots = planes(2 * (size_t)(layout->cells + layout->tests + 1))) &&
+           (worker->fits = planes((size_t)layout->widest_level + 1)) &&
+           (worker->key_planes = planes(key_bits)) && (worker->parents.keys = planes(key_bits)) &&
+           (worker->children.keys = planes(key_bits));
 }
 
 static void worker_free(Worker *worker, const Layout *layout) {
-    for (int level = 0; worker->buckets && level <= layout->cells; level++) free(worker->buckets[level]);
-    for (int s = 0; worker->stages && s <= layout->window; s++) free(worker->stages[s].words);
-    void *arrays[] = {worker->buckets, worker->held,  worker->stages, worker->ahead, worker->parents.words,
-                      worker->slots,   worker->key_planes, worker->fits,  worker->table,  worker->index};
+    for (int level = 0; worker->buckets && level <= layout->cells; level++)
+        free(worker->buckets[level]);
+    void *arrays[] = {worker->buckets,       worker->origins,    worker->slots,
+                      worker->fits,          worker->key_planes, worker->parents.keys,
+                      worker->children.keys, worker->table,      worker->index};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }
 
@@ -230,14 +220,12 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights,
     divide_memory(sweep);
     size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);
     if (!laid_out || !ALLOCATE(sweep->weights, layout->options) ||
-        !ALLOCATE(sweep->surveys, layout->cells + 1) || !ALLOCATE(sweep->compacted, layout->cells + 1) ||
+        !thinning_init(sweep) || !ALLOCATE(sweep->compacted, layout->cells + 1) ||
         !(sweep->workers = aligned_alloc(_Alignof(Worker), workers_size)))
         return false;
     memset(sweep->workers, 0, workers_size);
     for (int option = 0; option < layout->options; option++)
         sweep->weights[option] = weights[layout->sources[option]];
-    for (int level = 0; level <= layout->cells; level++)
-        sweep->surveys[level] = (Survey){-INFINITY, -INFINITY, 0};
     sweep->lowest = layout->cells;
     for (int t = 0; t < sweep->settings.threads; t++)
         if (!worker_init(&sweep->workers[t], sweep)) return false;
@@ -245,7 +233,7 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights,
 }
 
 Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order, Settings settings,
-                 const Kernel *kernel) {
+                 Kernel *kernel) {
     Sweep *sweep = calloc(1, sizeof *sweep);
     if (!sweep) return NULL;
     sweep->settings = settings;
@@ -263,6 +251,8 @@ void sweep_free(Sweep *sweep) {
     free(sweep->workers);
     free(sweep->weights);
     free(sweep->surveys);
+    free(sweep->bonuses);
+    free(sweep->options_left);
     free(sweep->compacted);
     free(sweep);
 }

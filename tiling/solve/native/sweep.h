@@ -11,7 +11,7 @@
  * A *record* is a key and a *value*: how many partial solutions lead to the state, or which.
  * A *round* takes one level's records, merges those with equal keys, and expands them:
  *
- *     buckets -> merge -> expand -> a stage per later level -> look ahead -> that level's buckets
+ *     buckets -> merge -> parents -> expand -> children -> look ahead -> later levels' buckets
  *
  * Looking ahead drops a state in which a nearby cell or a needed piece has no option left.
  *
@@ -34,7 +34,7 @@
 
 typedef uint64_t Word;
 
-enum { BATCH = 512, LANES = 8, TAIL = 3 };
+enum { BATCH = 512, LANES = 8, TAIL = 3, SPARE = 32 };
 
 /* ---- Layout ---- */
 
@@ -56,13 +56,15 @@ typedef struct {
 
 typedef struct {
     int first_option, first_group; /* of those that start at this cell */
-    int horizon;     /* looking ahead checks the cells before this one */
-    int frontier;    /* how many cells from here on an earlier option can cover */
+    int reach;                     /* no earlier option covers this cell or a later one */
+    int horizon;                   /* looking ahead checks the cells before this one */
+    int frontier;                  /* how many cells from here on an earlier option can cover */
 } Level;
 
 typedef struct {
     int cells, quotas, tests, options;
     int window, key_words, widest_level;
+    bool ends_in_cell; /* some option has a cell in the last place of its tail */
     Word *root_key, *quota_bits;
     Field *fields;
     Test *test;
@@ -78,6 +80,7 @@ typedef struct {
 
 bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
 void layout_free(Layout *layout);
+bool meets_quotas(const Layout *layout, const Word *key);
 bool key_is_valid(const Layout *layout, int level, const Word *key);
 
 /* ---- Store ---- */
@@ -143,21 +146,24 @@ typedef struct {
     Plane open, usable;
 } Slot;
 
-/* Up to BATCH records for one level, word by word: word w of record s is words[w * BATCH + s]. */
+/* Up to BATCH keys, word by word: word w of key s is keys[w * BATCH + s]. */
 typedef struct {
-    Word *words;
-    int count, level;
-} Stage;
+    Word *keys;
+    int count;
+} Batch;
+
+/* Where a child came from. Its value is made only if it survives. */
+typedef struct {
+    uint32_t parent, option;
+} Origin;
 
 typedef struct Sweep Sweep;
 
 typedef struct {
     _Alignas(128) Sweep *sweep;
     Chain **buckets; /* by level; allocated on first use */
-    int64_t *held;   /* records by level; only the sum over all workers means anything */
-    Stage *stages;   /* a ring, by level */
-    Stage **ahead;   /* ahead[n] is the stage for n levels after the round's */
-    Stage parents;
+    Batch parents, children;
+    Origin *origins;
     Slot *slots;
     Plane *key_planes, *fits;
     Word *table; /* merged records */
@@ -178,74 +184,77 @@ typedef struct {
     double log_unmerged_cost, log_most_states, log_most_paths, probe_cost;
 } Forecast;
 
-typedef struct {
-    const char *name;
-    /* Merge and expand the round's part of one bucket. */
-    void (*run_bucket)(Worker *worker, int bucket);
-    /* Look ahead from the staged states, and store those that survive. */
-    void (*flush)(Worker *worker, Stage *stage);
-} Kernel;
+/* Merges and expands the round's part of one bucket. */
+typedef void Kernel(Worker *worker, int bucket);
 
 struct Sweep {
     Layout layout;
     Settings settings;
-    const Kernel *kernel;
+    Kernel *kernel;
     int record_words;
     uint8_t *weights; /* by option of the layout */
     size_t table_limit;
     Pool pool;
     Worker *workers;
-    Survey *surveys;
     int64_t *compacted; /* by level: its records when they were last merged in place */
     int lowest, deepest;
+
+    /* For thinning. */
+    Survey *surveys;
+    int *options_left, rated_options; /* by quota, without the first `rated_options` options */
+    double *bonuses, log_most_states;
     bool thinned;
 
-    /* The round. It pauses at `node_limit` nodes or `byte_limit` bytes in use. */
+    /* The round. It pauses at `work_limit` or at `byte_limit` bytes in use. */
     int level;
     bool only_merge;
     size_t byte_limit;
-    uint64_t node_limit;
-    _Atomic uint64_t nodes;
+    uint64_t work_limit;
+    _Atomic uint64_t work;
     atomic_int next_bucket;
     atomic_bool overflowed, out_of_memory;
 };
 
-extern const Kernel avx512_kernel, avx2_kernel, portable_kernel;
+Kernel avx512_kernel, avx2_kernel, portable_kernel;
 
 Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order, Settings settings,
-                 const Kernel *kernel);
+                 Kernel *kernel);
 void sweep_free(Sweep *sweep);
 /* Add one record, as when starting or resuming. */
 void sweep_add(Sweep *sweep, int level, const Word *record);
-/* Work through about `nodes` states, or until results should be taken. False when finished. */
+/* Make about `nodes` children, or until results should be taken. False when finished. */
 bool sweep_advance(Sweep *sweep, uint64_t nodes);
 /* How many records a level holds. The last level's are the results. */
 int64_t sweep_held(Sweep *sweep, int level);
 /* Copy out a level's records; `remove` takes them away too. */
 void sweep_export(Sweep *sweep, int level, char *records, bool remove);
-/* Store whatever is staged for a level. */
-void sweep_settle(Sweep *sweep, int level);
 /* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
 Forecast sweep_forecast(const Sweep *sweep, double *log_costs);
 
 /* Room for one more record in a bucket; null when the machine has no more memory. */
 Word *store_slowly(Worker *worker, int level, size_t bucket);
-/* Empty a full stage; false when the machine has no more memory. */
-bool make_room(Worker *worker, Stage *stage);
 /* Clear a table for a bucket of the round's level; returns how many records it takes. */
 size_t prepare_table(Worker *worker, int bucket);
+bool thinning_init(Sweep *sweep);
 /* Keep an unbiased sample of the table; returns its size. */
 size_t thin(Worker *worker, size_t count);
 
-static inline size_t bucket_of(const Word *key, size_t stride, int key_words, int bucket_bits) {
+static inline size_t bucket_of(const Word *key, int key_words, int bucket_bits) {
     Word hash = 0;
-    for (int w = 0; w < key_words; w++) hash = (hash + key[(size_t)w * stride]) * 0x9E3779B97F4A7C15u;
+    for (int w = 0; w < key_words; w++) hash = (hash + key[w]) * 0x9E3779B97F4A7C15u;
     return hash >> 32 >> (32 - bucket_bits);
 }
 
 static inline bool round_is_paused(const Sweep *sweep) {
-    return sweep->nodes >= sweep->node_limit || sweep->pool.used > sweep->byte_limit ||
+    return sweep->work >= sweep->work_limit || sweep->pool.used > sweep->byte_limit ||
            sweep->out_of_memory;
+}
+
+/* Without the instruction, which the portable code cannot count on, and without a call. */
+static inline int count_bits(Word word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
 static inline double as_double(Word word) {

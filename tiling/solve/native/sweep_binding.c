@@ -2,33 +2,38 @@
 #include "binding.h"
 #include "sweep.h"
 
-/* The kernels that this processor can run, best first, then a null pointer. */
-static void list_kernels(const Kernel **kernels) {
+typedef struct {
+    const char *name;
+    Kernel *kernel;
+} NamedKernel;
+
+/* The kernels that this processor can run, best first; returns how many. */
+static int list_kernels(NamedKernel kernels[3]) {
+    int count = 0;
 #ifdef HAS_X86_KERNELS
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
-        *kernels++ = &avx512_kernel;
-    if (avx2) *kernels++ = &avx2_kernel;
+        kernels[count++] = (NamedKernel){"avx512", avx512_kernel};
+    if (avx2) kernels[count++] = (NamedKernel){"avx2", avx2_kernel};
 #endif
-    *kernels++ = &portable_kernel;
-    *kernels = NULL;
+    kernels[count++] = (NamedKernel){"portable", portable_kernel};
+    return count;
 }
 
 static PyObject *kernel_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
-    const Kernel *kernels[4];
-    list_kernels(kernels);
-    Py_ssize_t count = 0;
-    while (kernels[count]) count++;
+    NamedKernel kernels[3];
+    int count = list_kernels(kernels);
     PyObject *names = PyList_New(count);
-    while (names && count--) PyList_SetItem(names, count, PyUnicode_FromString(kernels[count]->name));
+    while (names && count--)
+        PyList_SetItem(names, count, PyUnicode_FromString(kernels[count].name));
     return names;
 }
 
-static int as_kernel(PyObject *name, const Kernel **kernel) {
-    const Kernel *kernels[4];
-    list_kernels(kernels);
-    for (int k = 0; (*kernel = kernels[k]); k++)
-        if (!PyUnicode_CompareWithASCIIString(name, kernels[k]->name)) return true;
+static int as_kernel(PyObject *name, Kernel **kernel) {
+    NamedKernel kernels[3];
+    for (int k = list_kernels(kernels); k--;)
+        if (!PyUnicode_CompareWithASCIIString(name, kernels[k].name))
+            return (*kernel = kernels[k].kernel) != NULL;
     return fail("no such kernel");
 }
 
@@ -56,7 +61,7 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *capsule, *cells, *result = NULL;
     const uint8_t *weights;
     Py_ssize_t length;
-    const Kernel *kernel;
+    Kernel *kernel;
     Settings settings = {0};
     int mode, *order;
     unsigned long long seed, memory;
@@ -124,8 +129,6 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 static PyObject *level_records(Sweep *sweep, int level, bool remove) {
-    sweep_settle(sweep, level);
-    if (sweep->out_of_memory) return PyErr_NoMemory();
     PyObject *records = PyBytes_FromStringAndSize(NULL, sweep_held(sweep, level) * sweep->record_words * 8);
     if (records) sweep_export(sweep, level, PyBytes_AsString(records), remove);
     return records;

@@ -1,38 +1,112 @@
-/* Thinning turns the sweep into an estimator. A state is kept with a probability in step with its
- * weight, and a survivor's weight is divided by that probability, so every sum stays unbiased. */
+/* Thinning turns the sweep into an estimator. Each state is kept by lot, and a survivor's weight is
+ * divided by its chance, so every sum stays unbiased whatever the chances are. They only decide the
+ * variance, which is least when they follow the work that a state leads to. */
 #include "sweep.h"
+
+/* Fitted on flat and solid puzzles, where they cut a probe's error to between a half and a fifth. */
+static const double COVERED_PENALTY = 0.6, SCARCITY_PENALTY = 0.7;
+
+static double higher(double a, double b) { return a > b ? a : b; }
+
+static void count_options(Sweep *sweep, int first, int end, int change) {
+    const Layout *layout = &sweep->layout;
+    for (int option = first; option < end; option++)
+        for (int t = 0; t < TAIL; t++) {
+            int test = layout->tails[option][t] - layout->cells;
+            if (test >= 0 && test < layout->tests)
+                sweep->options_left[layout->test[test].quota] += change;
+        }
+}
+
+bool thinning_init(Sweep *sweep) {
+    const Layout *layout = &sweep->layout;
+    if (!ALLOCATE(sweep->surveys, layout->cells + 1) || !ALLOCATE(sweep->bonuses, layout->quotas) ||
+        !ALLOCATE(sweep->options_left, layout->quotas))
+        return false;
+    for (int level = 0; level <= layout->cells; level++)
+        sweep->surveys[level] = (Survey){-INFINITY, -INFINITY, 0};
+    count_options(sweep, 0, layout->options, 1);
+    return true;
+}
+
+/* For each piece that is used once: what a state loses by still needing it, if its options run out. */
+static void rate_scarcity(Sweep *sweep) {
+    const Layout *layout = &sweep->layout;
+    int passed = larger(sweep->rated_options, layout->levels[sweep->level].first_option);
+    count_options(sweep, sweep->rated_options, passed, -1);
+    sweep->rated_options = passed;
+    double mean = 0;
+    int needed = 0;
+    for (int quota = 0; quota < layout->quotas; quota++) {
+        bool single = layout->bounds[quota].least == 1 && layout->bounds[quota].most == 1;
+        sweep->bonuses[quota] = single ? SCARCITY_PENALTY * log2(1.0 + sweep->options_left[quota]) : 0;
+        mean += sweep->bonuses[quota];
+        needed += single;
+    }
+    for (int quota = 0; quota < layout->quotas; quota++)
+        if (layout->bounds[quota].least == 1 && layout->bounds[quota].most == 1)
+            sweep->bonuses[quota] -= mean / needed;
+}
+
+/* A state that has covered more cells ahead has less left to do. */
+static double log_importance(const Sweep *sweep, const Word *record, double per_covered_cell) {
+    const Layout *layout = &sweep->layout;
+    double importance = as_double(record[layout->key_words + LOG_PATHS]);
+    for (int w = 0; w < layout->key_words; w++)
+        importance -= per_covered_cell * count_bits(record[w] & ~layout->quota_bits[w]);
+    for (int quota = 0; quota < layout->quotas; quota++) {
+        Field field = layout->fields[quota];
+        importance += sweep->bonuses[quota] * (int)(record[field.word] >> field.shift & 1);
+    }
+    return importance;
+}
+
+static size_t keep_by_lot(Worker *worker, Word *records, size_t count, double *scratch) {
+    Sweep *sweep = worker->sweep;
+    size_t width = (size_t)sweep->record_words, kept = 0;
+    double *logs = scratch, *sizes = scratch + count, highest = -INFINITY, total = 0;
+    double growth = sweep->level ? sweep->log_most_states / sweep->level : 0;
+    rate_scarcity(sweep);
+    for (size_t r = 0; r < count; r++) {
+        logs[r] = log_importance(sweep, records + r * width, COVERED_PENALTY * -higher(-1, -growth));
+        highest = higher(highest, logs[r]);
+    }
+    for (size_t r = 0; r < count; r++) total += sizes[r] = exp2(logs[r] - highest);
+    double threshold = total / sweep->settings.beam, log_threshold = highest + log2(threshold);
+    double credit = random_share(&worker->random) * threshold;
+    for (size_t r = 0; r < count; r++) {
+        if ((credit += sizes[r] < threshold ? sizes[r] : threshold) < threshold) continue;
+        credit -= threshold;
+        Word *record = memmove(records + kept++ * width, records + r * width, width * sizeof(Word));
+        for (int w = sweep->layout.key_words; w < sweep->layout.key_words + ESTIMATES; w++)
+            record[w] = as_word(as_double(record[w]) + higher(0, log_threshold - logs[r]));
+    }
+    return kept;
+}
+
+static double log_total(const Word *first, size_t width, size_t count) {
+    double highest = -INFINITY, total = 0;
+    for (size_t r = 0; r < count; r++) highest = higher(highest, as_double(first[r * width]));
+    for (size_t r = 0; r < count; r++) total += exp2(as_double(first[r * width]) - highest);
+    return count ? highest + log2(total) : -INFINITY;
+}
 
 size_t thin(Worker *worker, size_t count) {
     Sweep *sweep = worker->sweep;
-    size_t width = (size_t)sweep->record_words, kept = 0;
-    Word *values = worker->table + sweep->layout.key_words;
-    double heaviest = -INFINITY, total = 0, states = 0, most_states = -INFINITY;
-    for (size_t r = 0; r < count; r++) {
-        heaviest = fmax(heaviest, as_double(values[r * width + LOG_PATHS]));
-        most_states = fmax(most_states, as_double(values[r * width + LOG_STATES]));
-    }
-    for (size_t r = 0; r < count; r++) {
-        total += exp2(as_double(values[r * width + LOG_PATHS]) - heaviest);
-        states += exp2(as_double(values[r * width + LOG_STATES]) - most_states);
+    size_t width = (size_t)sweep->record_words;
+    Word *records = worker->table + width, *values = records + sweep->layout.key_words;
+    if (count > (size_t)sweep->settings.beam) {
+        double *scratch = malloc(2 * count * sizeof *scratch);
+        if (!scratch) return !(sweep->out_of_memory = true);
+        sweep->thinned = true;
+        count = keep_by_lot(worker, records, count, scratch);
+        free(scratch);
     }
     Survey *survey = &sweep->surveys[sweep->level];
-    survey->log_paths = log_sum(survey->log_paths, heaviest + log2(total));
-    survey->log_states = log_sum(survey->log_states, most_states + log2(states));
-    if (count <= (size_t)sweep->settings.beam) return count;
-
-    sweep->thinned = true;
-    double log_threshold = heaviest + log2(total / sweep->settings.beam);
-    double credit = random_share(&worker->random);
-    for (size_t r = 0; r < count; r++) {
-        Word *value = values + r * width;
-        double log_chance = fmin(0, as_double(value[LOG_PATHS]) - log_threshold);
-        if ((credit += exp2(log_chance)) < 1) continue;
-        credit -= 1;
-        value[LOG_PATHS] = as_word(as_double(value[LOG_PATHS]) - log_chance);
-        value[LOG_STATES] = as_word(as_double(value[LOG_STATES]) - log_chance);
-        memmove(worker->table + kept++ * width, worker->table + r * width, width * sizeof(Word));
-    }
-    return kept;
+    survey->log_paths = log_sum(survey->log_paths, log_total(values + LOG_PATHS, width, count));
+    survey->log_states = log_sum(survey->log_states, log_total(values + LOG_STATES, width, count));
+    sweep->log_most_states = higher(sweep->log_most_states, survey->log_states);
+    return count;
 }
 
 /* Rough costs in nanoseconds, measured with AVX-512. They only rank plans and size parts. */
