@@ -38,7 +38,7 @@ class Group:
             cells = [item_of[symmetry.cells[cell]] for cell in encoding.cells]
             quotas = [encoding.quota_items[names[name]] for name in encoding.quota_items]
             self.motions.append(Motion((*cells, *quotas), names))
-        self._orbits: dict[int, list[dict[int, int]]] = {}
+        self._orbits: dict[int, list[list[int]]] = {}
 
     def __len__(self) -> int:
         return len(self.motions)
@@ -65,35 +65,33 @@ class Group:
         pieces.sort(key=lambda item: (-fixing[item], len(cover.holders[item])))
         return pieces + [cell for cell in order if fixing[cell] > 1][:1]
 
-    def orbits(self, item: int) -> list[dict[int, int]]:
-        """The orbits of an item's options: each maps a motion's number to the option it gives."""
+    def _orbits_of(self, item: int) -> list[list[int]]:
+        """The item's options, grouped by the motions that fix it."""
         if item not in self._orbits:
-            holders = self._cover.holders[item]
-            number_of = {self._image(self.motions[0], option): option for option in holders}
-            fixing = {n: m for n, m in enumerate(self.motions) if m.items[item] == item}
-            seen: set[int] = set()
-            self._orbits[item] = []
-            for option in holders:
-                if option not in seen:
-                    orbit = {n: number_of[self._image(m, option)] for n, m in fixing.items()}
-                    seen.update(orbit.values())
-                    self._orbits[item].append(orbit)
+            unseen = {self._image(self.motions[0], o): o for o in self._cover.holders[item]}
+            fixing = [motion for motion in self.motions if motion.items[item] == item]
+            orbits = self._orbits[item] = []
+            while unseen:
+                option = next(iter(unseen.values()))
+                images = dict.fromkeys(self._image(motion, option) for motion in fixing)
+                orbits.append([unseen.pop(image) for image in images])
         return self._orbits[item]
 
-    def confine(self, item: int, order: Order) -> Weights:
-        """Weights that keep one option of each orbit: the one that the scan meets first."""
-        weights = bytearray(self._cover.all_options)
-        position = {cell: index for index, cell in enumerate(order)}
+    def confine(self, weights: Weights, item: int, order: Order) -> Weights:
+        """Keep one option of each orbit: the one that the scan meets first."""
+        confined = bytearray(weights)
+        position = list(range(self._cover.items))
+        for index, cell in enumerate(order):
+            position[cell] = index
 
         def start(option: int) -> list[int]:
-            return sorted(position[i] for i in self._cover.options[option] if i in position)
+            return sorted(map(position.__getitem__, self._cover.options[option]))
 
-        for orbit in self.orbits(item):
-            members = sorted(set(orbit.values()))
-            for option in members:
-                weights[option] = 0
-            weights[min(members, key=start)] = len(members)
-        return bytes(weights)
+        for orbit in self._orbits_of(item):
+            first = min(orbit, key=start)
+            for option in orbit:
+                confined[option] = len(orbit) * weights[first] if option == first else 0
+        return bytes(confined)
 
     def _image(self, motion: Motion, option: int) -> tuple[str | None, frozenset[int]]:
         # The name is needed: two pieces without quotas may have options with the same items.

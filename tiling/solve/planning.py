@@ -4,11 +4,12 @@ Costs are logarithms, to base 2, of nanoseconds. They come from counts of work a
 clock, so a puzzle gets the same plan on every machine.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from math import inf, log2
 from typing import NamedTuple
 
 from tiling.model.resources import DEFAULT_MEMORY
+from tiling.solve.compiled import native, native_cover
 from tiling.solve.cover import Cover, Order, Weights
 from tiling.solve.dlx import NANOSECONDS_PER_UPDATE, DlxSearch
 from tiling.solve.search import Search, log_sum
@@ -18,9 +19,10 @@ from tiling.solve.task import Task
 Tick = Callable[[], None]  # called between probes; it may raise to stop
 
 SECOND = log2(1e9)
-PLANNING_SHARE = 0.15  # of the expected search
-MOST_PLANNING = 5e8  # nanoseconds, for each choice
-FIRST_BEAM, LARGEST_BEAM = 48, 2**14
+PLANNING_SHARE = 0.3  # of the expected search
+MOST_PLANNING = 3e8  # nanoseconds, for each choice
+FIRST_BEAM, LARGEST_BEAM = 16, 1024
+WORTH_CHOOSING_AN_ITEM = SECOND - 3.5
 LOG_MASK_STATE = log2(40)
 ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
@@ -83,7 +85,7 @@ def plan(
     sweep = _plan_sweep(task, tick, budget)
     assert sweep.forecast
     log_cost = sweep.forecast.log_unmerged_cost if listing else sweep.log_cost
-    if _finishes(trial, min(0.02 * 2 ** min(log_cost, 60), budget / 4), tick):
+    if _finishes(trial, min(0.01 * 2 ** min(log_cost, 60), budget / 4), tick):
         return links._replace(log_cost=log2(1 + trial.updates * NANOSECONDS_PER_UPDATE))
     if log_cost > SECOND:
         # Dives mostly die early and so guess low; no search costs less than its solutions.
@@ -132,47 +134,68 @@ def _confined(plan: Plan, task: Task, item: int | None = None) -> Plan:
         item = next(iter(task.group.anchors(plan.order)), None)
     if task.group is None or item is None:
         return plan
-    return plan._replace(weights=task.group.confine(item, plan.order), confined=item)
+    return plan._replace(weights=task.group.confine(task.weights, item, plan.order), confined=item)
 
 
 def _plan_sweep(task: Task, tick: Tick, budget: float) -> Plan:
+    task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
     orders = task.group.unlike(task.orders) if task.group else task.orders
-    plans = [_confined(Plan("sweep", task.cover, task.weights, o, inf), task) for o in orders]
-    best = _tournament(plans, tick, budget)
-    if task.group and len(items := task.group.anchors(best.order)) > 1 and best.log_cost > 25:
-        best = _tournament([_confined(best, task, item) for item in items], tick, budget)
+    tournament = _Tournament(tick, budget)
+
+    def best_order(item: int | None) -> Plan:
+        plans = (Plan("sweep", task.cover, task.weights, order, inf) for order in orders)
+        return tournament.play(_confined(each, task, item) for each in plans)
+
+    best = best_order(None)
+    items = task.group.anchors(best.order) if task.group else []
+    if len(items) > 1 and best.log_cost > WORTH_CHOOSING_AN_ITEM:
+        first = best
+        best = tournament.play(_confined(first, task, item) for item in items)
+        if best.confined != first.confined:
+            best = min(best, best_order(best.confined), key=_cost)
     return best
 
 
-def _tournament(plans: Sequence[Plan], tick: Tick, budget: float) -> Plan:
-    """Probe every plan roughly, then the better ones more closely, while that is worth its cost."""
-    spent, beam = 0.0, FIRST_BEAM
-    best: Plan | None = None
-    while True:
-        probed: list[Plan] = []
-        allowance = inf
-        for candidate in plans:
-            tick()
-            forecast = probe(
-                candidate.cover, candidate.weights.translate(ONES), candidate.order, beam
+def _cost(plan: Plan) -> float:
+    return plan.log_cost
+
+
+class _Tournament:
+    """Probes every plan roughly, then the better ones more closely, while that repays its cost."""
+
+    def __init__(self, tick: Tick, budget: float) -> None:
+        self._tick, self._budget = tick, budget
+        self._spent = 0.0
+
+    def play(self, plans: Iterable[Plan]) -> Plan:
+        """The best plan, with its forecast."""
+        self._spent, beam = 0.0, FIRST_BEAM
+        ranked: list[Plan] = []
+        for each in plans:
+            ranked = sorted([*ranked, self._probed(each, beam)], key=_cost)
+            # A better order could not save more than the search costs.
+            if self._spent > self._allowance(ranked[0], 0.7):
+                break
+        while beam < LARGEST_BEAM:
+            best, beam = ranked[0], 4 * beam
+            assert best.forecast
+            affordable = (self._allowance(best, PLANNING_SHARE) - self._spent) / (
+                2.5 * best.forecast.probe_cost
             )
-            probed.append(candidate._replace(log_cost=forecast.log_cost, forecast=forecast))
-            spent += forecast.probe_cost
-            best = min(probed, key=lambda each: each.log_cost)
-            allowance = min(budget, PLANNING_SHARE * 2 ** min(best.log_cost, 60))
-            if beam == FIRST_BEAM and spent > allowance and _has_seen_enough(probed, spent, budget):
-                return best
-        assert best and best.forecast
-        probed.sort(key=lambda each: each.log_cost)
-        plans = [p for p in probed[: (len(probed) + 2) // 3] if p.log_cost < best.log_cost + 2]
-        beam *= 4
-        next_cost = 3 * best.forecast.probe_cost * len(plans)
-        settled = len(plans) <= 1 and (best.log_cost < SECOND - 2 or beam > 1024)
-        if settled or best.forecast.exact or beam > LARGEST_BEAM or spent + next_cost > allowance:
-            return best
+            rivals = [each for each in ranked if each.log_cost < best.log_cost + 1.5]
+            rivals = rivals[: min(len(ranked) // 2 + 1, max(0, int(affordable)))]
+            # A long search is probed closely even without rivals, to see how much it merges.
+            needed = 1 if best.log_cost > SECOND - 2 else 2
+            if best.forecast.exact or len(rivals) < needed:
+                break
+            ranked = sorted((self._probed(each, beam) for each in rivals), key=_cost)
+        return ranked[0]
 
+    def _allowance(self, best: Plan, share: float) -> float:
+        return min(self._budget, share * pow(2.0, min(best.log_cost, 60)))
 
-def _has_seen_enough(probed: Sequence[Plan], spent: float, budget: float) -> bool:
-    """Whether the other first probes would cost more than a better order could save."""
-    cheapest = min(each.log_cost for each in probed)
-    return spent > budget or log2(spent + 1) > cheapest - 1
+    def _probed(self, plan: Plan, beam: int) -> Plan:
+        self._tick()
+        forecast = probe(plan.cover, plan.weights.translate(ONES), plan.order, beam)
+        self._spent += forecast.probe_cost
+        return plan._replace(log_cost=forecast.log_cost, forecast=forecast)

@@ -37,6 +37,9 @@ static inline bool within_bounds(const Cover *cover, int option) {
     return true;
 }
 
+/* See prune.c. False when the machine has no more memory. */
+bool prune(const Cover *cover, uint8_t *weights);
+
 /* A number in [0, 1) from Knuth's 64-bit congruential generator, the same on every machine. */
 static inline double random_share(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;

@@ -162,6 +162,7 @@ static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, co
     if (!ALLOCATE(s->table, table_size) || !ALLOCATE(layout->groups, layout->options) ||
         !ALLOCATE(layout->heads, entries) || !ALLOCATE(layout->tails, layout->options) ||
         !ALLOCATE(layout->sources, layout->options) ||
+        !ALLOCATE(layout->first_trap, layout->options + 1) ||
         !ALLOCATE(layout->changes, (size_t)layout->options * (size_t)layout->key_words) ||
         !ALLOCATE(layout->root_key, layout->key_words) ||
         !ALLOCATE(layout->quota_bits, layout->key_words))
@@ -212,6 +213,7 @@ bool key_is_valid(const Layout *layout, int level, const Word *key) {
 void layout_free(Layout *layout) {
     void *arrays[] = {layout->root_key,   layout->quota_bits, layout->fields,  layout->test,
                       layout->first_test, layout->last_level, layout->levels,  layout->groups,
-                      layout->heads,      layout->tails,      layout->changes, layout->sources};
+                      layout->heads,      layout->tails,      layout->changes, layout->sources,
+                      layout->traps,      layout->first_trap};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }

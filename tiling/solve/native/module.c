@@ -84,7 +84,21 @@ PyObject *wrap_search(void *search, const char *name, PyCapsule_Destructor destr
 
 void release_cover(PyObject *search) { Py_DecRef(PyCapsule_GetContext(search)); }
 
+static PyObject *pruned(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *capsule;
+    const char *weights;
+    Py_ssize_t length;
+    if (!PyArg_ParseTuple(args, "Oy#", &capsule, &weights, &length)) return NULL;
+    const Cover *cover = cover_for(capsule, length);
+    PyObject *result = cover ? PyBytes_FromStringAndSize(NULL, length) : NULL;
+    if (!result || prune(cover, memcpy(PyBytes_AsString(result), weights, (size_t)length)))
+        return result;
+    Py_DECREF(result);
+    return PyErr_NoMemory();
+}
+
 static PyMethodDef cover_methods[] = {
+    {"pruned", pruned, METH_VARARGS, NULL},
     {"cover", new_cover, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -130,6 +130,17 @@ INLINE Bits tail_fits(const Slot *slots, const int *tail, Bits head) {
     return both(first, both(load(&slots[tail[2]].open), head));
 }
 
+INLINE Bits escapes_traps(const Layout *layout, const Slot *slots, int option) {
+    Bits free = inverse(no_bits());
+    for (int t = layout->first_trap[option]; t < layout->first_trap[option + 1]; t++) {
+        const Trap *trap = &layout->traps[t];
+        Bits safe = inverse(load(&slots[trap->cell].open));
+        for (int e = 0; e < EXITS; e++) safe = either(safe, load(&slots[trap->exits[e]].open));
+        free = both(free, safe);
+    }
+    return free;
+}
+
 /* For each option that starts at the round's level, the parents in which it fits. */
 static TARGET void find_fits(Worker *worker, const Batch *parents) {
     const Layout *layout = &worker->sweep->layout;
@@ -140,8 +151,10 @@ static TARGET void find_fits(Worker *worker, const Batch *parents) {
     for (int g = level->first_group; g < level[1].first_group; g++) {
         const Group *group = &layout->groups[g];
         Bits head = head_fits(worker->slots, layout->heads + group->head, group->head_length);
-        for (int option = group->first_option; option < group->end_option; option++)
-            save(fits++, tail_fits(worker->slots, layout->tails[option], both(head, present)));
+        for (int option = group->first_option; option < group->end_option; option++) {
+            Bits free = both(present, escapes_traps(layout, worker->slots, option));
+            save(fits++, tail_fits(worker->slots, layout->tails[option], both(head, free)));
+        }
     }
 }
 

@@ -184,7 +184,7 @@ static bool worker_init(Worker *worker, Sweep *sweep) {
     *worker = (Worker){.sweep = sweep, .random = sweep->settings.seed};
     size_t key_bits = (size_t)layout->key_words * 64;
     return ALLOCATE(worker->buckets, layout->cells + 1) && ALLOCATE(worker->origins, BATCH) &&
-           (worker->slots = planes(2 * (size_t)(layout->cells + layout->tests + 1))) &&
+           (worker->slots = planes(2 * (size_t)(layout->cells + layout->tests + 2))) &&
            (worker->fits = planes((size_t)layout->widest_level + 1)) &&
            (worker->key_planes = planes(key_bits)) && (worker->parents.keys = planes(key_bits)) &&
            (worker->children.keys = planes(key_bits));
@@ -216,6 +216,8 @@ static void divide_memory(Sweep *sweep) {
 static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights, const int *order) {
     const Layout *layout = &sweep->layout;
     bool laid_out = layout_init(&sweep->layout, cover, weights, order);
+    /* A probe is over too soon to repay the traps. */
+    laid_out = laid_out && (sweep->settings.beam || layout_add_traps(&sweep->layout));
     sweep->record_words = layout->key_words + sweep->settings.value_words;
     divide_memory(sweep);
     size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);

@@ -16,6 +16,7 @@
  * Looking ahead drops a state in which a nearby cell or a needed piece has no option left.
  *
  *     layout.c   keys and options in the form that the kernel reads
+ *     traps.c    a cheap first test for cells that are shut in
  *     store.c    buckets of records, in blocks from one pool
  *     kernel.h   the inner loops, compiled once for each instruction set
  *     thin.c     sampling, for estimates
@@ -34,7 +35,7 @@
 
 typedef uint64_t Word;
 
-enum { BATCH = 512, LANES = 8, TAIL = 3, SPARE = 32 };
+enum { BATCH = 512, LANES = 8, TAIL = 3, EXITS = 3, SPARE = 32 };
 
 /* ---- Layout ---- */
 
@@ -43,7 +44,8 @@ typedef struct {
     int word, shift, bits;
 } Field;
 
-/* "The quota has room for `amount` more." Cells, then tests, then ALWAYS, number the slots. */
+/* "The quota has room for `amount` more." Cells, then tests, then "always" and "never",
+   number the slots. */
 typedef struct {
     int quota, amount;
 } Test;
@@ -53,6 +55,11 @@ typedef struct {
     int head, head_length; /* in `heads` */
     int first_option, end_option;
 } Group;
+
+/* Slots: a child is dead if `cell` is empty in its parent and none of the `exits` is. */
+typedef struct {
+    int cell, exits[EXITS];
+} Trap;
 
 typedef struct {
     int first_option, first_group; /* of those that start at this cell */
@@ -73,12 +80,15 @@ typedef struct {
     Level *levels;
     Group *groups;
     int *heads;
+    Trap *traps;
     int (*tails)[TAIL]; /* this and the rest are by option, in the order of the groups */
     Word *changes;      /* what the option adds to a key */
+    int *first_trap;
     int *sources;       /* its number in the cover */
 } Layout;
 
 bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
+bool layout_add_traps(Layout *layout);
 void layout_free(Layout *layout);
 bool meets_quotas(const Layout *layout, const Word *key);
 bool key_is_valid(const Layout *layout, int level, const Word *key);

@@ -110,11 +110,11 @@ size_t thin(Worker *worker, size_t count) {
 }
 
 /* Rough costs in nanoseconds, measured with AVX-512. They only rank plans and size parts. */
-static const double PER_STATE = 6, PER_CHILD = 3.5, PER_OPTION_CHECKED = 1.8, PER_BATCH = 250;
+static const double PER_STATE = 4, PER_CHILD = 2, PER_OPTION_CHECKED = 2.5, PER_BATCH = 200;
 
 Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
     const Layout *layout = &sweep->layout;
-    Forecast forecast = {-INFINITY, -INFINITY, -INFINITY, 25.0 * layout->options};
+    Forecast forecast = {-INFINITY, -INFINITY, -INFINITY, 40.0 * layout->options};
     double log_cost = -INFINITY, log_quota_states = 0;
     for (int quota = 0; quota < layout->quotas; quota++)
         log_quota_states += log2(layout->bounds[quota].most + 1.0);
@@ -132,7 +132,7 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
         forecast.log_most_states = fmax(forecast.log_most_states, log_states);
         forecast.log_most_paths = fmax(forecast.log_most_paths, survey.log_paths);
         if (survey.log_states > -INFINITY)
-            forecast.probe_cost += 3 * batch + 3 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
+            forecast.probe_cost += 1.5 * batch + 1000 + 4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
     }
     log_costs[layout->cells] = log_cost;
     return forecast;
