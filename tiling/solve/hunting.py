@@ -6,6 +6,7 @@ that are hardest to place, which leaves the easy ones for the last gaps.
 """
 
 from collections.abc import Callable, Iterator
+from math import log2
 
 from tiling.solve.cover import Cover, Weights
 from tiling.solve.dlx import SLICE_UPDATES, DlxSearch
@@ -15,7 +16,8 @@ from tiling.solve.sweep import SweepDraw
 from tiling.solve.task import Task
 
 FIRST_BEAM, LARGEST_BEAM = 256, 2**15
-STRONGEST_FAVOUR = 255
+CLASH_POWER = 10  # fitted on the hexominoes, where favour makes a hunt several times shorter
+MOST_RATED_OPTIONS = 200_000
 
 
 class Hunt:
@@ -54,8 +56,8 @@ class Hunt:
 def beam_searches(task: Task, seed: int, tick: Tick) -> Iterator[SweepDraw]:
     """Finished searches, wider after each failure. They end only if there is no solution."""
     cover = task.cover
-    order = plan(task._replace(group=None), "sweep", tick).order
-    weights, beam = _favouring_awkward_pieces(cover, tick), FIRST_BEAM
+    order = plan(task._replace(group=None), "sweep", tick, budget=5e7).order
+    weights, beam = _favouring_awkward_pieces(cover), FIRST_BEAM
     while True:
         search = SweepDraw(cover, weights, order, seed=(seed := seed + 1), beam=beam)
         while not search.finished:
@@ -68,5 +70,23 @@ def beam_searches(task: Task, seed: int, tick: Tick) -> Iterator[SweepDraw]:
         yield search
 
 
-def _favouring_awkward_pieces(cover: Cover, tick: Tick) -> Weights:
-    return cover.all_options
+def _favouring_awkward_pieces(cover: Cover) -> Weights:
+    """A piece is awkward if it has few options, and if they clash with many others."""
+    pieces = [i for i in range(cover.cells, cover.items) if cover.is_single(i) and cover.holders[i]]
+    scores = {}
+    for piece in pieces if len(cover.options) < MOST_RATED_OPTIONS else ():
+        options = cover.holders[piece]
+        sample = options[:: len(options) // 8 + 1]
+        clashes = max(_clashes(cover, option) for option in sample)
+        scores[piece] = CLASH_POWER * log2(clashes) - log2(len(options))
+    weights = bytearray(cover.all_options)
+    easiest = min(scores.values(), default=0)
+    for piece, score in scores.items():
+        for option in cover.holders[piece]:
+            weights[option] = round(2 ** min(score - easiest, 7.9))
+    return bytes(weights)
+
+
+def _clashes(cover: Cover, option: int) -> int:
+    cells = (item for item in cover.options[option] if item < cover.cells)
+    return len(set().union(*(cover.holders[cell] for cell in cells)))

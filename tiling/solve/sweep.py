@@ -16,7 +16,7 @@ from tiling.solve.search import Rows, Search, log_sum
 COUNT, LIST, DRAW = range(3)
 ESTIMATES = 2  # the words before the trail in a DRAW value
 SLICE_NODES = 4_000_000
-STATES_PER_BUCKET = 2**13  # what merges within the cache
+STATES_PER_BUCKET = 2**15  # what merges within the cache
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
 
 

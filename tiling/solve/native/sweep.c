@@ -39,7 +39,9 @@ size_t prepare_table(Worker *worker, int bucket) {
     size_t width = (size_t)sweep->record_words, records = bucket_size(sweep, sweep->level, bucket);
     if (!records) return 0;
     size_t capacity = records < sweep->table_limit ? records : sweep->table_limit;
-    for (worker->index_bits = 4; (size_t)1 << worker->index_bits < 3 * capacity;) worker->index_bits++;
+    /* A sparse index mispredicts less, as long as it stays in the cache. */
+    size_t places = capacity * (capacity < 1 << 16 ? 6 : 3);
+    for (worker->index_bits = 4; (size_t)1 << worker->index_bits < places;) worker->index_bits++;
     size_t index_size = sizeof(uint32_t) << worker->index_bits;
     size_t table_size = (((size_t)1 << worker->index_bits) / 3 + 1) * width * sizeof(Word);
     if (!reserve(&worker->table, &worker->table_size, table_size) ||
@@ -208,7 +210,7 @@ static void divide_memory(Sweep *sweep) {
     while (settings->bucket_bits && slack >> settings->bucket_bits < block_size) settings->bucket_bits--;
     while (block_size > 256 && block_size > slack) block_size /= 2;
     pool_init(&sweep->pool, sweep->record_words, block_size);
-    sweep->table_limit = settings->memory / 8 / threads / (2 * record_size + 24);
+    sweep->table_limit = settings->memory / 8 / threads / (2 * record_size + 48);
     if (sweep->table_limit > 1 << 22) sweep->table_limit = 1 << 22;
     if (sweep->table_limit < BATCH) sweep->table_limit = BATCH;
 }
