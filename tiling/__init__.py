@@ -8,8 +8,9 @@ The names below are the public interface. Each is imported on first use, so that
 only for what it needs.
 """
 
-import importlib
 from typing import TYPE_CHECKING
+
+from tiling.lazy import exports
 
 __version__ = "0.1.0"
 
@@ -81,12 +82,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module 'tiling' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"tiling.{_HOMES[name]}"), name)
-
-    def __dir__():
-        return __all__
+    __all__, __getattr__, __dir__ = exports(__name__, _HOMES)

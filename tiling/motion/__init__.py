@@ -9,8 +9,9 @@
 The names below are the public interface. Each is imported on first use.
 """
 
-import importlib
 from typing import TYPE_CHECKING
+
+from tiling.lazy import exports
 
 if TYPE_CHECKING:
     from tiling.motion.animation import animate as animate
@@ -40,12 +41,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-    def __dir__():
-        return __all__
+    __all__, __getattr__, __dir__ = exports(__name__, _HOMES)
