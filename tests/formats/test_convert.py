@@ -139,3 +139,27 @@ def test_what_a_format_cannot_hold_is_refused_and_the_old_file_stays(
         tiling.save(tiling.load(source, **options), path)
     with open(path) as stream:
         assert stream.read() == "old"
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        tiling.load("lonpos"),
+        tiling.load("lonpos-pyramid"),
+        tiling.load("3x4x5", pieces="pentominoes"),
+        Puzzle(Board("##/##", grid="hex"), [Piece("d", "##", 2)]),
+        Puzzle(
+            Board.rectangle(2, 3),
+            [Piece("d", "../.#/.#", 3)],
+            givens=[("d", [(1, 0), (1, 1)]), ("d", [(0, 0), (0, 1)])],
+        ),
+    ],
+)
+def test_a_saved_puzzle_equals_the_original(puzzle, tmp_path):
+    tiling.save(puzzle, path := tmp_path / "saved.toml")
+    assert {tiling.load(path), puzzle} == {puzzle}
+    first, *others = puzzle.pieces
+    for change in ({"flip": False}, {"count": 7}, {"color": "red"}, {"name": "new"}):
+        start = puzzle.replace(givens=())
+        assert start.replace(pieces=[first.replace(**change), *others]) != start
+    assert start.replace(pieces=[first.replace(shape="#"), *others]) != start

@@ -10,7 +10,7 @@ from tiling.model import limits
 from tiling.model.board import Board
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
-from tiling.model.notation import as_cell, as_word, cell_name
+from tiling.model.notation import as_cell, as_word, cell_name, in_corner
 from tiling.model.piece import Orientation, Piece
 from tiling.model.text import excerpt, plural
 
@@ -22,7 +22,7 @@ class Placement(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Puzzle:
     """What is to be tiled, and with what. Givens are part of their pieces' counts."""
 
@@ -52,6 +52,24 @@ class Puzzle:
             _check_grid(piece, board)
         vars(self).update(board=board, pieces=pieces, givens=(), max_open=max_open, title=title)
         vars(self).update(givens=self._checked_givens(givens))
+
+    def __eq__(self, other: object) -> bool:
+        return self._meaning() == other._meaning() if isinstance(other, Puzzle) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._meaning())
+
+    def _meaning(self) -> tuple[object, ...]:
+        """On a board it no longer matters where, or for which grid, a piece was drawn."""
+        pieces = tuple(
+            (
+                (piece.name, piece.count, piece.flip, piece.rotate, piece.color),
+                tuple(in_corner(piece.cells, self.board.grid)),
+                tuple(map(piece.cell_colors.get, piece.cells)),
+            )
+            for piece in self.pieces
+        )
+        return self.board, pieces, frozenset(self.givens), self.max_open, self.title
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
