@@ -79,6 +79,12 @@ FORMS = {
     "Markdown": f"```text\n{CLEAN}```\n",
     "numpy.savetxt": sheet(" ", "1.000000000000000000e+00", "0.000000000000000000e+00"),
     "underlined, with dashes for gaps": "Its title\n---------\n" + CLEAN.replace(".", "-"),
+    **{
+        f"{title}emoji from a phone, parted by {gap!r}": title + sheet(gap, "⬛\ufe0f", "⬜\ufe0f")
+        for title in ("", "Tray\n")
+        for gap in (" ", "\t", ", ")
+    },
+    "spaces from a web page": sheet("\xa0", "#", "."),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "CR CR LF": CLEAN.replace("\n", "\r\r\n"),
@@ -92,6 +98,11 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_gives_the_clean_board(file, form):
     assert load_board(file(FORMS[form])) == BOARD
+
+
+@pytest.mark.parametrize("row", ["⬛\ufe0f ⬜\ufe0f\n", "#\xa0.\n"])
+def test_unseen_characters_do_not_turn_a_drawing_into_dlx_text(file, row):
+    assert load_board(file(row * 2)) == Board("#./#.")
 
 
 @settings(max_examples=120)
@@ -168,7 +179,7 @@ def test_layers_and_rows_of_gaps(text, plain):
         (b"PK\x03\x04", "save the sheet as CSV"),
         (b"{\\rtf1 ###}", "plain text"),
         (b"\0\0\0\0\1\2", "not a text file"),
-        (gzip.compress(b"###")[:-5], "cut short"),
+        (gzip.compress(b"###", mtime=0)[:-5], "cut short"),
     ],
 )
 def test_what_reads_two_ways_or_not_at_all_is_refused(file, text, message):

@@ -63,10 +63,15 @@ class Layout(NamedTuple):
         return self.line_numbers[cell[0], cell[2]]
 
 
+def as_seen(text: str) -> str:
+    """Without the characters that do not show, and with every space a plain one."""
+    return text.translate(_UNSEEN)
+
+
 def lines_of(text: str) -> list[Line]:
     """The lines of a text, numbered."""
     limits.TEXT_LENGTH.check(len(text))
-    text = plain_newlines(text).translate(_UNSEEN)
+    text = as_seen(plain_newlines(text))
     limits.ROWS.check(text.count("\n") + text.count("/") + text.count("|"))
     return [Line(*pair) for pair in enumerate(text.removesuffix("\n").split("\n"), 1)]
 
