@@ -116,3 +116,25 @@ def test_a_puzzle_with_no_solution(pieces, cli):
 def test_a_kept_piece_must_be_on_the_board():
     with pytest.raises(tiling.PuzzleError, match="is to be kept"):
         tiling.hint(SAMPLES["copies"], keep=[("d", [(0, 0), (0, 1)])])
+
+
+def test_on_a_large_board_small_repairs_put_back_what_can_stay(monkeypatch):
+    """Two far corners are shut in. No question about the whole board gets an answer."""
+    plain = lifting.Completer.completions
+    weave = [
+        ("d", [(r + k, c), (r + k, c + 1)] if (r + c) % 4 else [(r, c + k), (r + 1, c + k)])
+        for r in range(4, 12, 2)
+        for c in range(0, 16, 2)
+        for k in (0, 1)
+    ]
+    corners = [[(0, 1), (0, 2)], [(1, 0), (2, 0)], [(15, 14), (15, 13)], [(14, 15), (13, 15)]]
+    puzzle = tiling.load("16x16", pieces="domino=any")
+
+    def only_small_questions(completer, placed, limit):
+        return plain(completer, placed, limit) if not placed or len(placed) > 85 else []
+
+    monkeypatch.setattr(lifting.Completer, "completions", only_small_questions)
+    monkeypatch.setattr(lifting, "MOST_TRIES", 0)
+    advice = tiling.hint(puzzle.replace(givens=[*weave, *(("d", cells) for cells in corners)]))
+    assert 2 <= len(advice.lift) <= 4
+    assert next(tiling.solutions(advice.position.puzzle))
