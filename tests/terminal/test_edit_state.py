@@ -13,7 +13,7 @@ import tiling
 from tests.design.samples import SAMPLES
 from tiling.render.canvas import Canvas
 from tiling.render.look import Look
-from tiling.terminal import edit_keys
+from tiling.terminal import edit_keys, edit_moves
 from tiling.terminal.edit import carry_out
 from tiling.terminal.edit_analysis import Findings, Tally, Worker
 from tiling.terminal.edit_draft import CELL, Draft
@@ -140,6 +140,23 @@ def test_suggestions_are_the_best_moves_that_keep_the_board_whole():
     for number in "12345":
         made = edit_keys.press(pressed(opened("2x3"), "m"), number, moves).draft
         assert (count(made), len(made.grid.regions(made.cells))) == (1, 1)
+
+
+def test_sifting_drops_moves_and_changes_no_suggestion(monkeypatch):
+    draft = opened("4x4", "tetrominoes:LS=any,trominoes=0-2").draft
+    sizes = []
+
+    def watched(tried, add, removable):
+        sizes.append(len(removable))
+        return moves_adding(tried, add, removable)
+
+    monkeypatch.setattr(edit_moves, "moves_adding", watched)
+    monkeypatch.setattr(edit_moves, "HELD", (2, 1))
+    monkeypatch.setattr(edit_moves, "WORTH_SIFTING", 0)
+    sifted = list(suggestions(draft))
+    assert min(sizes) < 16
+    monkeypatch.setattr(edit_moves, "HELD", ())
+    assert sifted == list(suggestions(draft))
 
 
 def test_saving_asks_before_it_replaces_another_file(tmp_path, monkeypatch):

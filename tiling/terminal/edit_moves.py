@@ -2,6 +2,8 @@
 
 Once the added cell is chosen, one search scores every cell that could be removed: all of them
 become optional, at most one may stay open, and solutions are counted by the open cell.
+Most moves leave far too many solutions to be shown. A much shorter search, in which a few pieces
+may not flip, proves that, since a count can only fall when placements are taken away.
 """
 
 from collections.abc import Iterator
@@ -15,6 +17,8 @@ from tiling.model.grid import Cell
 from tiling.terminal.edit_draft import CELL, GAP, Draft
 
 SHOWN = 5
+HELD = (4, 2)  # how many pieces may not flip, in each of the shorter searches
+WORTH_SIFTING = 20  # solutions: where the moves to beat have fewer, every search is short
 
 
 class Move(NamedTuple):
@@ -56,18 +60,44 @@ def suggestions(draft: Draft, **search: Any) -> Iterator[Suggestions]:
 
     border = {other for cell in draft.cells for other in grid.neighbours(cell)} - draft.cells
     additions = [None, *sorted(border, key=lambda cell: (touching(cell), cell))]
+    handicapped = list(_handicapped(draft))
     best: list[Move] = []
     for done, add in enumerate(additions, 1):
-        ranked = filter(
-            keeps_together, sorted([*best, *moves_adding(draft, add, **search)], key=rank)
-        )
-        best = list(islice(ranked, SHOWN))
+        removable = _removable(draft)
+        if len(best) == SHOWN and best[-1].solutions >= WORTH_SIFTING:
+            for held in handicapped:
+                bounds = moves_adding(held, add, removable, **search)
+                removable -= {m.remove for m in bounds if m.solutions > best[-1].solutions}
+        ranked = sorted([*best, *moves_adding(draft, add, removable, **search)], key=rank)
+        best = list(islice(filter(keeps_together, ranked), SHOWN))
         yield Suggestions(tuple(best), done / len(additions))
 
 
-def moves_adding(draft: Draft, add: Cell | None, **search: Any) -> list[Move]:
+def _removable(draft: Draft) -> frozenset[Cell]:
+    return draft.cells.difference(*(given.cells for given in draft.givens))
+
+
+def _handicapped(draft: Draft) -> Iterator[Draft]:
+    """Drafts with only some of this one's solutions, the fewest first."""
+    grid, out_of_play = draft.grid, draft.switched_off.union(name for name, _ in draft.givens)
+    one_sided = [
+        held
+        for piece in draft.pieces
+        if piece.name not in out_of_play
+        and len((held := piece.replace(flip=False)).orientations(grid))
+        < len(piece.orientations(grid))
+    ]
+    for number in HELD:
+        if len(one_sided) >= number:
+            changed = {piece.name: piece for piece in one_sided[:number]}
+            yield replace(draft, pieces=tuple(changed.get(p.name, p) for p in draft.pieces))
+
+
+def moves_adding(
+    draft: Draft, add: Cell | None, removable: frozenset[Cell] | None = None, **search: Any
+) -> list[Move]:
     """Every move that adds this cell and leaves a solution. Cells under givens stay."""
-    removable = draft.cells.difference(*(given.cells for given in draft.givens))
+    removable = _removable(draft) if removable is None else removable
     wider = after(draft, None, add)
     counts: dict[Cell | None, int] = {}
     if wider.balance()[1] not in (0, 1):
