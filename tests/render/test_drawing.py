@@ -17,7 +17,7 @@ from tiling.render.look import Look
 from tiling.render.outlines import outline
 from tiling.render.palette import PALETTE
 from tiling.render.scene import Mark, Region, Scene
-from tiling.render.staging import position_scene
+from tiling.render.staging import Stage
 from tiling.render.tessellation import TESSELLATIONS
 from tiling.render.text import scene_canvas, solution_text
 
@@ -112,7 +112,7 @@ def test_letters_outline_pieces_and_show_givens_labels_and_optional_cells():
     board = tiling.Board("###/#??", labels={(1, 1, 0): "Oct"})
     pieces = [tiling.Piece("d", "##"), tiling.Piece("e", "#")]
     puzzle = tiling.Puzzle(board, pieces, givens=[("d", [(0, 0), (0, 1)])])
-    assert PLAIN.text(scene_canvas(position_scene(puzzle, puzzle.givens), PLAIN, 9, 20)) == (
+    assert PLAIN.text(scene_canvas(Stage(puzzle).position(puzzle.givens), PLAIN, 9, 20)) == (
         "+-------+---+\n|(d) (d)| . |\n+-------+   |\n| .  Oct  ? |\n+-----------+"
     )
 
@@ -127,7 +127,7 @@ def test_touching_copies_differ_in_colour():
     for pieces in ("domino=any", "trominoes=any"):
         puzzle = tiling.load("4x6", pieces=pieces)
         for solution in tiling.solutions(puzzle, limit=20):
-            owners = position_scene(puzzle, solution.placements).owners()
+            owners = Stage(puzzle).position(solution.placements).owners()
             for cell, region in owners.items():
                 others = filter(None, map(owners.get, puzzle.board.grid.neighbours(cell)))
                 assert all(other is region or other.color != region.color for other in others)

@@ -78,16 +78,6 @@ class Stage:
         return next((color for color in choices if color not in taken), choices[-1])
 
 
-def position_scene(puzzle: Puzzle, placements: Iterable[Placement]) -> Scene:
-    """The board with these pieces on it; the givens appear only if they are among them."""
-    return Stage(puzzle).position(placements)
-
-
-def piece_scene(puzzle: Puzzle, piece: Piece) -> Scene:
-    """One of the puzzle's pieces, in its colour."""
-    return Stage(puzzle).piece(piece)
-
-
 def named(scene: Scene) -> Scene:
     """With each piece's name written on it, unless several pieces all have the same one."""
     if len(scene.regions) > 1 and len({region.name for region in scene.regions}) == 1:

@@ -7,10 +7,8 @@ from tiling.model.colors import RGB
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.text import printable
-from tiling.render.figure import XY, Area, Disc, Figure, Lines, Shape, framed, rounded_corners
-from tiling.render.painting import CELL, scene_figure
+from tiling.render.figure import XY, Area, Disc, Figure, Lines, Shape, rounded_corners
 from tiling.render.palette import hex_code
-from tiling.render.scene import Scene
 from tiling.render.sheets import sheet
 
 
@@ -22,11 +20,6 @@ def puzzle_svg(puzzle: Puzzle) -> str:
 def solution_svg(solution: Solution) -> str:
     """The pieces on the board."""
     return figure_svg(sheet(solution), solution.puzzle.title)
-
-
-def scene_svg(scene: Scene, size: float = CELL) -> str:
-    """A scene with `size` pixels to a cell, and next to no margin."""
-    return figure_svg(framed(scene_figure(scene, size), 1))
 
 
 def figure_svg(figure: Figure, title: str = "") -> str:
