@@ -62,7 +62,7 @@ def test_text_stays_text(tmp_path):
 
 def test_no_challenges_leave_an_old_booklet_alone(cli, tmp_path):
     (path := tmp_path / "b.html").write_text("old")
-    assert cli("challenge", "4x5", "--pieces", "tetrominoes", "-o", path).status == 1
+    assert cli("challenge", "4x5", "--pieces", "tetrominoes", "-o", path).status == 0
     with pytest.raises(tiling.PuzzleError, match="at least one"):
         tiling.booklet([], path)
     assert path.read_text() == "old"

@@ -137,12 +137,12 @@ def test_what_is_printed_is_read_back_with_its_heading(name, cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        ("4x5 --pieces tetrominoes", 1, "no solution: a chessboard colouring"),
-        ("4x4 --pieces tetrominoes:S=any", 1, "no solution"),
+        ("4x5 --pieces tetrominoes", 0, "no solution: a chessboard colouring"),
+        ("4x4 --pieces tetrominoes:S=any", 0, "no solution"),
         ("2x2 --pieces domino=any --count 9", 0, "found 4 challenges"),
-        ("2x2 --pieces domino=any --difficulty expert", 1, "found no challenge"),
-        ("2x2 --pieces domino=any --clues 2", 1, "found no challenge"),
-        ("2x2 --pieces domino=any --clues 0", 1, "no challenge with 0 clues"),
+        ("2x2 --pieces domino=any --difficulty expert", 0, "found no challenge"),
+        ("2x2 --pieces domino=any --clues 2", 0, "found no challenge"),
+        ("2x2 --pieces domino=any --clues 0", 0, "no challenge with 0 clues"),
         ("2x6 --pieces domino=any --difficulty all", 0, "other levels fill in"),
         ("1x4 --pieces domino=any", 0, "only one solution as it is"),
         ("lonpos --difficulty fiendish", 2, "easy, medium, hard, expert or all"),

@@ -57,7 +57,7 @@ def test_a_seed_means_the_same_on_every_machine(cli):
         ("--pieces lonpos --block A1", "--block needs a PUZZLE"),
         ("--pieces lonpos --within 9", "such as 9x9"),
         ("--pieces lonpos -o a.png", "end it in .toml"),
-        ("--pieces lonpos -o no/such/a.toml", "folder does not exist"),
+        ("--pieces lonpos -o no/such/a.toml", "cannot write no/such/a.toml"),
     ],
 )
 def test_bad_input_is_refused_before_any_search(cli, arguments, message):
@@ -74,3 +74,15 @@ def test_the_best_so_far_is_shown_live_and_kept(terminal, tmp_path):
     assert (session.finish(), session.restored) == (130, True)
     assert "1 solution, perimeter" in session.text
     assert tiling.count(tiling.load(tmp_path / "a.toml"), engine="mask").solutions == 1
+
+
+def test_sigterm_keeps_the_best_without_a_terminal_too(cli, tmp_path, monkeypatch):
+    def stop_at_first(_, progress):
+        if progress.boards:
+            assert callable(signal.getsignal(signal.SIGTERM))
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr("tiling.cli.output.ProgressBar.__call__", stop_at_first)
+    arguments = ["--pieces", "tetrominoes", "--seconds", 600, "--threads", 1]
+    assert cli("design", *arguments, "-o", path := tmp_path / "a.toml").status == 130
+    assert tiling.count(tiling.load(path), engine="mask").solutions == 1

@@ -203,6 +203,19 @@ def test_every_grid_has_every_panel_at_80_by_24(name, look):
         assert words in text
 
 
+@pytest.mark.parametrize("rate", [7, 19_488, 123_456, 12_345_678])
+def test_the_rate_keeps_clear_of_its_label(rate):
+    puzzle, look = tiling.load("lonpos-pyramid"), Look(0, unicode=False)
+    walk = Walk(puzzle)
+    canvas = Display(puzzle, walk, look).draw(24, 80, walk.view(), Status(1, rate=rate))
+    assert re.search(r"Rate +\d\S* nodes/s", look.text(canvas))
+
+
+def test_a_recording_of_a_hopeless_puzzle_gives_the_reason(cli, tmp_path):
+    outcome = cli("watch", "1x3", "--pieces", "domino", "--record", tmp_path / "a.gif")
+    assert outcome.out.startswith("0 solutions (complete): the pieces cover 2 cells")
+
+
 def test_a_large_board_falls_back_to_half_blocks():
     puzzle = tiling.load("40x40", pieces="domino=any")
     assert "▄" * 40 in frame(puzzle, look=Look())

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from tiling.cli import options
-from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
 from tiling.cli.puzzle_input import add_puzzle, read_puzzle
 from tiling.design.challenges import USUAL_COUNT, Challenge, challenges, parse_levels
 from tiling.design.difficulty import LEVELS
+from tiling.formats.atomic import check_writable
 from tiling.model.errors import Interrupted
 from tiling.model.puzzle import Puzzle
 from tiling.model.text import plural
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
     levels = parse_levels(args.difficulty)
     if args.output is not None:
         format_of(args.output, FORMATS)
+        check_writable(args.output)
     puzzle = read_puzzle(args)
     search = options.search_options(args)
     del search["threads"]  # the searches are too short to share out
@@ -76,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None and found:
         booklet(found, args.output, title=args.title)
         note(f"wrote {plural(len(found), 'challenge')} to {args.output}")
-    return status or (DONE if found else NOT_FOUND)
+    return status
 
 
 def _print(found: Sequence[Challenge], answers: bool) -> None:

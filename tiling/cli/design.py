@@ -18,9 +18,11 @@ from tiling.cli.puzzle_input import add_puzzle, note_twins, read_puzzle
 from tiling.design.boards import choose_pieces, design_board
 from tiling.design.results import Design, Designs
 from tiling.formats import saving
+from tiling.formats.atomic import check_writable
 from tiling.formats.loading import Options, load_pieces, restricted
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.text import plural, printable
+from tiling.terminal.signals import interrupting_signals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     search = _search(args)
-    if args.output:
+    if args.output is not None:
         _check_output(args.output)
     seed = options.chosen_seed(args)
     try:
@@ -109,16 +111,17 @@ def _refuse(args: argparse.Namespace, names: list[str], cause: str) -> None:
 
 def _check_output(name: str) -> None:
     """Before the search, not after it."""
-    path = Path(name)
-    if saving.format_of(path) == "txt":
+    if saving.format_of(name) == "txt":
         raise PuzzleError("plain text has no room for pieces; write .toml, .xmpuzzle or .dlx")
-    if path.is_dir() or not path.parent.is_dir():
-        cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-        raise PuzzleError(f"cannot write {name}: {cause}")
+    check_writable(name)
 
 
 def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int) -> Designs:
-    with options.cluster_client(args) as client, _display(args, seed) as progress:
+    with (
+        interrupting_signals(),
+        options.cluster_client(args) as client,
+        _display(args, seed) as progress,
+    ):
         return search(client=client, progress=progress)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, note
 from tiling.cli.puzzle_input import add_puzzle, puzzle_options, read_puzzle
+from tiling.formats.atomic import check_writable
 from tiling.formats.loading import load_puzzle
 from tiling.formats.saving import FORMATS
 from tiling.formats.toml_writing import puzzle_toml
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         format_of(args.output, [format for format in FORMATS if format != "txt"])
+        check_writable(args.output)
     draft = _blank(args) if args.puzzle is None else Draft.of(read_puzzle(args))
     source = args.puzzle or ""
     own_file = source if os.path.isfile(source) and source.lower().endswith(".toml") else ""

@@ -4,10 +4,10 @@ import argparse
 import sys
 
 from tiling.cli import options
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, print_json
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
 from tiling.cli.puzzle_input import add_puzzle, note_twins, puzzle_options
 from tiling.design.hints import hint
-from tiling.formats.atomic import atomic_write
+from tiling.formats.atomic import atomic_write, check_writable
 from tiling.formats.givens import with_givens
 from tiling.formats.loading import load_puzzle
 from tiling.model.errors import PuzzleError
@@ -27,6 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.keep == "-" and "-" in (args.puzzle, args.pieces, args.given):
         raise PuzzleError("only one of PUZZLE, --pieces, --given and --keep can be standard input")
+    if args.output == "-" and args.json:
+        raise PuzzleError("--json and -o - both want standard output")
+    if args.output not in (None, "-"):
+        check_writable(args.output)
     # The givens of the puzzle's own file are no moves of the player's.
     start = load_puzzle(args.puzzle, **puzzle_options(args) | {"given": None})
     note_twins(start)
@@ -39,11 +43,14 @@ def run(args: argparse.Namespace) -> int:
         advice = hint(puzzle, keep=start.givens, progress=bar, **search)
     if args.json:
         print_json(advice.to_json())
+    elif args.output == "-":
+        note(str(advice))
+        print(printable(str(advice.position)))
     else:
         print(printable(str(advice)))
         if advice.status != "unsolvable":
             print(f"\n{solution_text(advice.position, sys.stdout)}")
-    if args.output is not None:
+    if args.output not in (None, "-"):
         with atomic_write(args.output) as stream:
             stream.write(f"{advice.position}\n".encode())
     return DONE if advice.status in ("place", "solved") else NOT_FOUND

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tiling.cli.options import add_json
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.formats.atomic import check_writable
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.text import printable
@@ -56,6 +57,7 @@ def check_output(args: argparse.Namespace) -> None:
 
         format_of(args.output, ["gif"])
         importlib.import_module("tiling.render.animation")  # says so if Pillow is missing
+        check_writable(args.output)
 
 
 def note_slow_path() -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from tiling.cli import motion_output
 from tiling.cli.options import add_json, add_memory, positive, seconds
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.formats.atomic import check_writable
 from tiling.formats.decoding import is_file, read_text
 from tiling.formats.messages import within
 from tiling.model.errors import PuzzleError
@@ -187,6 +188,8 @@ def play(_args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> 
 def solve(args: argparse.Namespace, collection: Collection, levels: dict[int, Level]) -> int:
     """Find the fewest pushes."""
     motion_output.check_output(args)
+    if args.save is not None:
+        check_writable(args.save)
     answers: dict[int, SokobanAnswer] = {}
     try:
         if len(levels) > 1 and not (args.watch or args.output):

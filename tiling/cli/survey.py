@@ -9,7 +9,7 @@ from tiling.cli import options
 from tiling.cli.output import DONE, ProgressBar, note
 from tiling.cli.puzzle_input import add_puzzle, read_puzzle
 from tiling.design.surveys import Survey, survey
-from tiling.formats.atomic import atomic_write
+from tiling.formats.atomic import atomic_write, check_writable
 from tiling.model.errors import PuzzleError
 from tiling.solve.reasons import why_none
 
@@ -33,7 +33,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    format = _format(args)
+    path = None if args.output == "-" else args.output
+    format = _format(args, path)
+    if path is not None:
+        check_writable(path)
     puzzle = read_puzzle(args)
     if not puzzle.board.optional:
         note("note: the board has no optional cells; draw each cell that may stay open as ?")
@@ -44,20 +47,20 @@ def run(args: argparse.Namespace) -> int:
         note(f"note: {reason}")
     if args.sort == "solutions":
         result = replace(result, cases=tuple(sorted(result.cases, key=lambda c: c.solutions)))
-    if args.output is not None:
-        with atomic_write(args.output) as stream:
+    if path is not None:
+        with atomic_write(path) as stream:
             text = _text(result, format)
             # Without the mark, Excel reads labels beyond ASCII in the wrong encoding.
             stream.write(text.encode("utf-8" if text.isascii() or format != "csv" else "utf-8-sig"))
-    if args.json or args.output is None:
+    if args.json or path is None:
         print(_text(result, "json" if args.json else format), end="")
     return DONE
 
 
-def _format(args: argparse.Namespace) -> str:
-    if args.json and args.format not in (None, "json") and args.output is None:
+def _format(args: argparse.Namespace, path: str | None) -> str:
+    if args.json and args.format not in (None, "json") and path is None:
         raise PuzzleError(f"--json and --format {args.format} both want standard output; add -o")
-    suffix = os.path.splitext(args.output or "")[1].lower().removeprefix(".")
+    suffix = os.path.splitext(path or "")[1].lower().removeprefix(".")
     return str(args.format or (suffix if suffix in FORMATS else "json" if args.json else "table"))
 
 

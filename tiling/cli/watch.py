@@ -13,7 +13,8 @@ from tiling.model.text import plural, printable
 from tiling.solve.pacing import Pacer
 from tiling.solve.reasons import why_none
 from tiling.solve.walk import Walk
-from tiling.terminal.screen import Screen, has_terminal, interrupting_signals
+from tiling.terminal.screen import Screen, has_terminal
+from tiling.terminal.signals import interrupting_signals
 from tiling.terminal.watch import FLAT_OUT, Watch
 
 DEFAULT_SPEED = 10
@@ -107,7 +108,7 @@ def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
             puzzle, args.record, engine=args.engine, speed=args.speed, frames=frames, progress=bar
         )
     note(f"saved {args.record}")
-    _report(args, count.solutions, count.complete, count.engine, count.seconds)
+    _report(args, count.solutions, count.complete, count.engine, count.seconds, count.reason)
     return DONE
 
 

@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -13,14 +14,38 @@ from tiling.model.errors import PuzzleError
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended without error."""
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
+    with _explained(path):
+        if _is_special(path):
             # A pipe or a device cannot be replaced; a folder fails here with the right message.
             with open(path, "wb") as stream:
                 yield stream
         else:
             with _replacing(Path(os.path.realpath(path))) as stream:
                 yield stream
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise now what `atomic_write` would raise after a long search. Nothing is left behind."""
+    with _explained(path):
+        if os.path.isdir(target := Path(os.path.realpath(path))):
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if not _is_special(path):
+            (draft := _draft_of(target)).touch(exist_ok=False)
+            draft.unlink()
+
+
+def _is_special(path: str | os.PathLike[str]) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -29,7 +54,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    draft = _draft_of(target)
     try:
         with open(draft, "xb") as stream:
             yield stream

@@ -13,7 +13,7 @@ from math import ceil
 
 import numpy as np
 
-from tiling.formats.atomic import atomic_write
+from tiling.formats.atomic import atomic_write, check_writable
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Placement, Puzzle
@@ -68,6 +68,7 @@ def poster(
         raise PuzzleError(f"a poster's cell is 1 to {LARGEST_CELL} pixels, not {cell}")
     if not is_svg:
         import_module("tiling.render.raster")  # without Pillow, say so before the search
+    check_writable(path)
     if isinstance(encoding := encode_or_explain(puzzle), str):
         return Poster(0, reason=encoding)
 

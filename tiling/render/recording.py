@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tiling.formats.atomic import check_writable
 from tiling.jobs.counting import Count
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
@@ -20,6 +21,7 @@ from tiling.render.scene import Scene
 from tiling.render.sheets import MARGIN
 from tiling.render.staging import Stage
 from tiling.solve.pacing import Pacer
+from tiling.solve.reasons import why_none
 from tiling.solve.walk import View, Walk
 
 FRAMES = 120
@@ -50,6 +52,7 @@ def record(
         raise PuzzleError(f"a recording has 2 to {MOST_FRAMES} frames, not {frames}")
     if speed is not None and not speed >= 1:
         raise PuzzleError(f"a speed is 1 or more steps a second, not {speed}")
+    check_writable(path)
     started = time.perf_counter()
     pacer = Pacer(Walk(puzzle, engine))
     studio = _Studio(puzzle, pacer.walk)
@@ -71,7 +74,8 @@ def record(
             progress(Progress(0.5 + (drawn.fraction or 0) / 2, view.solutions))
 
     save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, second_half)
-    return Count(view.solutions, view.finished, pacer.walk.engine, 1, searching)
+    reason = why_none(puzzle) if view.finished and not view.solutions else None
+    return Count(view.solutions, view.finished, pacer.walk.engine, 1, searching, reason=reason)
 
 
 def _schedule(speed: float | None, frames: int) -> Iterator[tuple[float, float]]:

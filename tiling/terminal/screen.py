@@ -5,9 +5,8 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from types import FrameType
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
 from typing import NamedTuple, Self
 
 import blessed
@@ -17,6 +16,7 @@ from tiling.model.grid import Cell
 from tiling.render.canvas import Canvas, Glyph, text_width
 from tiling.render.look import RESET, Look
 from tiling.render.palette import DIM
+from tiling.terminal.signals import handled, interrupting_signals, signals_held
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
@@ -58,7 +58,7 @@ class Screen:
     def __enter__(self) -> Self:
         try:
             self._handlers.enter_context(interrupting_signals())
-            self._handlers.enter_context(_handled("SIGTSTP", self._suspend))
+            self._handlers.enter_context(handled("SIGTSTP", self._suspend))
             self._take_over()
         except BaseException:
             self.__exit__()
@@ -152,7 +152,7 @@ class Screen:
             sys.stdout.flush()
 
     def _take_over(self) -> None:
-        with _signals_held():
+        with signals_held():
             self._modes.enter_context(self._terminal.cbreak())
             self._modes.enter_context(self._terminal.fullscreen())
             self._modes.enter_context(self._terminal.hidden_cursor())
@@ -161,7 +161,7 @@ class Screen:
 
     def _give_back(self) -> None:
         # A terminal that has gone fails in several ways, and has nothing left to restore.
-        with _signals_held(), suppress(Exception):
+        with signals_held(), suppress(Exception):
             self._modes.close()
 
     def _suspend(self, *_: object) -> None:
@@ -199,40 +199,6 @@ def _changed_runs(before: list[Glyph], after: list[Glyph]) -> Iterator[tuple[int
             start = column
         last = column
     yield start, last + 1
-
-
-@contextmanager
-def interrupting_signals() -> Iterator[None]:
-    """Inside it SIGTERM and SIGHUP raise KeyboardInterrupt."""
-    interrupt = signal.default_int_handler
-    with _handled("SIGTERM", interrupt), _handled("SIGHUP", interrupt):
-        yield
-
-
-@contextmanager
-def _handled(name: str, handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """Leaves alone a signal that the system lacks, or that `nohup` has switched off."""
-    number = getattr(signal, name, None)
-    if number is None or signal.getsignal(number) == signal.SIG_IGN:
-        yield
-        return
-    before = signal.signal(number, handler)
-    try:
-        yield
-    finally:
-        signal.signal(number, before)
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    """A second Ctrl-C must not leave the terminal half restored."""
-    held: list[int] = []
-    with ExitStack() as handlers:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            handlers.enter_context(_handled(name, lambda number, _: held.append(number)))
-        yield
-    if held:
-        signal.raise_signal(held[0])
 
 
 def _reattach_keyboard() -> None:

@@ -198,7 +198,7 @@ class Display:
             "Nodes": _counted(view.nodes, width - 6),
             "Dead ends": _counted(view.dead_ends, width - 10),
             "Depth": str(view.depth),
-            "Rate": f"{_counted(round(status.rate), 6)} nodes/s",
+            "Rate": f"{_counted(round(status.rate), min(width - 13, 6))} nodes/s",
             "Elapsed": f"{minutes // 60}:{minutes % 60:02}:{seconds:02}",
             "Speed": _pace(view, status),
         }
