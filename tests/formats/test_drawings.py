@@ -105,6 +105,13 @@ def test_unseen_characters_do_not_turn_a_drawing_into_dlx_text(file, row):
     assert load_board(file(row * 2)) == Board("#./#.")
 
 
+def test_emoji_from_a_phone_on_the_command_line():
+    cell = "⬛\ufe0f"
+    assert (
+        tiling.count(tiling.load(f"{cell * 2}/{cell * 2}", pieces=f"{cell * 2}=2")).solutions == 2
+    )
+
+
 @settings(max_examples=120)
 @given(
     rows=st.lists(st.text("##.?", min_size=1, max_size=6), min_size=1, max_size=5),

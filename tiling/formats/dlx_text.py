@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tiling.formats.drawings import is_drawn
-from tiling.formats.layout import as_seen
 from tiling.formats.messages import at_line, on_line, quoted, suggestion
 from tiling.model import limits
 from tiling.model.cover_problem import CoverProblem, Item, Option
@@ -23,7 +22,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def looks_like_dlx(text: str) -> bool:
     """Whether the lines near the top are words of the first line, and more than a drawing."""
-    lines = [as_seen(line) for _, line in islice(_lines(text), 50)]
+    lines = [line for _, line in islice(_lines(text), 50)]
     if lines and re.match(r"\s*\|[^|\n]*[a-z]{3}[^|\n]*\n", text):
         return True  # it opens with a comment
     if not lines or len(lines[0]) > limits.TEXT_LENGTH.most:

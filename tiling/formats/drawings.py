@@ -13,6 +13,7 @@ from tiling.formats.layout import (
     TRUTH_VALUES,
     Layout,
     Line,
+    as_seen,
     is_rule,
     lines_of,
     read_layout,
@@ -68,7 +69,7 @@ def marks_in(text: str) -> set[str]:
     for word, mark in TRUTH_VALUES.items():
         if word in text and any(delimiter in text for delimiter in DELIMITERS):
             text = re.sub(rf'(?<![^,;\t"]){word}(?![^,;\t"])', mark, text)
-    return set(text) - _PUNCTUATION
+    return set(as_seen(text)) - _PUNCTUATION
 
 
 def is_drawn(text: str) -> bool:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar
 from tiling.formats.decoding import FilePath, read_text, source_name
 from tiling.formats.draft import Draft
 from tiling.formats.drawings import is_drawn, is_size, read_drawing, read_size
-from tiling.formats.layout import as_seen
 from tiling.formats.messages import within
 from tiling.formats.puzzle_toml import SpecReader, read_puzzle_toml
 from tiling.formats.toml_tables import looks_like_toml, parse_toml
@@ -69,7 +68,7 @@ def _recognised(
         return read_puzzle_toml(table, read_spec)
     if re.search(_SAVETXT, text[:200]):
         text = re.sub(_SAVETXT, r"\1", text)
-    if suffix == ".dlx" or not is_drawn(as_seen(text[:100_000]).replace("\n", " ")):
+    if suffix == ".dlx" or not is_drawn(text[:100_000].replace("\n", " ")):
         from tiling.formats.dlx_text import looks_like_dlx, read_dlx
 
         if suffix == ".dlx" or looks_like_dlx(text):
