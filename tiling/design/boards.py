@@ -17,6 +17,7 @@ from tiling.design.brief import BOARDS, SOLUTIONS, Brief, Goal, board_brief, cho
 from tiling.design.crew import Schedule, cluster_reports, local_reports
 from tiling.design.ledger import STEPS_PER_WORK, Ledger
 from tiling.design.results import DesignProgress, Designs
+from tiling.model.arguments import check_whole
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
@@ -60,7 +61,7 @@ def design_board(
     holds what was proved by then.
     """
     if holes is not None:
-        _check_whole("holes", holes, 0)
+        check_whole("holes", holes, 0)
     brief = board_brief(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
     return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
 
@@ -90,16 +91,11 @@ def choose_pieces(
     return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
 
 
-def _check_whole(name: str, value: int, least: int) -> None:
-    if not isinstance(value, int) or value < least:
-        raise PuzzleError(f"{name} is a whole number, {least} or more, not {value!r}")
-
-
 def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    _check_whole("solutions", solutions, 1)
-    _check_whole("count", count, 1)
-    _check_whole("seed", seed, 0)
+    check_whole("solutions", solutions, 1)
+    check_whole("count", count, 1)
+    check_whole("seed", seed, 0)
     SOLUTIONS.check(solutions)
     BOARDS.check(count)
     return Goal(solutions, bool(distinct), count, seed)
@@ -123,7 +119,7 @@ class _Search:
 
     def __post_init__(self) -> None:
         if self.work is not None:
-            _check_whole("work", self.work, 1)
+            check_whole("work", self.work, 1)
         if self.seconds is None:
             self._limit = math.inf if self.work else DEFAULT_SECONDS
         elif isinstance(self.seconds, int | float) and self.seconds > 0:

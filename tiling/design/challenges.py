@@ -11,6 +11,7 @@ from tiling.design.completions import Completer, Pieces
 from tiling.design.difficulty import LEVELS
 from tiling.design.difficulty import difficulty as grade
 from tiling.design.pulse import Pulse
+from tiling.model.arguments import check_kind, check_whole
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle
@@ -74,9 +75,12 @@ def challenges(
     search is exhaustive, and the default is all there are. `difficulty` is one level, several that
     share the count, or `"all"`. On Ctrl-C, `Interrupted.result` holds those found so far.
     """
+    check_kind(puzzle, Puzzle)
     levels: Sequence[str | None] = parse_levels(difficulty)
-    _check_number("count", count, 1)
-    _check_number("clues", clues, 0)
+    if count is not None:
+        check_whole("count", count, 1)
+    if clues is not None:
+        check_whole("clues", clues, 0)
     if count is None and clues != 1:
         count = USUAL_COUNT
     if isinstance(encoding := encode_or_explain(puzzle), str):
@@ -102,11 +106,6 @@ def parse_levels(difficulty: str | Iterable[str] | None) -> list[str]:
     if unknown := asked - {*LEVELS, "all"}:
         raise PuzzleError(f"a difficulty is {', '.join(LEVELS)} or all, not {min(unknown)!r}")
     return [level for level in LEVELS if asked & {level, "all"}]
-
-
-def _check_number(name: str, value: int | None, least: int) -> None:
-    if value is not None and (not isinstance(value, int) or value < least):
-        raise PuzzleError(f"{name} is a whole number from {least}, not {value!r}")
 
 
 def _easiest_first(found: list[Challenge]) -> list[Challenge]:

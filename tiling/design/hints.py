@@ -7,6 +7,7 @@ from typing import Any, Literal
 from tiling.design.completions import Completer
 from tiling.design.lifting import pieces_to_lift
 from tiling.design.pulse import Pulse
+from tiling.model.arguments import check_kind
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.puzzle import Placement, Puzzle
@@ -75,6 +76,7 @@ def hint(
 
     The givens in `keep`, such as the clues of a challenge, are never lifted.
     """
+    check_kind(puzzle, Puzzle)
     start = puzzle.replace(givens=keep)
     if strays := [given for given in start.givens if given not in puzzle.givens]:
         where = puzzle.board.name_of(strays[0].cells[0])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tiling.jobs.open_cells import count_by_open_cells
+from tiling.model.arguments import check_kind
 from tiling.model.grid import Cell, reading_order
 from tiling.model.progress import ProgressCallback
 from tiling.model.puzzle import Puzzle
@@ -88,6 +89,7 @@ def survey(
 
     Cases are in the reading order of their open cells.
     """
+    check_kind(puzzle, Puzzle)
     counts = count_by_open_cells(
         puzzle, engine=engine, threads=threads, memory=memory, progress=progress
     )

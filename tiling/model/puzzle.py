@@ -60,7 +60,7 @@ class Puzzle:
         return hash(self._meaning())
 
     def _meaning(self) -> tuple[object, ...]:
-        """On a board it no longer matters where, or for which grid, a piece was drawn."""
+        """On a board it does not matter where, or for which grid, a piece was drawn."""
         pieces = tuple(
             (
                 (piece.name, piece.count, piece.flip, piece.rotate, piece.color),

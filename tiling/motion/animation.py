@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
+from tiling.model.arguments import check_kind
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.motion.answer import Answer
@@ -21,6 +22,7 @@ def animate(
     """Write the solution as a GIF, at `speed` steps a second. Needs Pillow."""
     from tiling.render.animation import MOST_FRAMES, write_gif
 
+    check_kind(answer, Answer, "motion.slide")
     if not answer.solved:
         raise PuzzleError(f"there is no solution to animate: {answer.reason}")
     if speed is not None and not 0 < speed < float("inf"):

@@ -14,6 +14,7 @@ from math import ceil
 import numpy as np
 
 from tiling.formats.atomic import atomic_write, check_writable
+from tiling.model.arguments import check_kind
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Placement, Puzzle
@@ -63,6 +64,7 @@ def poster(
 
     `aspect` is the width over the height, as a number or as `16:9`; `cell` is in pixels.
     """
+    check_kind(puzzle, Puzzle)
     is_svg, ratio, budget = format_of(path) == "svg", parse_aspect(aspect), parse_size(memory)
     if cell is not None and not 1 <= cell <= LARGEST_CELL:
         raise PuzzleError(f"a poster's cell is 1 to {LARGEST_CELL} pixels, not {cell}")

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from tiling.formats.atomic import check_writable
 from tiling.jobs.counting import Count
+from tiling.model.arguments import check_kind
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle
@@ -47,6 +48,7 @@ def record(
 
     `speed` is in steps a second. Without it the search starts step by step and then gathers pace.
     """
+    check_kind(puzzle, Puzzle)
     format_of(path, ["gif"])
     if not 2 <= frames <= MOST_FRAMES:
         raise PuzzleError(f"a recording has 2 to {MOST_FRAMES} frames, not {frames}")

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from tiling.model.arguments import check_kind
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.text import plural
@@ -59,6 +60,7 @@ def solve_npuzzle(
 
     `progress` hears a fraction while tables are built or rows placed, and a count while searching.
     """
+    check_kind(puzzle, NPuzzle, "motion.load_npuzzle")
     optimal = wants_optimal(puzzle, optimal)
     started, tally = time.perf_counter(), Tally(progress)
 

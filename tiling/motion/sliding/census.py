@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tiling.model.arguments import check_kind
 from tiling.model.board import Board
 from tiling.model.errors import Interrupted
 from tiling.model.piece import Piece
@@ -76,6 +77,7 @@ def census(
     progress: ProgressCallback | None = None,
 ) -> Census:
     """Survey every way that the puzzle's pieces can lie in its tray, without being turned."""
+    check_kind(puzzle, SlidingPuzzle, "motion.load_sliding")
     check_metric(metric)
     ceiling, started, tally = parse_size(memory), time.perf_counter(), Tally(progress)
     tray, layouts = Tray(puzzle), None

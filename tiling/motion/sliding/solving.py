@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from tiling.model.arguments import check_kind
 from tiling.model.errors import Interrupted, PuzzleError
 from tiling.model.progress import ProgressCallback
 from tiling.model.resources import parse_size
@@ -68,6 +69,7 @@ def slide(
     progress: ProgressCallback | None = None,
 ) -> SlidingAnswer:
     """A shortest solution, in moves (one piece, any distance) or in steps (one cell)."""
+    check_kind(puzzle, SlidingPuzzle, "motion.load_sliding")
     check_metric(metric)
     started, tally = time.perf_counter(), Tally(progress)
 
