@@ -4,13 +4,23 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tiling.cli.main import main
+from tiling.solve import compiled
 
 pytest_plugins = ["tests.pty_screen"]
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("compiled") and not compiled.AVAILABLE:
+        pytest.skip("needs the compiled core")
 
 
 class Outcome(NamedTuple):

@@ -44,6 +44,11 @@ EXAMPLES = """\
 class Parser(argparse.ArgumentParser):
     """Reports a bad argument as any other bad input is reported."""
 
+    def _get_formatter(self) -> argparse.HelpFormatter:
+        # Left to find the width itself, argparse imports shutil and three compressors on every run.
+        width = os.get_terminal_size().columns if os.isatty(1) else 0
+        return self.formatter_class(prog=self.prog, width=(width or 80) - 2)  # type: ignore[call-arg]
+
     def error(self, message: str) -> NoReturn:
         raise PuzzleError(f"{message} (see `{self.prog} --help`)")
 

@@ -3,10 +3,11 @@
 import argparse
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from tiling.cli.output import note
+from tiling.model.errors import PuzzleError
 from tiling.model.resources import parse_size
 
 
@@ -27,9 +28,18 @@ def positive(text: str) -> int:
 
 def seconds(text: str) -> float:
     """An argument that is a time above 0."""
-    if not 0 < (value := float(text)) < float("inf"):
-        raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
-    return value
+    with suppress(ValueError):
+        if 0 < (value := float(text)) < float("inf"):
+            return value
+    raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
+
+
+def size(text: str) -> int:
+    """An argument that is an amount of memory."""
+    try:
+        return parse_size(text)
+    except PuzzleError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +52,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 def add_memory(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--memory", type=parse_size, default="1G", metavar="SIZE", help="a ceiling (default: 1G)"
+        "--memory", type=size, default="1G", metavar="SIZE", help="a ceiling (default: 1G)"
     )
 
 

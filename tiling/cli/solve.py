@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
 from tiling.cli.puzzle_input import add_puzzle, read_problem
-from tiling.formats.atomic import atomic_write
+from tiling.formats.atomic import atomic_write, check_writable
 from tiling.model.errors import PuzzleError
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
         raise PuzzleError(f"an exact cover problem has no board to write as {form}")
     if form == "png":
         import tiling.render.raster  # noqa: F401  (says how to install Pillow, before the search)
+    if args.output:
+        check_writable(args.output)
     search = options.search_options(args)
     del search["threads"]  # one thread keeps the order of solutions the same on every run
     limit = args.limit or (None if args.all else 1)

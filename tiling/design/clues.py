@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from tiling.design.completions import Completer, Pieces
-from tiling.jobs.sampling import Choice, RandomSolutions
+from tiling.jobs.sampling import RandomSolutions
 from tiling.solve.listing import option_rows
 
 GUESSES = 100  # random sets of clues to try on one answer
@@ -59,16 +59,9 @@ class Answer:
 def varied_answers(completer: Completer, seed: int) -> Iterator[Pieces]:
     """Solutions at random, without end, if there are any."""
     puzzle, engine, memory = completer.encoding.puzzle, completer.engine, completer.memory
-    draws = _Varied(puzzle, seed, engine, memory, completer.pulse)
+    # A uniform draw can cost several counts, and variety is all that a booklet needs.
+    draws = RandomSolutions(puzzle, seed, engine, memory, completer.pulse, uniform=False)
     return cycle(completer.options_of(solution.placements) for solution in draws)
-
-
-class _Varied(RandomSolutions):
-    """A uniform draw can cost several counts, and variety is all that a booklet needs."""
-
-    def _choices(self) -> Iterator[Choice]:
-        yield from self._stirred()
-        yield from self._listed()
 
 
 def single_clues(completer: Completer, chance: random.Random) -> Iterator[tuple[Pieces, Pieces]]:

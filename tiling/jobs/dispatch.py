@@ -13,6 +13,8 @@ from tiling.solve.planning import SECOND
 
 PART_SECONDS = 2.0  # long enough to merge well, short enough to lose
 SHORTEST_PART = 0.05
+PATIENCE = 5.0
+SLOWEST_PACE = SECOND - 3  # below this, parts would be all planning and no search
 POLL_SECONDS = 0.05
 
 
@@ -124,7 +126,7 @@ class Dispatcher:
                 self._memory,
                 part,
                 log_allowance,
-                PART_SECONDS,
+                PATIENCE,
             )
         )
         self._running[future] = part
@@ -139,7 +141,9 @@ class Dispatcher:
         self.outcomes(outcome)
         if outcome.gave_up:
             self._log_pace -= 0.5
-        elif not outcome.children and outcome.seconds > SHORTEST_PART / 2:
-            self._log_pace += (part.log_cost - log2(outcome.seconds) - self._log_pace) / 3
-        elif not outcome.children:
-            self._log_pace = max(self._log_pace, part.log_cost - log2(SHORTEST_PART / 2))
+        elif not outcome.children and part.log_cost > 0:
+            measured = part.log_cost - log2(max(outcome.search_seconds, 1e-3))
+            # A part that was over at once says only that the pace is at least that.
+            if outcome.search_seconds > SHORTEST_PART / 2 or measured > self._log_pace:
+                self._log_pace += (measured - self._log_pace) / 3
+        self._log_pace = max(self._log_pace, SLOWEST_PACE)

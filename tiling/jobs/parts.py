@@ -14,7 +14,6 @@ from tiling.solve.cover import Cover, Order, Weights
 from tiling.solve.planning import Plan, plan, rough_cost
 from tiling.solve.task import Task
 
-OVERRUN = 3  # a part that takes this many times its allowance is given up and divided
 MOST_COMPARED = 32  # among more options than this, few others clash with all
 
 
@@ -35,7 +34,7 @@ class Assignment(NamedTuple):
     memory: int
     part: Part
     log_allowance: float
-    seconds: float  # what that allowance is expected to take
+    patience: float  # seconds, after which a part that looked small is divided all the same
 
 
 class Outcome(NamedTuple):
@@ -44,13 +43,14 @@ class Outcome(NamedTuple):
     solutions: int = 0
     children: Sequence[Part] = ()
     seconds: float = 0.0
+    search_seconds: float = 0.0  # without planning and dividing
     nodes: int = 0
     gave_up: bool = False
 
 
 def work(assignment: Assignment, report: Callable[[int, float], None] | None = None) -> Outcome:
     """Count a part or divide it. `report` gets the count and fraction so far, and may raise."""
-    cover, orders, engine, memory, part, log_allowance, seconds = assignment
+    cover, orders, engine, memory, part, log_allowance, patience = assignment
     started = time.monotonic()
     rough = Plan(engine, cover, part.weights, orders[0], part.log_cost)
     if part.log_cost > log_allowance and (children := _children(rough, part)):
@@ -59,7 +59,8 @@ def work(assignment: Assignment, report: Callable[[int, float], None] | None = N
     search = plan(Task(cover, part.weights, orders), engine, lambda: report(0, 0)).start(
         memory=memory
     )
-    deadline = started + OVERRUN * seconds
+    searching = time.monotonic()
+    deadline = searching + patience
     while not search.finished:
         search.advance()
         report(search.solutions, search.fraction)
@@ -67,9 +68,10 @@ def work(assignment: Assignment, report: Callable[[int, float], None] | None = N
             # What it had found is dropped; the children will find it again.
             worse = part._replace(log_cost=max(part.log_cost, log_allowance) + 3)
             if children := _children(rough, worse, floor=worse.log_cost - 1):
-                return Outcome(0, children, time.monotonic() - started, search.nodes, True)
+                return Outcome(0, children, time.monotonic() - started, 0, search.nodes, True)
             deadline = float("inf")
-    return Outcome(search.solutions, (), time.monotonic() - started, search.nodes)
+    now = time.monotonic()
+    return Outcome(search.solutions, (), now - started, now - searching, search.nodes)
 
 
 def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:

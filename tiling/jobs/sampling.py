@@ -29,7 +29,7 @@ Choice = list[int]  # a solution's options
 
 LONGEST_COUNT = SECOND + 6  # about a minute: a uniform draw costs a few counts
 MOST_MERGING_COST = SECOND + 13  # the probes overrate a count that lives on merging, so it is tried
-MOST_MERGING_NODES = 3 * 10**8
+MOST_MERGING_NODES = 10**8
 MOST_REPEATS = 50  # in a row, from stirring, before the rest is simply listed
 
 
@@ -43,8 +43,9 @@ class RandomSolutions:
         engine: str,
         memory: int,
         progress: ProgressCallback | None,
+        uniform: bool = True,
     ) -> None:
-        self.uniform = True
+        self.uniform = uniform
         self._engine, self._memory, self._progress = engine, memory, progress
         self._random = random.Random(seed)
         self._seen: set[frozenset[int]] = set()
@@ -69,8 +70,7 @@ class RandomSolutions:
                 yield encoding.solution(options)
 
     def _choices(self) -> Iterator[Choice]:
-        chosen = plan(self._task, self._engine, self._tick)
-        if self._can_count(chosen):
+        if self.uniform and self._can_count(chosen := plan(self._task, self._engine, self._tick)):
             if chosen.forecast:
                 yield from self._swept(chosen)
             yield from self._shuffled()
@@ -92,9 +92,7 @@ class RandomSolutions:
 
     def _swept(self, chosen: Plan) -> Iterator[Choice]:
         """Until listing them all would have been quicker."""
-        assert chosen.forecast
-        log_listing = max(chosen.forecast.log_unmerged_cost, chosen.forecast.log_solutions + 10)
-        for _ in range(int(2 ** min(log_listing - max(chosen.log_cost, 20) - 2, 60))):
+        for _ in range(_affordable_draws(chosen)):
             seed = self._random.getrandbits(64)
             search = SweepDraw(
                 chosen.cover, chosen.weights, chosen.order, seed=seed, memory=self._memory
@@ -140,6 +138,12 @@ class RandomSolutions:
             choice = stir(self._encoding.cover, choice, self._random, self._tick)
             repeats = repeats + 1 if frozenset(choice) in self._seen else 0
             yield choice
+
+
+def _affordable_draws(chosen: Plan) -> int:
+    assert chosen.forecast
+    log_listing = max(chosen.forecast.log_unmerged_cost, chosen.forecast.log_solutions + 10)
+    return int(2 ** min(log_listing - max(chosen.log_cost, 20) - 2, 60))
 
 
 def random_solutions(

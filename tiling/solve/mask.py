@@ -177,7 +177,8 @@ class MaskSearch(SteppableSearch):
         chunk = max(1, min(self._chunk, steps // (4 if steps > 1000 else 16)))
         while steps > 0 and not self.finished:
             before = self._stack[-1]
-            rows, visited = self._visit(chunk)
+            singly = until_solution and before.level == self._cover.cells
+            rows, visited = self._visit(1 if singly else chunk)
             found.append(rows)
             if rows and until_solution:
                 break
@@ -205,8 +206,10 @@ class MaskSearch(SteppableSearch):
         if len(self._stack) < 2:
             return Position([], None, 0)
         *below, top = self._stack
-        state, path = below[-1].start, []
-        for frame in reversed(below):
+        # In a batch of finished states, the one just visited.
+        frames = self._stack if top.level == self._cover.cells and top.end else below
+        state, path = frames[-1].start, []
+        for frame in reversed(frames):
             path.append(int(frame.options[state]))
             state = frame.parents[state]
         path = [option for option in reversed(path) if option >= 0]
@@ -245,14 +248,18 @@ def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> t
     spans = [_span(cover, order) for order in orders]
     ranked = sorted(range(len(orders)), key=spans.__getitem__)
     affordable = max(1, PROBED_CELLS // max(cover.cells, 1))
-    searches = [MaskSearch(cover, weights, orders[index]) for index in ranked[:affordable]]
+    searches = (MaskSearch(cover, weights, orders[index]) for index in ranked[:affordable])
     beam = 64
     while True:
-        costs = {search: search.probe(beam, beam)[0] for search in searches}
-        searches = sorted(searches, key=costs.__getitem__)[: (len(searches) + 2) // 3]
-        if len(searches) == 1 or costs[searches[0]] < log2(100 * beam * (cover.cells + 1)):
-            return searches[0].order, costs[searches[0]]
-        beam *= 4
+        costs = {}
+        for search in searches:
+            costs[search] = search.probe(beam, beam)[0]
+            if costs[search] < log2(5000 * (cover.cells + 1)):  # more probes would cost more
+                return search.order, costs[search]
+        best = sorted(costs, key=costs.__getitem__)[: (len(costs) + 2) // 3]
+        if len(best) == 1:
+            return best[0].order, costs[best[0]]
+        searches, beam = (search for search in best), 4 * beam
 
 
 def _span(cover: Cover, order: Order) -> int:

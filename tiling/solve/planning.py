@@ -180,7 +180,7 @@ class _Tournament:
             best, beam = ranked[0], 4 * beam
             assert best.forecast
             affordable = (self._allowance(best, PLANNING_SHARE) - self._spent) / (
-                2.5 * best.forecast.probe_cost
+                2.5 * best.forecast.probe_cost + 1
             )
             rivals = [each for each in ranked if each.log_cost < best.log_cost + 1.5]
             rivals = rivals[: min(len(ranked) // 2 + 1, max(0, int(affordable)))]

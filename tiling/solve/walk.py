@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tiling.model.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.resources import DEFAULT_MEMORY
 from tiling.model.solution import Solution
 from tiling.solve import compiled
 from tiling.solve.dlx import DlxSearch
@@ -33,10 +34,11 @@ class View(NamedTuple):
 class Walk:
     """Visits every solution, with no use of symmetry. Without the compiled core it uses mask."""
 
-    def __init__(self, puzzle: Puzzle, engine: str = "dlx") -> None:
+    def __init__(self, puzzle: Puzzle, engine: str = "dlx", memory: int = DEFAULT_MEMORY) -> None:
         if engine not in ("dlx", "mask"):
             raise PuzzleError(f"the engines that can be watched are dlx and mask, not {engine}")
         self.engine = engine if compiled.AVAILABLE else "mask"
+        self._memory = memory
         self._encoding = encode(puzzle)
         self._search = self._start()
         self._row_size = 4 * self._encoding.cover.longest_solution
@@ -52,13 +54,13 @@ class Walk:
 
         orders = scan_orders(encoding.puzzle.board.grid, encoding.cells)
         order, _ = quickest_order(cover, cover.all_options, orders)
-        return MaskSearch(cover, cover.all_options, order, listing=True)
+        return MaskSearch(cover, cover.all_options, order, listing=True, memory=self._memory // 2)
 
     def advance(self, steps: int, until_solution: bool = False) -> None:
         """Put down or take up that many pieces; mask takes large numbers only roughly."""
         if rows := self._search.step(steps, until_solution):
             self._latest = rows[-self._row_size :]
-            if len(self._kept) < KEPT_BYTES:
+            if len(self._kept) < min(KEPT_BYTES, self._memory // 2):
                 self._kept += rows
 
     def view(self) -> View:
