@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from hypothesis import strategies as st
 
-from tiling import Board, Piece, Puzzle
+from tiling import Board, Piece, Puzzle, count
 from tiling.model.cover_problem import CoverProblem, Item
 from tiling.model.grid import GRIDS, SQUARE, transform
 
@@ -162,5 +162,9 @@ def all_covers(problem):
     return set(filter(solves, subsets))
 
 
-puzzles = st.randoms(use_true_random=True).map(random_puzzle)
+def is_listable(puzzle):
+    return count(puzzle, limit=500, engine="mask", threads=1).complete
+
+
+puzzles = st.randoms(use_true_random=True).map(random_puzzle).filter(is_listable)
 problems = st.randoms(use_true_random=True).map(random_problem)

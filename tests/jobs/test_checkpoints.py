@@ -87,10 +87,10 @@ def test_a_process_killed_at_random_moments_loses_nothing(tmp_path, puzzle, answ
     ],
 )
 def test_a_count_resumes_with_other_settings(tmp_path, small_steps, first, second):
-    puzzle, path = tiling.load("4x15", pieces="pentominoes"), tmp_path / "c"
+    puzzle, path = tiling.load("soma"), tmp_path / "c"
     stop_early(puzzle, path, engine=first, threads=1)
     result = tiling.count(puzzle, checkpoint=path, engine=second, threads=3, distinct=True)
-    assert (result.solutions, result.distinct) == (1472, 368)
+    assert (result.solutions, result.distinct) == (11_520, 240)
 
 
 @pytest.mark.compiled
@@ -121,8 +121,7 @@ def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch):
         return outcomes[-1]
 
     monkeypatch.setattr(dispatch, "work", work)
-    puzzle = tiling.load("4x15", pieces="pentominoes")
-    assert tiling.count(puzzle, engine="mask", threads=2).solutions == 1472
+    assert tiling.count(tiling.load("soma"), engine="mask", threads=2).solutions == 11_520
     assert outcomes[0].gave_up
 
 
@@ -189,10 +188,10 @@ def test_a_full_disk_keeps_the_last_good_file(tmp_path, small_steps, monkeypatch
 @pytest.mark.parametrize(
     ("name", "source", "pieces", "solutions", "distinct"),
     [
-        ("parts", "4x15", "pentominoes", 1472, 368),
+        ("parts", "6x10", "pentominoes", 9356, 2339),
         ("finished", "6x6", "domino=any", 6728, 930),
         pytest.param(
-            "table", "8x8", "tetrominoes=any", 19_077_209_438, None, marks=pytest.mark.compiled
+            "table", "12x12", "domino=72", 53_060_477_521_960_000, None, marks=pytest.mark.compiled
         ),
     ],
 )

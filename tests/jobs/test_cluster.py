@@ -57,10 +57,10 @@ def test_a_worker_dies_in_mid_run(farm, small_steps, tmp_path):
             workers[0].kill()
             killed_at.append(report.fraction)
 
-    puzzle = tiling.load("4x15", pieces="pentominoes")
+    puzzle = tiling.load("soma")
     options = {"client": client, "checkpoint": tmp_path / "c", "progress": progress}
     result = tiling.count(puzzle, distinct=True, engine="mask", **options)
-    assert (result.solutions, result.distinct) == (1472, 368)
+    assert (result.solutions, result.distinct) == (11_520, 240)
     assert killed_at[0] < 1
 
 

@@ -37,7 +37,7 @@ def test_cell_colours_break_symmetry():
 @pytest.mark.parametrize(
     ("source", "options", "words"),
     [
-        ("5x8", {"pieces": "tetrominoes=2,tetrominoes:O"}, "cover 44 cells and the board has 40"),
+        ("5x8", {"pieces": "tetrominoes=2,domino=2"}, "cover 44 cells and the board has 40"),
         ("9x9", {"pieces": "pentominoes,trominoes=3"}, "to leave 3 cells open, draw"),
         ("3x3", {"pieces": "domino=any"}, "no choice of the pieces covers exactly 9 cells"),
         ("2x30", {"pieces": "pentominoes"}, "fits nowhere"),
