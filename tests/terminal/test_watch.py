@@ -227,7 +227,27 @@ def test_seeking_stops_at_each_solution(engine):
     pacer = Pacer(Walk(tiling.load("2x4", pieces="domino=any"), engine))
     counts = []
     while not pacer.view.finished:
-        pacer.seek(60, exactly=True)
+        pacer.run(60, until_solution=True)
         counts.append(pacer.view.solutions)
     assert counts[:5] == [1, 2, 3, 4, 5]
     assert counts[-1] == 5
+
+
+@pytest.mark.parametrize("engine", ["dlx", "mask"])
+def test_seeking_after_a_fast_run_shows_the_very_next_solution(engine):
+    walk = Walk(tiling.load("6x8", pieces="domino=any"), engine)
+    walk.advance(20_000)
+    pacer = Pacer(walk)
+    for _ in range(5):
+        found = pacer.view.solutions
+        pacer.run(60, until_solution=True)
+        assert pacer.view.solutions == found + 1
+        assert set(pacer.view.placements) == set(walk.latest().placements)
+
+
+def test_the_memory_ceiling_reaches_the_search(cli, monkeypatch):
+    walks = []
+    monkeypatch.setattr("tiling.cli.watch.Walk", lambda *a: walks.append(Walk(*a)) or walks[0])
+    outcome = cli("watch", "6x8", "--pieces", "domino=any", "--memory", "1M")
+    assert outcome.out == "167,089 solutions (complete)\n"
+    assert 0 < walks[0].kept < 167_089

@@ -4,7 +4,7 @@ import argparse
 import time
 import traceback
 
-from tiling.cli.options import add_json, note_slow_path, positive
+from tiling.cli.options import add_json, add_memory, note_slow_path, positive
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, ProgressBar, duration, note, print_json
 from tiling.cli.puzzle_input import add_puzzle, read_puzzle
 from tiling.model.errors import PuzzleError
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--exit", action="store_true", help="do not wait for a key at the end")
     add("--record", metavar="FILE.gif", help="save an animation, and show no screen")
     add("--frames", type=positive, metavar="N", help="the most frames to record (default: 120)")
+    add_memory(parser)
     add_json(parser)
 
 
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if reason := why_none(puzzle):
         _report(args, 0, True, args.engine, time.perf_counter() - started, reason)
         return DONE
-    pacer = Pacer(Walk(puzzle, args.engine))
+    pacer = Pacer(Walk(puzzle, args.engine, args.memory))
     status = _watch(puzzle, pacer, args)
     view = pacer.view
     _report(args, view.solutions, view.finished, pacer.walk.engine, time.perf_counter() - started)
@@ -105,7 +106,13 @@ def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
     with ProgressBar() as bar:
         frames = args.frames or FRAMES
         count = record(
-            puzzle, args.record, engine=args.engine, speed=args.speed, frames=frames, progress=bar
+            puzzle,
+            args.record,
+            engine=args.engine,
+            speed=args.speed,
+            frames=frames,
+            memory=args.memory,
+            progress=bar,
         )
     note(f"saved {args.record}")
     _report(args, count.solutions, count.complete, count.engine, count.seconds, count.reason)

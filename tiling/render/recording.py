@@ -12,6 +12,7 @@ from tiling.model.arguments import check_kind
 from tiling.model.errors import PuzzleError
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle
+from tiling.model.resources import parse_size
 from tiling.render.animation import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
 from tiling.render.commentary import ENGINE_RULES, FOLLOWABLE, commentary, marked_scene
 from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, text_length, wrapped
@@ -42,6 +43,7 @@ def record(
     engine: str = "dlx",
     speed: float | None = None,
     frames: int = FRAMES,
+    memory: int | str = "1G",
     progress: ProgressCallback | None = None,
 ) -> Count:
     """Save the search as a GIF of at most `frames` frames; returns the count that it reached.
@@ -56,7 +58,7 @@ def record(
         raise PuzzleError(f"a speed is 1 or more steps a second, not {speed}")
     check_writable(path)
     started = time.perf_counter()
-    pacer = Pacer(Walk(puzzle, engine))
+    pacer = Pacer(Walk(puzzle, engine, parse_size(memory)))
     studio = _Studio(puzzle, pacer.walk)
     figures: list[Figure] = []
     durations = []

@@ -5,7 +5,6 @@ import time
 from tiling.solve.walk import View, Walk
 
 LONGEST_SLICE = 0.1  # seconds in one call of the engine
-_EXACT_STEPS = 16  # few enough for any engine to take them one by one
 
 
 class Pacer:
@@ -35,15 +34,4 @@ class Pacer:
                 # Growth is gradual, since the last steps may have been unusually cheap.
                 self._rate = min((self._rate + stride / taken) / 2, 2 * self._rate)
             if time.perf_counter() > deadline - length / 3:
-                return
-
-    def seek(self, seconds: float, exactly: bool) -> None:
-        """Run until a solution. In large strides mask may pass several; `exactly` is slower."""
-        deadline, found = time.perf_counter() + seconds, self.view.solutions
-        if not exactly:
-            self.run(seconds, until_solution=True)
-            return
-        while time.perf_counter() < deadline and not self.view.finished:
-            self.run(seconds, _EXACT_STEPS, until_solution=True)
-            if self.view.solutions > found:
                 return

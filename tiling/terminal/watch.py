@@ -13,7 +13,6 @@ SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, 10_000, 100_000, FLAT_OUT)  # steps a 
 FRAME = 1 / 30
 _DRAWING_SHARE = 0.1  # of the time, at most, when flat out: a slow terminal gets fewer frames
 _LONGEST_FRAME = 0.4
-_EXACT_SEEKING = 2.0  # seconds
 _BROWSING_JUMPS = {
     **dict.fromkeys(("right", "l"), 1),
     **dict.fromkeys(("left", "h"), -1),
@@ -32,7 +31,6 @@ class Watch:
         self._display = Display(puzzle, pacer.walk, screen.look)
         self._status = Status(speed)
         self._owed = 0.0  # steps that are due and not yet taken
-        self._seek_started = 0.0
         self._drawing_time = 0.0
         self._samples: deque[tuple[float, int]] = deque()  # of the last second: time and nodes
 
@@ -78,7 +76,7 @@ class Watch:
         )
         if status.seeking:
             found = pacer.view.solutions
-            pacer.seek(budget, exactly=status.elapsed - self._seek_started < _EXACT_SEEKING)
+            pacer.run(budget, until_solution=True)
             if pacer.view.solutions > found or pacer.view.finished:
                 status.seeking, status.paused = False, True
         elif status.speed == FLAT_OUT:
@@ -125,7 +123,6 @@ class Watch:
             self._pacer.run(FRAME, 1)
         elif key in ("n", "enter"):
             status.paused, status.seeking = False, True
-            self._seek_started = status.elapsed
         elif key in ("+", "=", "up"):
             status.speed = min((s for s in SPEEDS if s > status.speed), default=FLAT_OUT)
         elif key in ("-", "_", "down"):
