@@ -45,11 +45,16 @@ class ProgressBar:
         self._started = time.monotonic()
         self._next_draw = self._started + self.DELAY
         self._drawn = 0
+        self._warning: str | None = None
         self._first_fraction: float | None = None  # above 0 when a checkpoint resumes
 
     def __call__(self, progress: Progress) -> None:
         if self._first_fraction is None:
             self._first_fraction = progress.fraction
+        if progress.warning not in (None, self._warning):
+            self._warning = progress.warning
+            self.clear()
+            note(f"note: {progress.warning}")
         now = time.monotonic()
         if self._enabled and now >= self._next_draw:
             self._next_draw = now + self.INTERVAL

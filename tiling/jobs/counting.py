@@ -131,11 +131,12 @@ def _reaches(encoding: Any, limit: int, progress: ProgressCallback | None) -> bo
         found.add(frozenset(memoryview(row).cast("i")))
         if len(found) >= limit:
             return True
-    links = hunt.links
+    links, first = hunt.links, hunt.links.updates
     # It goes on while solutions come fast enough to reach the limit within seconds.
     while not hunt.hopeless and not links.finished and links.solutions < limit:
-        if links.updates > 1e6 and links.updates * limit > 1e9 * links.solutions:
+        spent = links.updates - first
+        if spent > 1e6 and spent * limit > 1e9 * links.solutions:
             break
         tick()
-        links.advance(max(100_000, min(links.updates, 10_000_000)))
+        links.advance(max(100_000, min(spent, 10_000_000)))
     return links.solutions >= limit

@@ -2,7 +2,6 @@
 
 import queue
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import log2
 from typing import Any, Protocol
@@ -89,10 +88,9 @@ class Dispatcher:
         self._running: dict[Any, Part] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._log_pace = SECOND  # the estimated cost that has been taking a second
-        self.outcomes: Callable[[Outcome], None] = lambda outcome: None
 
-    def step(self) -> None:
-        """Keep the workers busy, and book an outcome if one comes soon."""
+    def step(self) -> int:
+        """Keep the workers busy, and book an outcome if one comes soon. Returns its nodes."""
         slots = self._workers.slots()
         while self._waiting and len(self._running) < slots:
             seconds = self._seconds_for_a_part(slots)
@@ -103,12 +101,13 @@ class Dispatcher:
         try:
             future = self._finished.get(timeout=POLL_SECONDS)
         except queue.Empty:
-            return
+            return 0
         part = self._running.pop(future)
         if outcome := self._workers.outcome(future):
             self._book(part, outcome)
-        else:
-            self._waiting.append(part)
+            return outcome.nodes
+        self._waiting.append(part)
+        return 0
 
     def _seconds_for_a_part(self, slots: int) -> float:
         if slots == 1:
@@ -138,7 +137,6 @@ class Dispatcher:
         # One call, so that Ctrl-C cannot come between the two changes.
         vars(term).update(parts=[*rest, *outcome.children], total=term.total + outcome.solutions)
         self._waiting += reversed(outcome.children)
-        self.outcomes(outcome)
         if outcome.gave_up:
             self._log_pace -= 0.5
         elif not outcome.children and part.log_cost > 0:

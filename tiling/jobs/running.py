@@ -1,11 +1,10 @@
 """Works through a ledger: each term in one search, or in parts."""
 
-from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from tiling.jobs.ledger import Ledger, Table, Term
-from tiling.jobs.parts import Outcome, Part
+from tiling.jobs.parts import Part
 from tiling.model.progress import Progress, ProgressCallback
 from tiling.solve.planning import SECOND, Plan, plan
 from tiling.solve.sweep import SweepCount
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 LONGEST_WHOLE_SWEEP = SECOND + 2.5  # a sweep has threads of its own, and merges best undivided
 LONGEST_WHOLE_SEARCH = SECOND - 4
+CROWDED = "the table of states is full; the count goes on, but a larger --memory may be far quicker"
 
 
 class LimitReached(Exception):
@@ -44,8 +44,8 @@ class Run:
         self.found = ledger.terms[0].total  # of the raw count, with what unfinished searches have
         self.nodes = 0
         self.kept_local = False  # a count that lives on merging stayed off the cluster
-        self.outcomes: Callable[[Outcome], None] = lambda outcome: None
         self._fraction: float | None = None
+        self._warning: str | None = None
 
     def finish(self, term: Term) -> None:
         """Count what is left of a term."""
@@ -96,6 +96,8 @@ class Run:
             search.advance()
             if isinstance(search, SweepCount):
                 term.table = Table(search.order, search.count_words, search.solutions, search.table)
+                if search.crowded and chosen.lives_on_merging and not search.finished:
+                    self._warning = CROWDED
             term.busy = False
             self._report(term, search.solutions, 1 - share * (1 - search.fraction))
         vars(term).update(parts=[], total=term.total + search.solutions, table=None)
@@ -107,9 +109,8 @@ class Run:
         workers = self._workers()
         try:
             dispatcher = Dispatcher(term, workers, chosen.engine, self._memory // self._threads)
-            dispatcher.outcomes = self._note
             while term.parts:
-                dispatcher.step()
+                self.nodes += dispatcher.step()
                 solutions, share = workers.under_way()
                 self._report(term, solutions, 1 + share - sum(part.share for part in term.parts))
         finally:
@@ -124,10 +125,6 @@ class Run:
 
         return Threads(self._threads)
 
-    def _note(self, outcome: Outcome) -> None:
-        self.nodes += outcome.nodes
-        self.outcomes(outcome)
-
     def _report(self, term: Term, unbooked: int, fraction: float | None) -> None:
         if term is self.ledger.terms[0]:
             self.found = max(self.found, term.total + unbooked)
@@ -140,4 +137,4 @@ class Run:
 
     def _tick(self) -> None:
         if self._progress:
-            self._progress(Progress(self._fraction, self.found))
+            self._progress(Progress(self._fraction, self.found, self._warning))

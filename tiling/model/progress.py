@@ -8,11 +8,13 @@ from dataclasses import dataclass
 class Progress:
     """`fraction` is the estimated share of the work done, if known; `found` the results so far.
 
+    `warning` is something that the user should know before the call ends.
     An exception raised by the callback stops the call and reaches its caller.
     """
 
     fraction: float | None
     found: int = 0
+    warning: str | None = None
 
 
 ProgressCallback = Callable[[Progress], None]

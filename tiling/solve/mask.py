@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from tiling.model.resources import DEFAULT_MEMORY
 from tiling.solve.cover import Cover, Order, Weights
+from tiling.solve.orders import narrowest
 from tiling.solve.search import Position, Rows, SteppableSearch
 
 Array = NDArray[Any]
@@ -244,11 +245,8 @@ def _has_bit(bits: Array, bit: int, states: Array) -> Array:
 
 def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> tuple[Order, float]:
     """The order that probes find cheapest, and the logarithm of its states."""
-    # Probing a wide scan of a large board would take longer than searching a narrow one.
-    spans = [_span(cover, order) for order in orders]
-    ranked = sorted(range(len(orders)), key=spans.__getitem__)
-    affordable = max(1, PROBED_CELLS // max(cover.cells, 1))
-    searches = (MaskSearch(cover, weights, orders[index]) for index in ranked[:affordable])
+    affordable = narrowest(cover, orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
+    searches = (MaskSearch(cover, weights, order) for order in affordable)
     beam = 64
     while True:
         costs = {}
@@ -260,11 +258,3 @@ def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> t
         if len(best) == 1:
             return best[0].order, costs[best[0]]
         searches, beam = (search for search in best), 4 * beam
-
-
-def _span(cover: Cover, order: Order) -> int:
-    """How far apart the order puts the cells of an option, summed over a sample."""
-    position = {cell: index for index, cell in enumerate(order)}
-    sample = cover.options[:: len(cover.options) // 199 + 1]
-    places = ([position[item] for item in option if item in position] for option in sample)
-    return sum(max(each) - min(each) for each in places)

@@ -25,6 +25,21 @@ def scan_orders(grid: Grid, cells: Sequence[Cell]) -> list[Order]:
     return list(orders)
 
 
+def narrowest(cover: Cover, orders: Sequence[Order]) -> list[Order]:
+    """The orders that keep an option's cells close together, the narrowest first.
+
+    On a long board, probing a wide scan would take longer than searching a narrow one.
+    """
+    sample = cover.options[:: len(cover.options) // 97 + 1]
+    spans = []
+    for order in orders:
+        position = {cell: index for index, cell in enumerate(order)}
+        places = ([position[item] for item in option if item in position] for option in sample)
+        spans.append(sum(max(each) - min(each) for each in places))
+    ranked = sorted(range(len(orders)), key=spans.__getitem__)
+    return [orders[index] for index in ranked if spans[index] <= 4 * spans[ranked[0]]]
+
+
 def tightest_first(cover: Cover, weights: Weights, ties: Order) -> Order:
     """Each next cell is the one with the fewest options that avoid all the cells before it."""
     rank = {cell: position for position, cell in enumerate(ties)}

@@ -12,6 +12,7 @@ from tiling.model.resources import DEFAULT_MEMORY
 from tiling.solve.compiled import native, native_cover
 from tiling.solve.cover import Cover, Order, Weights
 from tiling.solve.dlx import NANOSECONDS_PER_UPDATE, DlxSearch
+from tiling.solve.orders import narrowest
 from tiling.solve.search import Search, log_sum
 from tiling.solve.sweep import Forecast, SweepCount, SweepList, probe
 from tiling.solve.task import Task
@@ -23,6 +24,7 @@ PLANNING_SHARE = 0.3  # of the expected search
 MOST_PLANNING = 3e8  # nanoseconds, for each choice
 FIRST_BEAM, LARGEST_BEAM = 16, 1024
 WORTH_CHOOSING_AN_ITEM = SECOND - 3.5
+LARGE_BOARD = 80  # cells
 LOG_MASK_STATE = log2(40)
 ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
@@ -140,6 +142,8 @@ def _confined(plan: Plan, task: Task, item: int | None = None) -> Plan:
 def _plan_sweep(task: Task, tick: Tick, budget: float) -> Plan:
     task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
     orders = task.group.unlike(task.orders) if task.group else task.orders
+    if task.cover.cells > LARGE_BOARD:
+        orders = narrowest(task.cover, orders)
     tournament = _Tournament(tick, budget)
 
     def best_order(item: int | None) -> Plan:

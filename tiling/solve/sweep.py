@@ -54,6 +54,7 @@ class _Settings(NamedTuple):
     threads: int = 1
     bucket_bits: int = 0
     beam: int = 0
+    by_states: bool = False
     keep_quotas: bool = False
     seed: int = 0
     memory: int = DEFAULT_MEMORY
@@ -63,6 +64,7 @@ class _Sweep(Search):
     """What counting, listing and drawing share."""
 
     level = 0  # the lowest that still holds states
+    crowded = False  # it has gone depth first for want of memory
 
     def __init__(self, cover: Cover, weights: Weights, order: Order, settings: _Settings) -> None:
         self.cover, self.weights, self.order = cover, weights, tuple(order)
@@ -83,7 +85,8 @@ class _Sweep(Search):
     def _run(self) -> tuple[bytes, bool]:
         """One slice. Returns the records that reached the end, and whether a count overflowed."""
         nodes = SLICE_NODES * self._settings.threads * 16 // self._record_size
-        finished, overflowed, self.level, self.nodes = native.sweep_advance(self._handle, nodes)
+        finished, overflowed, crowded, *place = native.sweep_advance(self._handle, nodes)
+        (self.level, self.nodes), self.crowded = place, bool(crowded)
         self.finished = bool(finished and not overflowed)
         return native.sweep_records(self._handle, self.cover.cells, True), bool(overflowed)
 
@@ -122,7 +125,7 @@ class SweepCount(_Sweep):
         log_count = max(0, forecast.log_most_paths, forecast.log_solutions)
         settings = _Settings(
             COUNT,
-            int(log_count * 1.01 + 6) // 64 + 1,
+            int(log_count * 1.06 + 6) // 64 + 1,
             threads=threads,
             bucket_bits=_bucket_bits(forecast, threads),
             keep_quotas=by_quotas,
@@ -226,13 +229,20 @@ class SweepDraw(_Sweep):
         seed: int,
         beam: int = 0,
         trail: bool = True,
+        by_states: bool = False,
         memory: int = DEFAULT_MEMORY,
     ) -> None:
         trail_words, digit_bits = _trail_form(cover) if trail else (0, 0)
         mixed = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64
         self._seed = mixed ^ mixed >> 29
         settings = _Settings(
-            DRAW, ESTIMATES + trail_words, digit_bits, beam=beam, seed=self._seed, memory=memory
+            DRAW,
+            ESTIMATES + trail_words,
+            digit_bits,
+            beam=beam,
+            by_states=by_states,
+            seed=self._seed,
+            memory=memory,
         )
         super().__init__(cover, weights, order, settings)
         self._add_root(0)  # as a float, 0 is the logarithm of one path
@@ -255,9 +265,16 @@ class SweepDraw(_Sweep):
         return Forecast(levels, unmerged, states, paths, self.log_solutions, spent, not thinned)
 
 
-def probe(cover: Cover, weights: Weights, order: Order, beam: int, seed: int = 0) -> Forecast:
-    """Sweep a sample of about `beam` states a level."""
-    search = SweepDraw(cover, weights, order, seed=seed, beam=beam, trail=False)
+def probe(
+    cover: Cover, weights: Weights, order: Order, beam: int, seed: int | None = None
+) -> Forecast:
+    """Sweep a sample of about `beam` states a level.
+
+    With a seed the sample aims at the number of solutions, and without one at the work.
+    """
+    search = SweepDraw(
+        cover, weights, order, seed=seed or 0, beam=beam, trail=False, by_states=seed is None
+    )
     while not search.finished:
         search.advance()
     return search.forecast()

@@ -36,6 +36,8 @@ INLINE Word multiply_add(Word *to, const Word *from, int words, Word factor, Wor
 /* Returns non-zero if a count overflows. */
 INLINE Word child_value(Form form, const Sweep *sweep, Word *to, const Word *from, size_t option) {
     Word weight = sweep->weights[option];
+    if (form.mode == COUNT && form.values > 4 && weight == 1)
+        return memcpy(to, from, (size_t)form.values * sizeof(Word)), 0;
     if (form.mode == COUNT) return multiply_add(to, from, form.values, weight, 0);
     int skipped = 0;
     if (form.mode == DRAW) {

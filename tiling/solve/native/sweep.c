@@ -6,7 +6,7 @@
  * run through to the end and free their memory, at the price of some merges missed. */
 #include "sweep.h"
 
-enum { RECORDS_WORTH_A_THREAD = 3000 };
+enum { RECORDS_WORTH_A_THREAD = 3000, STATES_PER_BUCKET = 1 << 15 /* as sweep.py assumes */ };
 
 static size_t bucket_size(const Sweep *sweep, int level, int bucket) {
     size_t words = 0;
@@ -40,7 +40,7 @@ size_t prepare_table(Worker *worker, int bucket) {
     if (!records) return 0;
     size_t capacity = records < sweep->table_limit ? records : sweep->table_limit;
     /* A sparse index mispredicts less, as long as it stays in the cache. */
-    size_t places = capacity * (capacity < 1 << 16 ? 6 : 3);
+    size_t places = capacity * (capacity < 1 << 16 && 2 * capacity < sweep->table_limit ? 6 : 3);
     for (worker->index_bits = 4; (size_t)1 << worker->index_bits < places;) worker->index_bits++;
     size_t index_size = sizeof(uint32_t) << worker->index_bits;
     size_t table_size = (((size_t)1 << worker->index_bits) / 3 + 1) * width * sizeof(Word);
@@ -92,7 +92,7 @@ static void run_round(Sweep *sweep, int level, bool only_merge, size_t byte_limi
 /* Frees memory: by merging a level in place if that may halve it, or by going depth first. */
 static void relieve(Sweep *sweep) {
     const int cells = sweep->layout.cells;
-    size_t allowance = sweep->settings.memory / 8 / (size_t)(cells - sweep->lowest);
+    size_t allowance = sweep->settings.memory / 12 / (size_t)(cells - sweep->lowest);
     int64_t large = (int64_t)(allowance / sizeof(Word)) / sweep->record_words + 1;
     int chosen = -1, last_resort = sweep->lowest;
     for (int level = sweep->lowest; level <= smaller(sweep->deepest, cells - 1); level++) {
@@ -107,6 +107,7 @@ static void relieve(Sweep *sweep) {
             return;
         }
     }
+    sweep->crowded = true;
     run_round(sweep, chosen < 0 ? last_resort : chosen, false, sweep->pool.used + allowance);
 }
 
@@ -137,7 +138,7 @@ static void sift_results(Sweep *sweep) {
 bool sweep_advance(Sweep *sweep, uint64_t nodes) {
     const int cells = sweep->layout.cells;
     /* The rest is for the tables, and for the levels that `relieve` fills on its way down. */
-    const size_t comfortable = sweep->settings.memory / 2;
+    const size_t comfortable = sweep->settings.memory / 8 * 5;
     sweep->work_limit = sweep->work + nodes;
     for (;;) {
         while (sweep->lowest < cells && !sweep_held(sweep, sweep->lowest)) sweep->lowest++;
@@ -206,13 +207,15 @@ static void divide_memory(Sweep *sweep) {
     Settings *settings = &sweep->settings;
     size_t record_size = (size_t)sweep->record_words * sizeof(Word), threads = (size_t)settings->threads;
     size_t busy_levels = (size_t)smaller(sweep->layout.cells, 2 * sweep->layout.window) + 1;
-    size_t slack = settings->memory / 8 / busy_levels / threads, block_size = 4096;
-    while (settings->bucket_bits && slack >> settings->bucket_bits < block_size) settings->bucket_bits--;
-    while (block_size > 256 && block_size > slack) block_size /= 2;
+    size_t limit = settings->memory / 6 / threads / (2 * record_size + 24);
+    sweep->table_limit = limit < BATCH ? BATCH : limit > 1 << 22 ? 1 << 22 : limit;
+    /* A bucket that overflows its table misses merges, so blocks shrink before buckets grow. */
+    size_t slack = settings->memory / 3 / busy_levels / threads, block_size = 4096;
+    for (size_t states = STATES_PER_BUCKET; states > limit / 2 && settings->bucket_bits < 10; states /= 2)
+        settings->bucket_bits++;
+    while (block_size > 512 && block_size > slack >> settings->bucket_bits) block_size /= 2;
+    while (settings->bucket_bits && block_size > slack >> settings->bucket_bits) settings->bucket_bits--;
     pool_init(&sweep->pool, sweep->record_words, block_size);
-    sweep->table_limit = settings->memory / 8 / threads / (2 * record_size + 48);
-    if (sweep->table_limit > 1 << 22) sweep->table_limit = 1 << 22;
-    if (sweep->table_limit < BATCH) sweep->table_limit = BATCH;
 }
 
 static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights, const int *order) {

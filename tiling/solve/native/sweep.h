@@ -141,6 +141,7 @@ typedef struct {
     int value_words, digit_bits;
     int threads, bucket_bits;
     int beam;        /* in DRAW, thin each level to about this many states; 0 for no thinning */
+    int by_states;   /* whether that sample is for estimating the work, rather than the count */
     int keep_quotas; /* whether results with different quotas stay apart */
     uint64_t seed;
     size_t memory;
@@ -208,6 +209,7 @@ struct Sweep {
     Worker *workers;
     int64_t *compacted; /* by level: its records when they were last merged in place */
     int lowest, deepest;
+    bool crowded; /* it has gone depth first for want of memory */
 
     /* For thinning. */
     Survey *surveys;

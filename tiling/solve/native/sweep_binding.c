@@ -65,10 +65,10 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *args) {
     Settings settings = {0};
     int mode, *order;
     unsigned long long seed, memory;
-    if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiipKK)", &capsule, &weights, &length, &PyTuple_Type,
+    if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiippKK)", &capsule, &weights, &length, &PyTuple_Type,
                           &cells, as_kernel, &kernel, &mode, &settings.value_words,
                           &settings.digit_bits, &settings.threads, &settings.bucket_bits,
-                          &settings.beam, &settings.keep_quotas, &seed, &memory))
+                          &settings.beam, &settings.by_states, &settings.keep_quotas, &seed, &memory))
         return NULL;
     settings.mode = (Mode)mode;
     settings.seed = seed;
@@ -125,7 +125,7 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     if (sweep->out_of_memory) return PyErr_NoMemory();
     nodes = 0;
     for (int t = 0; t < sweep->settings.threads; t++) nodes += sweep->workers[t].nodes;
-    return Py_BuildValue("iiiK", !more, (int)sweep->overflowed, sweep->lowest, nodes);
+    return Py_BuildValue("iiiiK", !more, (int)sweep->overflowed, sweep->crowded, sweep->lowest, nodes);
 }
 
 static PyObject *level_records(Sweep *sweep, int level, bool remove) {

@@ -51,7 +51,7 @@ static void rate_scarcity(Sweep *sweep) {
 /* A state that has covered more cells ahead has less left to do. */
 static double log_importance(const Sweep *sweep, const Word *record, double per_covered_cell) {
     const Layout *layout = &sweep->layout;
-    double importance = as_double(record[layout->key_words + LOG_PATHS]);
+    double importance = as_double(record[layout->key_words + (sweep->settings.by_states ? LOG_STATES : LOG_PATHS)]);
     for (int w = 0; w < layout->key_words; w++)
         importance -= per_covered_cell * count_bits(record[w] & ~layout->quota_bits[w]);
     for (int quota = 0; quota < layout->quotas; quota++) {
@@ -118,8 +118,13 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
     double log_cost = -INFINITY, log_quota_states = 0;
     for (int quota = 0; quota < layout->quotas; quota++)
         log_quota_states += log2(layout->bounds[quota].most + 1.0);
+    int last = layout->cells;
+    while (last > 0 && sweep->surveys[last].log_states == -INFINITY) last--;
     for (int level = 0; level < layout->cells; level++) {
         Survey survey = sweep->surveys[level];
+        /* A sample that dies out early does not show that the search ends there. */
+        if (sweep->thinned && level >= last && level + layout->window < layout->cells)
+            survey = (Survey){sweep->surveys[last].log_states, sweep->surveys[last].log_paths, 1};
         const Level *here = &layout->levels[level], *next = here + 1;
         int checked = layout->levels[next->horizon].first_option - next->first_option;
         double batch = PER_BATCH * layout->key_words + PER_OPTION_CHECKED * checked;
@@ -131,7 +136,7 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
         forecast.log_unmerged_cost = log_sum(forecast.log_unmerged_cost, survey.log_paths + log_each);
         forecast.log_most_states = fmax(forecast.log_most_states, log_states);
         forecast.log_most_paths = fmax(forecast.log_most_paths, survey.log_paths);
-        if (survey.log_states > -INFINITY)
+        if (sweep->surveys[level].log_states > -INFINITY)
             forecast.probe_cost += 1.5 * batch + 1000 + 4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
     }
     log_costs[layout->cells] = log_cost;
