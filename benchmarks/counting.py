@@ -125,10 +125,9 @@ def compare(puzzle: tiling.Puzzle, expected: int, sample: int, runs: int) -> dic
 
 def show(name: str, own: Result, peer_seconds: float, target: float, mark: str = "") -> None:
     ratio = peer_seconds / own.seconds
-    print(
-        f"{name:<22}{own.seconds:9.4f} s {own.nodes:>13,} nodes {own.megabytes:5.0f} MB"
-        f"{mark + format(ratio, ',.1f'):>9}x  target {target:g}x  {'met' if ratio >= target else 'MISSED'}"
-    )
+    verdict = f"target {target:g}x {'met' if ratio >= target else 'MISSED'}" if target else ""
+    work = f"{own.seconds:9.4f} s {own.nodes:>13,} nodes {own.megabytes:5.0f} MB"
+    print(f"{name:<22}{work}{mark + format(ratio, ',.1f'):>10}x  {verdict}")
 
 
 def run_case(case: Case, runs: int) -> None:

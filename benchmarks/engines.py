@@ -74,9 +74,7 @@ def auto() -> None:
         rounds = 1 if name in ("3x4x5", "tetris-cube") else 5
         chosen, sweep = in_turn([counter(f"{command} {e}") for e in ("auto", "sweep")], rounds)
         others = [run(f"count {command} {e}", 1 + chosen)["seconds"] for e in ("dlx", "mask")]
-        print(
-            f"{name:<12} auto {chosen:7.3f} s  {chosen / min(sweep, *others):.2f}x the best engine"
-        )
+        print(f"{name:<12} auto {chosen:7.3f} s  {chosen / min(sweep, *others):.2f}x the best")
 
 
 def large() -> None:

@@ -18,12 +18,7 @@ from tiling.jobs.checkpoint import Checkpoint
 from tiling.jobs.cluster import connect
 
 RECTANGLE = tiling.load("9x10", pieces="one-sided-pentominoes")
-JOB = RECTANGLE.replace(
-    givens=[
-        ("I", [(0, column) for column in range(5)]),
-        ("U", [(7, 9), (8, 9), (8, 8), (8, 7), (7, 7)]),
-    ]
-)
+JOB = RECTANGLE.replace(givens=[("U", [(7, 9), (8, 9), (8, 8), (8, 7), (7, 7)])])
 
 
 def checkpoints() -> None:

@@ -137,4 +137,4 @@ class Run:
 
     def _tick(self) -> None:
         if self._progress:
-            self._progress(Progress(self._fraction, self.found, self._warning))
+            self._progress(Progress(self._fraction, self.found, warning=self._warning))

@@ -1,7 +1,7 @@
 """What a long call tells its `progress` callback."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Progress:
 
     fraction: float | None
     found: int = 0
-    warning: str | None = None
+    warning: str | None = field(default=None, kw_only=True)
 
 
 ProgressCallback = Callable[[Progress], None]

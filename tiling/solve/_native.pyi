@@ -30,7 +30,7 @@ def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, in
     """Finished, overflowed, crowded, the lowest level with states, and the nodes so far."""
 
 def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
-def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int]:
-    """As in `Forecast`, without the solutions, and whether any level was thinned."""
+def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int, int]:
+    """As in `Forecast`, without the solutions; the last level reached, and whether any level was thinned."""
 
 def trails(records: bytes, size: int, offset: int, digit_bits: int, digits: int, /) -> bytes: ...

@@ -202,4 +202,6 @@ class _Tournament:
         self._tick()
         forecast = probe(plan.cover, plan.weights.translate(ONES), plan.order, beam)
         self._spent += forecast.probe_cost
+        if forecast.died_early and beam <= LARGEST_BEAM:
+            return self._probed(plan, 4 * beam)
         return plan._replace(log_cost=forecast.log_cost, forecast=forecast)

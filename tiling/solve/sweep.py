@@ -39,6 +39,7 @@ class Forecast(NamedTuple):
     log_solutions: float
     probe_cost: float  # of the probe itself
     exact: bool  # the probe kept every state
+    died_early: bool  # its sample was too small to get far, so it says little
 
     @property
     def log_cost(self) -> float:
@@ -260,9 +261,13 @@ class SweepDraw(_Sweep):
 
     def forecast(self) -> Forecast:
         """Once a run with a beam has finished."""
-        costs, unmerged, states, paths, spent, thinned = native.sweep_forecast(self._handle)
+        costs, *totals, last_level, thinned = native.sweep_forecast(self._handle)
+        unmerged, states, paths, spent = totals
         levels = memoryview(costs).cast("d")
-        return Forecast(levels, unmerged, states, paths, self.log_solutions, spent, not thinned)
+        died = bool(thinned) and 2 * last_level < self.cover.cells
+        return Forecast(
+            levels, unmerged, states, paths, self.log_solutions, spent, not thinned, died
+        )
 
 
 def probe(

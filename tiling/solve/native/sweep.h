@@ -193,6 +193,7 @@ typedef struct {
 /* What that says about the full run. Costs are in nanoseconds. */
 typedef struct {
     double log_unmerged_cost, log_most_states, log_most_paths, probe_cost;
+    int last_level; /* that the sample reached */
 } Forecast;
 
 /* Merges and expands the round's part of one bucket. */

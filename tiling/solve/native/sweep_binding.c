@@ -173,8 +173,8 @@ static PyObject *forecast(PyObject *Py_UNUSED(module), PyObject *capsule) {
     if (!ALLOCATE(log_costs, sweep->layout.cells + 1)) return PyErr_NoMemory();
     Forecast seen = sweep_forecast(sweep, log_costs);
     PyObject *result = Py_BuildValue(
-        "y#ddddi", log_costs, (Py_ssize_t)(sweep->layout.cells + 1) * 8, seen.log_unmerged_cost,
-        seen.log_most_states, seen.log_most_paths, seen.probe_cost, sweep->thinned);
+        "y#ddddii", log_costs, (Py_ssize_t)(sweep->layout.cells + 1) * 8, seen.log_unmerged_cost,
+        seen.log_most_states, seen.log_most_paths, seen.probe_cost, seen.last_level, sweep->thinned);
     free(log_costs);
     return result;
 }

@@ -114,7 +114,7 @@ static const double PER_STATE = 4, PER_CHILD = 2, PER_OPTION_CHECKED = 2.5, PER_
 
 Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
     const Layout *layout = &sweep->layout;
-    Forecast forecast = {-INFINITY, -INFINITY, -INFINITY, 40.0 * layout->options};
+    Forecast forecast = {-INFINITY, -INFINITY, -INFINITY, 40.0 * layout->options, 0};
     double log_cost = -INFINITY, log_quota_states = 0;
     for (int quota = 0; quota < layout->quotas; quota++)
         log_quota_states += log2(layout->bounds[quota].most + 1.0);
@@ -140,5 +140,6 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
             forecast.probe_cost += 1.5 * batch + 1000 + 4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
     }
     log_costs[layout->cells] = log_cost;
+    forecast.last_level = last;
     return forecast;
 }
