@@ -97,7 +97,7 @@ def memory() -> None:
     for ceiling in ("1G", "128M", "16M"):
         answer = run(f"count tetris-cube --memory {ceiling}")
         print(
-            f"tetris-cube --memory {ceiling:<5}{answer['seconds']:6.2f} s {answer['megabytes']:5.0f} MB"
+            f"tetris-cube in {ceiling:<5}{answer['seconds']:6.2f} s {answer['megabytes']:5.0f} MB"
         )
 
 

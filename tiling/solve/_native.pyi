@@ -31,6 +31,6 @@ def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, in
 
 def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
 def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int, int]:
-    """As in `Forecast`, without the solutions; the last level reached, and whether any level was thinned."""
+    """The costs and totals of `Forecast`, the last level reached, and whether it was thinned."""
 
 def trails(records: bytes, size: int, offset: int, digit_bits: int, digits: int, /) -> bytes: ...

@@ -87,11 +87,16 @@ def plan(
     sweep = _plan_sweep(task, tick, budget)
     assert sweep.forecast
     log_cost = sweep.forecast.log_unmerged_cost if listing else sweep.log_cost
-    if _finishes(trial, min(0.01 * 2 ** min(log_cost, 60), budget / 4), tick):
+    length = min(0.01 * 2 ** min(log_cost, 60), budget / 4)
+    _finishes(trial, length / 2, tick)
+    halfway = trial.fraction
+    if _finishes(trial, length, tick):
         return links._replace(log_cost=log2(1 + trial.updates * NANOSECONDS_PER_UPDATE))
     if log_cost > SECOND:
-        # Dives mostly die early and so guess low; no search costs less than its solutions.
-        log_links = max(dlx_cost(links, tick) + 3, sweep.forecast.log_solutions + 7)
+        # Dives mostly die early and so guess low. The trial's latest pace must bear them out, and
+        # no search costs less than its solutions.
+        paced = log2(length / 2) - log2(max(trial.fraction - halfway, 1e-300))
+        log_links = max(dlx_cost(links, tick) + 3, paced + 2, sweep.forecast.log_solutions + 7)
         if log_links < log_cost:
             return links._replace(log_cost=log_links)
     return sweep
