@@ -21,7 +21,7 @@ MAY_USE = {
 @pytest.mark.parametrize("folder", MAY_USE)
 def test_a_folder_uses_only_those_below_it(folder):
     sources = "".join(path.read_text("utf-8") for path in (PACKAGE / folder).rglob("*.py"))
-    used = set(re.findall(r"(?:from|import) tiling\.(\w+)", sources))
+    used = set(re.findall(r"(?m)^ *(?:from|import) tiling\.(\w+)", sources))
     notebook_display = {"render"} if folder == "model" else set()
     assert folder in used
     assert used <= {folder, "lazy", *MAY_USE[folder].split(), *notebook_display}

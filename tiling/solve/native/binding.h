@@ -14,7 +14,8 @@ bool fail(const char *message);
 /* The cover in a capsule, if `weights` has the right length for it. */
 const Cover *cover_for(PyObject *capsule, Py_ssize_t weights);
 /* A capsule for a search, which keeps its cover's capsule alive. */
-PyObject *wrap_search(void *search, const char *name, PyCapsule_Destructor destroy, PyObject *cover);
+PyObject *wrap_search(void *search, const char *name, PyCapsule_Destructor destroy,
+                      PyObject *cover);
 /* For a destructor: lets go of the cover. */
 void release_cover(PyObject *search);
 

@@ -32,10 +32,10 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_BEGIN_ALLOW_THREADS
     steps = dlx_advance(dlx, steps, updates, &rows);
     Py_END_ALLOW_THREADS
-    PyObject *result = Py_BuildValue(
-        "y#LiKKKKd", rows.options, (Py_ssize_t)((size_t)rows.count * row_size), steps,
-        dlx->finished, dlx->solutions, dlx->placements, dlx->dead_ends, dlx->updates,
-        dlx_fraction(dlx));
+    PyObject *result =
+        Py_BuildValue("y#LiKKKKd", rows.options, (Py_ssize_t)((size_t)rows.count * row_size), steps,
+                      dlx->finished, dlx->solutions, dlx->placements, dlx->dead_ends, dlx->updates,
+                      dlx_fraction(dlx));
     free(rows.options);
     return result;
 }

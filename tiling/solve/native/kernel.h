@@ -8,15 +8,15 @@ typedef struct {
     Mode mode;
 } Form;
 
-#define WITH_FORM(sweep, function, ...)                                                      \
-    do {                                                                                     \
-        Form form = {(sweep)->layout.key_words, (sweep)->settings.value_words,               \
-                     (sweep)->settings.mode};                                                \
-        bool one_count = form.mode == COUNT && form.values == 1;                             \
-        if (one_count && form.keys == 1) function((Form){1, 1, COUNT}, __VA_ARGS__);         \
-        else if (one_count && form.keys == 2) function((Form){2, 1, COUNT}, __VA_ARGS__);    \
-        else if (form.keys == 1) function((Form){1, form.values, form.mode}, __VA_ARGS__);   \
-        else function(form, __VA_ARGS__);                                                    \
+#define WITH_FORM(sweep, function, ...)                                                            \
+    do {                                                                                           \
+        Form form = {(sweep)->layout.key_words, (sweep)->settings.value_words,                     \
+                     (sweep)->settings.mode};                                                      \
+        bool one_count = form.mode == COUNT && form.values == 1;                                   \
+        if (one_count && form.keys == 1) function((Form){1, 1, COUNT}, __VA_ARGS__);               \
+        else if (one_count && form.keys == 2) function((Form){2, 1, COUNT}, __VA_ARGS__);          \
+        else if (form.keys == 1) function((Form){1, form.values, form.mode}, __VA_ARGS__);         \
+        else function(form, __VA_ARGS__);                                                          \
     } while (0)
 
 __extension__ typedef unsigned __int128 DoubleWord;

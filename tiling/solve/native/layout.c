@@ -1,7 +1,8 @@
 /* Keys and options in the form that the kernel reads.
  *
  * A key holds the window in its lowest bits, then one bit that is always 0, then each quota's room
- * in order, none of them across two words. Checkpoints store keys, so this is part of their format. */
+ * in order, none of them across two words. Checkpoints store keys, so this is part of their format.
+ */
 #include "sweep.h"
 
 /* An option as a list of slots: its cells in scan order, then its tests. */
@@ -87,7 +88,8 @@ static int form_groups(Layout *layout, Scratch *s, uint32_t table_mask) {
                 place = &s->table[++hash & table_mask];
             if (*place <= first) {
                 layout->groups[groups] = (Group){.head = head, .head_length = head_length(draft)};
-                for (int h = 0; h < head_length(draft); h++) layout->heads[head++] = draft->slots[h];
+                for (int h = 0; h < head_length(draft); h++)
+                    layout->heads[head++] = draft->slots[h];
                 *place = ++groups;
             }
             layout->groups[draft->group = *place - 1].end_option++;
@@ -100,7 +102,8 @@ static void write_option(Layout *layout, const Draft *draft) {
     int option = layout->groups[draft->group].end_option++, level = draft->slots[0];
     layout->sources[option] = draft->source;
     for (int t = 0, i = head_length(draft); t < TAIL; t++, i++)
-        layout->tails[option][t] = i < draft->length ? draft->slots[i] : layout->cells + layout->tests;
+        layout->tails[option][t] =
+            i < draft->length ? draft->slots[i] : layout->cells + layout->tests;
     Word *change = layout->changes + (size_t)option * (size_t)layout->key_words;
     for (int i = 0; i < draft->cells; i++) {
         unsigned bit = (unsigned)(draft->slots[i] - level);
@@ -147,7 +150,8 @@ static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, co
         !ALLOCATE(s->position, cover->cells) || !ALLOCATE(s->by_level, cover->options) ||
         !ALLOCATE(s->level_start, cover->cells + 2) || !ALLOCATE(layout->fields, layout->quotas) ||
         !ALLOCATE(layout->first_test, layout->quotas + 1) ||
-        !ALLOCATE(layout->last_level, layout->quotas) || !ALLOCATE(layout->levels, cover->cells + 1))
+        !ALLOCATE(layout->last_level, layout->quotas) ||
+        !ALLOCATE(layout->levels, cover->cells + 1))
         return false;
     for (int level = 0; level < cover->cells; level++) s->position[order[level]] = level;
     list_tests(layout, cover, layout->last_level);

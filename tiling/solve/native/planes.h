@@ -14,34 +14,37 @@ typedef struct {
 } Bits;
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
-#define EACH_PART _Pragma("GCC unroll 4") for (int p = 0; p < PARTS; p++)
+#define UNROLLED(i, end) _Pragma("GCC unroll 8") for (int i = 0; i < (end); i++)
 
 INLINE Bits load(const Plane *plane) {
     Bits bits;
-    EACH_PART bits.part[p] = ((const Vector *)plane)[p];
+    UNROLLED (p, PARTS) bits.part[p] = ((const Vector *)plane)[p];
     return bits;
 }
 
-INLINE void save(Plane *plane, Bits bits) { EACH_PART((Vector *)plane)[p] = bits.part[p]; }
+INLINE void save(Plane *plane, Bits bits) {
+    Vector *parts = (Vector *)plane;
+    UNROLLED (p, PARTS) parts[p] = bits.part[p];
+}
 
 INLINE Bits no_bits(void) {
     Bits bits;
-    EACH_PART bits.part[p] = (Vector){0};
+    UNROLLED (p, PARTS) bits.part[p] = (Vector){0};
     return bits;
 }
 
 INLINE Bits both(Bits a, Bits b) {
-    EACH_PART a.part[p] &= b.part[p];
+    UNROLLED (p, PARTS) a.part[p] &= b.part[p];
     return a;
 }
 
 INLINE Bits either(Bits a, Bits b) {
-    EACH_PART a.part[p] |= b.part[p];
+    UNROLLED (p, PARTS) a.part[p] |= b.part[p];
     return a;
 }
 
 INLINE Bits inverse(Bits a) {
-    EACH_PART a.part[p] = ~a.part[p];
+    UNROLLED (p, PARTS) a.part[p] = ~a.part[p];
     return a;
 }
 
@@ -61,17 +64,18 @@ INLINE Bits first_states(int count) {
 /* Three of the six steps of a 64 x 64 transposition, on eight rows that stay in registers. */
 INLINE void swap_blocks(const Vector *from, Vector *to, int stride, int shift) {
     Vector row[8];
-    _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) row[r] = from[r * stride];
-    _Pragma("GCC unroll 3") for (int gap = 4; gap; gap /= 2) {
+    UNROLLED (r, 8) row[r] = from[r * stride];
+    UNROLLED (step, 3) {
+        int gap = 4 >> step;
         Word low = ~(Word)0 / (((Word)1 << (gap * shift)) + 1);
-        _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) {
+        UNROLLED (r, 8) {
             if (r & gap) continue;
             Vector a = row[r], b = row[r + gap];
             row[r] = (a & low) | (b << (gap * shift) & ~low);
             row[r + gap] = (a >> (gap * shift) & low) | (b & ~low);
         }
     }
-    _Pragma("GCC unroll 8") for (int r = 0; r < 8; r++) to[r * stride] = row[r];
+    UNROLLED (r, 8) to[r * stride] = row[r];
 }
 
 /* From one word of each state to a plane for each bit. */
@@ -162,7 +166,7 @@ INLINE void mark_what_fits(const Layout *layout, Slot *slots, int level, int hor
     const Group *group = layout->groups + layout->levels[level].first_group;
     const Group *end = layout->groups + layout->levels[horizon].first_group;
     const int *heads = layout->heads;
-    int(*tails)[TAIL] = layout->tails;
+    int (*tails)[TAIL] = layout->tails;
     /* Each tail is read one option early, so that its loads need not wait for the stores. */
     int next[TAIL], option = layout->levels[level].first_option;
     memcpy(next, tails[option], sizeof next);
@@ -222,7 +226,8 @@ INLINE int list_states(Bits bits, uint16_t *states) {
     for (int lane = 0; lane < LANES; lane++) {
         for (int half = 0; half < 2; half++) {
             uint32_t mask = (uint32_t)(plane.words[lane] >> 32 * half);
-            __m512i these = _mm512_add_epi16(numbers, _mm512_set1_epi16((short)(lane + 256 * half)));
+            __m512i these =
+                _mm512_add_epi16(numbers, _mm512_set1_epi16((short)(lane + 256 * half)));
             _mm512_storeu_si512(states + count, _mm512_maskz_compress_epi16(mask, these));
             count += __builtin_popcount(mask);
         }

@@ -12,7 +12,8 @@ static bool shuts_in_a_cell(const Cover *cover, int option, const uint64_t *hold
     for (int e = cover->start[option]; e < cover->start[option + 1]; e++) {
         int item = cover->entries[e].item;
         owner[item] = option + 1;
-        for (int w = 0; single(cover, item) && w < words; w++) clashes[w] |= holders[item * words + w];
+        for (int w = 0; single(cover, item) && w < words; w++)
+            clashes[w] |= holders[item * words + w];
     }
     for (int cell = 0; cell < cover->cells; cell++) {
         if (owner[cell] == option + 1) continue;

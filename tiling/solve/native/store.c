@@ -39,7 +39,8 @@ static bool add_slab(Pool *pool) {
     pool->slabs = slab;
     pool->fresh = slab + 64;
     pool->fresh_end = slab + size;
-    if (size < 4 * HUGE_PAGE) pool->slab_size *= size < HUGE_PAGE / 8 ? 2 : size < HUGE_PAGE ? 8 : 2;
+    if (size < 4 * HUGE_PAGE)
+        pool->slab_size *= size < HUGE_PAGE / 8 ? 2 : size < HUGE_PAGE ? 8 : 2;
     return true;
 }
 

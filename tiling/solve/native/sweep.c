@@ -76,9 +76,11 @@ static void run_round(Sweep *sweep, int level, bool only_merge, size_t byte_limi
     sweep->only_merge = only_merge;
     sweep->byte_limit = byte_limit;
     sweep->next_bucket = 0;
-    sweep->deepest = larger(sweep->deepest, smaller(level + sweep->layout.window, sweep->layout.cells));
+    sweep->deepest =
+        larger(sweep->deepest, smaller(level + sweep->layout.window, sweep->layout.cells));
     int64_t worth = sweep_held(sweep, level) / RECORDS_WORTH_A_THREAD;
-    int wanted = worth < sweep->settings.threads ? (int)worth : sweep->settings.threads, started = 1;
+    int wanted = worth < sweep->settings.threads ? (int)worth : sweep->settings.threads,
+        started = 1;
     /* A thread that cannot be started leaves its buckets to the others. */
     while (started < wanted &&
            !pthread_create(&sweep->workers[started].thread, NULL, work, &sweep->workers[started]))
@@ -101,7 +103,8 @@ static void relieve(Sweep *sweep) {
         if (held < large) continue;
         chosen = level;
         if (sweep->settings.mode != LIST && held > 2 * sweep->compacted[level] &&
-            (size_t)held * (size_t)sweep->record_words * sizeof(Word) > sweep->settings.memory / 32) {
+            (size_t)held * (size_t)sweep->record_words * sizeof(Word) >
+                sweep->settings.memory / 32) {
             run_round(sweep, level, true, SIZE_MAX);
             sweep->work += (uint64_t)held;
             return;
@@ -128,7 +131,8 @@ static void sift_results(Sweep *sweep) {
     sweep_export(sweep, layout->cells, (char *)records, true);
     for (Word *record = records; record < records + count * width; record += width) {
         if (!meets_quotas(layout, record)) continue;
-        if (!sweep->settings.keep_quotas) memset(record, 0, (size_t)layout->key_words * sizeof(Word));
+        if (!sweep->settings.keep_quotas)
+            memset(record, 0, (size_t)layout->key_words * sizeof(Word));
         sweep_add(sweep, layout->cells, record);
     }
     free(records);
@@ -205,16 +209,19 @@ static void worker_free(Worker *worker, const Layout *layout) {
 /* Blocks, buckets and tables small enough that their slack stays well inside the ceiling. */
 static void divide_memory(Sweep *sweep) {
     Settings *settings = &sweep->settings;
-    size_t record_size = (size_t)sweep->record_words * sizeof(Word), threads = (size_t)settings->threads;
+    size_t record_size = (size_t)sweep->record_words * sizeof(Word),
+           threads = (size_t)settings->threads;
     size_t busy_levels = (size_t)smaller(sweep->layout.cells, 2 * sweep->layout.window) + 1;
     size_t limit = settings->memory / 6 / threads / (2 * record_size + 24);
     sweep->table_limit = limit < BATCH ? BATCH : limit > 1 << 22 ? 1 << 22 : limit;
     /* A bucket that overflows its table misses merges, so blocks shrink before buckets grow. */
     size_t slack = settings->memory / 3 / busy_levels / threads, block_size = 4096;
-    for (size_t states = STATES_PER_BUCKET; states > limit / 2 && settings->bucket_bits < 10; states /= 2)
+    for (size_t states = STATES_PER_BUCKET; states > limit / 2 && settings->bucket_bits < 10;
+         states /= 2)
         settings->bucket_bits++;
     while (block_size > 512 && block_size > slack >> settings->bucket_bits) block_size /= 2;
-    while (settings->bucket_bits && block_size > slack >> settings->bucket_bits) settings->bucket_bits--;
+    while (settings->bucket_bits && block_size > slack >> settings->bucket_bits)
+        settings->bucket_bits--;
     pool_init(&sweep->pool, sweep->record_words, block_size);
 }
 
@@ -226,8 +233,8 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights,
     sweep->record_words = layout->key_words + sweep->settings.value_words;
     divide_memory(sweep);
     size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);
-    if (!laid_out || !ALLOCATE(sweep->weights, layout->options) ||
-        !thinning_init(sweep) || !ALLOCATE(sweep->compacted, layout->cells + 1) ||
+    if (!laid_out || !ALLOCATE(sweep->weights, layout->options) || !thinning_init(sweep) ||
+        !ALLOCATE(sweep->compacted, layout->cells + 1) ||
         !(sweep->workers = aligned_alloc(_Alignof(Worker), workers_size)))
         return false;
     memset(sweep->workers, 0, workers_size);

@@ -84,7 +84,7 @@ typedef struct {
     int (*tails)[TAIL]; /* this and the rest are by option, in the order of the groups */
     Word *changes;      /* what the option adds to a key */
     int *first_trap;
-    int *sources;       /* its number in the cover */
+    int *sources; /* its number in the cover */
 } Layout;
 
 bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
@@ -122,7 +122,8 @@ bool chain_grow(Chain *chain, Pool *pool);
 void chain_drop_first(Chain *chain, Pool *pool);
 
 static inline size_t chain_words(const Chain *chain, const Pool *pool) {
-    return chain->first ? chain->blocks * pool->block_words - (size_t)(chain->end - chain->free) : 0;
+    return chain->first ? chain->blocks * pool->block_words - (size_t)(chain->end - chain->free)
+                        : 0;
 }
 
 /* ---- The search ---- */

@@ -68,7 +68,8 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiippKK)", &capsule, &weights, &length, &PyTuple_Type,
                           &cells, as_kernel, &kernel, &mode, &settings.value_words,
                           &settings.digit_bits, &settings.threads, &settings.bucket_bits,
-                          &settings.beam, &settings.by_states, &settings.keep_quotas, &seed, &memory))
+                          &settings.beam, &settings.by_states, &settings.keep_quotas, &seed,
+                          &memory))
         return NULL;
     settings.mode = (Mode)mode;
     settings.seed = seed;
@@ -89,7 +90,8 @@ static PyObject *layout(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const Layout *laid = &sweep->layout;
     PyObject *shifts = PyList_New(laid->quotas);
     for (int q = 0; shifts && q < laid->quotas; q++)
-        PyList_SetItem(shifts, q, PyLong_FromLong(laid->fields[q].word * 64 + laid->fields[q].shift));
+        PyList_SetItem(shifts, q,
+                       PyLong_FromLong(laid->fields[q].word * 64 + laid->fields[q].shift));
     return Py_BuildValue("y#N", laid->root_key, (Py_ssize_t)laid->key_words * 8, shifts);
 }
 
@@ -125,11 +127,13 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     if (sweep->out_of_memory) return PyErr_NoMemory();
     nodes = 0;
     for (int t = 0; t < sweep->settings.threads; t++) nodes += sweep->workers[t].nodes;
-    return Py_BuildValue("iiiiK", !more, (int)sweep->overflowed, sweep->crowded, sweep->lowest, nodes);
+    return Py_BuildValue("iiiiK", !more, (int)sweep->overflowed, sweep->crowded, sweep->lowest,
+                         nodes);
 }
 
 static PyObject *level_records(Sweep *sweep, int level, bool remove) {
-    PyObject *records = PyBytes_FromStringAndSize(NULL, sweep_held(sweep, level) * sweep->record_words * 8);
+    PyObject *records =
+        PyBytes_FromStringAndSize(NULL, sweep_held(sweep, level) * sweep->record_words * 8);
     if (records) sweep_export(sweep, level, PyBytes_AsString(records), remove);
     return records;
 }
@@ -162,7 +166,8 @@ static PyObject *trails(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_ssize_t row_size = digits * (Py_ssize_t)sizeof(int);
     PyObject *rows = PyBytes_FromStringAndSize(NULL, length / size * row_size);
     for (Py_ssize_t r = 0; rows && r < length / size; r++)
-        read_trail(found + r * size + offset, digit_bits, digits, PyBytes_AsString(rows) + r * row_size);
+        read_trail(found + r * size + offset, digit_bits, digits,
+                   PyBytes_AsString(rows) + r * row_size);
     return rows;
 }
 
@@ -172,9 +177,10 @@ static PyObject *forecast(PyObject *Py_UNUSED(module), PyObject *capsule) {
     if (!as_sweep(capsule, &sweep)) return NULL;
     if (!ALLOCATE(log_costs, sweep->layout.cells + 1)) return PyErr_NoMemory();
     Forecast seen = sweep_forecast(sweep, log_costs);
-    PyObject *result = Py_BuildValue(
-        "y#ddddii", log_costs, (Py_ssize_t)(sweep->layout.cells + 1) * 8, seen.log_unmerged_cost,
-        seen.log_most_states, seen.log_most_paths, seen.probe_cost, seen.last_level, sweep->thinned);
+    PyObject *result =
+        Py_BuildValue("y#ddddii", log_costs, (Py_ssize_t)(sweep->layout.cells + 1) * 8,
+                      seen.log_unmerged_cost, seen.log_most_states, seen.log_most_paths,
+                      seen.probe_cost, seen.last_level, sweep->thinned);
     free(log_costs);
     return result;
 }

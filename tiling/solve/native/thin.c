@@ -3,7 +3,8 @@
  * variance, which is least when they follow the work that a state leads to. */
 #include "sweep.h"
 
-/* Fitted on flat and solid puzzles, where they cut a probe's error to between a half and a fifth. */
+/* Fitted on flat and solid puzzles, where they cut a probe's error to between a half and a fifth.
+ */
 static const double COVERED_PENALTY = 0.6, SCARCITY_PENALTY = 0.7;
 
 static double higher(double a, double b) { return a > b ? a : b; }
@@ -29,7 +30,8 @@ bool thinning_init(Sweep *sweep) {
     return true;
 }
 
-/* For each piece that is used once: what a state loses by still needing it, if its options run out. */
+/* For each piece that is used once: what a state loses by still needing it, if its options run out.
+ */
 static void rate_scarcity(Sweep *sweep) {
     const Layout *layout = &sweep->layout;
     int passed = larger(sweep->rated_options, layout->levels[sweep->level].first_option);
@@ -39,7 +41,8 @@ static void rate_scarcity(Sweep *sweep) {
     int needed = 0;
     for (int quota = 0; quota < layout->quotas; quota++) {
         bool single = layout->bounds[quota].least == 1 && layout->bounds[quota].most == 1;
-        sweep->bonuses[quota] = single ? SCARCITY_PENALTY * log2(1.0 + sweep->options_left[quota]) : 0;
+        sweep->bonuses[quota] =
+            single ? SCARCITY_PENALTY * log2(1.0 + sweep->options_left[quota]) : 0;
         mean += sweep->bonuses[quota];
         needed += single;
     }
@@ -51,7 +54,8 @@ static void rate_scarcity(Sweep *sweep) {
 /* A state that has covered more cells ahead has less left to do. */
 static double log_importance(const Sweep *sweep, const Word *record, double per_covered_cell) {
     const Layout *layout = &sweep->layout;
-    double importance = as_double(record[layout->key_words + (sweep->settings.by_states ? LOG_STATES : LOG_PATHS)]);
+    double importance =
+        as_double(record[layout->key_words + (sweep->settings.by_states ? LOG_STATES : LOG_PATHS)]);
     for (int w = 0; w < layout->key_words; w++)
         importance -= per_covered_cell * count_bits(record[w] & ~layout->quota_bits[w]);
     for (int quota = 0; quota < layout->quotas; quota++) {
@@ -68,7 +72,8 @@ static size_t keep_by_lot(Worker *worker, Word *records, size_t count, double *s
     double growth = sweep->level ? sweep->log_most_states / sweep->level : 0;
     rate_scarcity(sweep);
     for (size_t r = 0; r < count; r++) {
-        logs[r] = log_importance(sweep, records + r * width, COVERED_PENALTY * -higher(-1, -growth));
+        logs[r] =
+            log_importance(sweep, records + r * width, COVERED_PENALTY * -higher(-1, -growth));
         highest = higher(highest, logs[r]);
     }
     for (size_t r = 0; r < count; r++) total += sizes[r] = exp2(logs[r] - highest);
@@ -133,11 +138,14 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
         /* A thinned run misses most merges, but there are only so many different keys. */
         double log_states = fmin(survey.log_states, here->frontier + log_quota_states);
         log_costs[level] = log_cost = log_sum(log_cost, log_states + log_each);
-        forecast.log_unmerged_cost = log_sum(forecast.log_unmerged_cost, survey.log_paths + log_each);
+        forecast.log_unmerged_cost =
+            log_sum(forecast.log_unmerged_cost, survey.log_paths + log_each);
         forecast.log_most_states = fmax(forecast.log_most_states, log_states);
         forecast.log_most_paths = fmax(forecast.log_most_paths, survey.log_paths);
         if (sweep->surveys[level].log_states > -INFINITY)
-            forecast.probe_cost += 1.5 * batch + 1000 + 4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
+            forecast.probe_cost +=
+                1.5 * batch + 1000 +
+                4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
     }
     log_costs[layout->cells] = log_cost;
     forecast.last_level = last;
