@@ -133,7 +133,7 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
         const Level *here = &layout->levels[level], *next = here + 1;
         int checked = layout->levels[next->horizon].first_option - next->first_option;
         double batch = PER_BATCH * layout->key_words + PER_OPTION_CHECKED * checked;
-        double child = PER_CHILD * sqrt(layout->key_words) + batch / BATCH;
+        double child = PER_CHILD * sqrt(layout->key_words) + batch / (double)BATCH;
         double log_each = log2(PER_STATE * sqrt(layout->key_words) + survey.fanout * child);
         /* A thinned run misses most merges, but there are only so many different keys. */
         double log_states = fmin(survey.log_states, here->frontier + log_quota_states);
