@@ -49,8 +49,8 @@ CASES = [
     Case("6x10", "6x10", "pentominoes", 150),
     Case("kanoodle", "kanoodle", None, 400),
     Case("15x15", "15x15", "pentominoes:Y=any", 40),
-    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=16),
-    Case("tetris-cube", "tetris-cube", None, 500, sample=12),
+    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=24),
+    Case("tetris-cube", "tetris-cube", None, 500, sample=60),
 ]
 
 

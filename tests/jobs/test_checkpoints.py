@@ -112,7 +112,7 @@ def test_a_finished_file_just_gives_its_answer(tmp_path):
     assert os.path.samestat(before, path.stat())
 
 
-def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch):
+def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch, tmp_path):
     outcomes = []
 
     def work(assignment, report):
@@ -121,7 +121,8 @@ def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch):
         return outcomes[-1]
 
     monkeypatch.setattr(dispatch, "work", work)
-    assert tiling.count(tiling.load("soma"), engine="mask", threads=2).solutions == 11_520
+    result = tiling.count(tiling.load("soma"), engine="mask", checkpoint=tmp_path / "c")
+    assert result.solutions == 11_520
     assert outcomes[0].gave_up
 
 

@@ -55,6 +55,8 @@ def work(assignment: Assignment, report: Callable[[int, float], None] | None = N
     rough = Plan(engine, cover, part.weights, orders[0], part.log_cost)
     if part.log_cost > log_allowance and (children := _children(rough, part)):
         return Outcome(0, children, time.monotonic() - started)
+    if engine == "mask":
+        orders = orders[:1]  # its probes are too slow and too rough to repeat for each part
     report = report or (lambda *_: None)
     search = plan(Task(cover, part.weights, orders), engine, lambda: report(0, 0)).start(
         memory=memory

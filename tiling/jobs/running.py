@@ -82,7 +82,9 @@ class Run:
             return False
         if chosen.engine == "sweep":
             return chosen.log_cost < LONGEST_WHOLE_SWEEP
-        return chosen.log_cost < LONGEST_WHOLE_SEARCH or not (self._threads > 1 or self._checkpoint)
+        # mask holds the interpreter's lock for much of its time, so threads do not help it.
+        shared = self._threads > 1 and chosen.engine == "dlx"
+        return chosen.log_cost < LONGEST_WHOLE_SEARCH or not (shared or self._checkpoint)
 
     def _run_whole(self, term: Term, chosen: Plan) -> None:
         # Writing a table takes a copy of one level at a time.

@@ -247,7 +247,7 @@ def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> t
     """The order that probes find cheapest, and the logarithm of its states."""
     affordable = narrowest(cover, orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
     searches = (MaskSearch(cover, weights, order) for order in affordable)
-    beam = 64
+    beam = 256
     while True:
         costs = {}
         for search in searches:
