@@ -5,6 +5,8 @@ Only the one that runs is imported, so that start-up stays short.
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -84,6 +86,9 @@ def dispatch(arguments: Sequence[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The `tiling` command; returns its exit status."""
+    if arguments is None:  # a process of our own: a short run need collect no garbage
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     sys.set_int_max_str_digits(0)  # counts are exact at any size
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
