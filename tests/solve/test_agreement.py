@@ -16,7 +16,7 @@ from tiling.jobs.open_cells import count_by_open_cells
 from tiling.jobs.parts import divide
 from tiling.solve import compiled
 from tiling.solve.encoding import encode
-from tiling.solve.planning import Plan
+from tiling.solve.plans import Plan
 from tiling.solve.reasons import why_none
 from tiling.solve.sweep import SweepCount, probe
 from tiling.solve.symmetry import symmetries

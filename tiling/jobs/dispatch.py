@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from tiling.jobs.ledger import Term
 from tiling.jobs.parts import Assignment, Outcome, Part, work
-from tiling.solve.planning import SECOND
+from tiling.solve.plans import SECOND
 
 PART_SECONDS = 2.0  # long enough to merge well, short enough to lose
 SHORTEST_PART = 0.05

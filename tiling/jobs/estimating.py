@@ -11,7 +11,8 @@ from tiling.model.progress import Progress, ProgressCallback
 from tiling.model.puzzle import Puzzle
 from tiling.model.resources import parse_size, thread_count
 from tiling.solve.dlx import DlxSearch
-from tiling.solve.planning import SECOND, Plan, plan
+from tiling.solve.planning import plan
+from tiling.solve.plans import SECOND, Plan
 from tiling.solve.sweep import probe
 from tiling.solve.task import available_engine, encode_any, task_for
 

@@ -11,7 +11,8 @@ from math import log2
 from typing import NamedTuple
 
 from tiling.solve.cover import Cover, Order, Weights
-from tiling.solve.planning import Plan, plan, rough_cost
+from tiling.solve.planning import plan, rough_cost
+from tiling.solve.plans import Plan
 from tiling.solve.task import Task
 
 MOST_COMPARED = 32  # among more options than this, few others clash with all

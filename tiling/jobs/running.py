@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from tiling.jobs.ledger import Ledger, Table, Term
 from tiling.jobs.parts import Part
 from tiling.model.progress import Progress, ProgressCallback
-from tiling.solve.planning import SECOND, Plan, plan
+from tiling.solve.planning import plan
+from tiling.solve.plans import SECOND, Plan
 from tiling.solve.sweep import SweepCount
 from tiling.solve.task import Task
 
@@ -68,7 +69,12 @@ class Run:
         if term.table:
             engine, orders = "sweep", [term.table.order]
         largest = max(term.parts, key=lambda part: part.share)
-        chosen = plan(Task(term.cover, largest.weights, orders, term.group), engine, self._tick)
+        chosen = plan(
+            Task(term.cover, largest.weights, orders, term.group),
+            engine,
+            self._tick,
+            threads=self._threads,
+        )
         if len(term.parts) == 1:
             term.parts, term.group = [Part(chosen.weights, chosen.log_cost, largest.share)], None
         term.orders = [chosen.order, *(order for order in term.orders if order != chosen.order)]

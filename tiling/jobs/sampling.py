@@ -14,7 +14,8 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.resources import parse_size
 from tiling.solve.hunting import beam_searches
 from tiling.solve.listing import Lister
-from tiling.solve.planning import SECOND, Plan, plan
+from tiling.solve.planning import plan
+from tiling.solve.plans import SECOND, Plan
 from tiling.solve.search import split_rows
 from tiling.solve.stirring import stir
 from tiling.solve.sweep import SweepDraw

@@ -14,7 +14,7 @@ from tiling.model.solution import array_type
 from tiling.solve.cover import Cover
 from tiling.solve.encoding import Encoding
 from tiling.solve.orbits import Group
-from tiling.solve.planning import Plan
+from tiling.solve.plans import Plan
 from tiling.solve.reasons import encode_or_explain
 from tiling.solve.search import Rows
 

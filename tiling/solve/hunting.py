@@ -10,7 +10,8 @@ from math import log2
 
 from tiling.solve.cover import Cover, Weights
 from tiling.solve.dlx import SLICE_UPDATES, DlxSearch
-from tiling.solve.planning import Tick, plan
+from tiling.solve.planning import plan
+from tiling.solve.plans import Tick
 from tiling.solve.search import Rows
 from tiling.solve.sweep import SweepDraw
 from tiling.solve.task import Task

@@ -9,7 +9,8 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.resources import parse_size
 from tiling.model.solution import Solution
 from tiling.solve.hunting import Hunt
-from tiling.solve.planning import SECOND, Plan, plan
+from tiling.solve.planning import plan
+from tiling.solve.plans import SECOND, Plan
 from tiling.solve.search import Rows, Search, split_rows
 from tiling.solve.task import Task, available_engine, check_limit, encode_any, task_for
 

@@ -1,64 +1,24 @@
 """Chooses the engine, the scan order and the item to confine, by probing the cover.
 
-Costs are logarithms, to base 2, of nanoseconds. They come from counts of work and never from a
-clock, so a puzzle gets the same plan on every machine.
+Costs come from counts of work and never from a clock, so a puzzle gets the same plan everywhere.
 """
 
-from collections.abc import Callable, Iterable
 from math import inf, log2
-from typing import NamedTuple
 
-from tiling.model.resources import DEFAULT_MEMORY
 from tiling.solve.compiled import native, native_cover
-from tiling.solve.cover import Cover, Order, Weights
+from tiling.solve.cover import Weights
 from tiling.solve.dlx import NANOSECONDS_PER_UPDATE, DlxSearch
 from tiling.solve.orders import narrowest
-from tiling.solve.search import Search, log_sum
-from tiling.solve.sweep import Forecast, SweepCount, SweepList, probe
+from tiling.solve.plans import SECOND, Plan, Tick
+from tiling.solve.search import log_sum
+from tiling.solve.sweep import probe
 from tiling.solve.task import Task
+from tiling.solve.tournament import ONES, Tournament
 
-Tick = Callable[[], None]  # called between probes; it may raise to stop
-
-SECOND = log2(1e9)
-PLANNING_SHARE = 0.3  # of the expected search
 MOST_PLANNING = 3e8  # nanoseconds, for each choice
-FIRST_BEAM, LARGEST_BEAM = 16, 1024
 WORTH_CHOOSING_AN_ITEM = SECOND - 3.5
 LARGE_BOARD = 80  # cells
 LOG_MASK_STATE = log2(40)
-ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
-
-
-class Plan(NamedTuple):
-    """How to search a cover."""
-
-    engine: str
-    cover: Cover
-    weights: Weights
-    order: Order
-    log_cost: float
-    forecast: Forecast | None = None  # for the sweep
-    confined: int | None = None  # the item whose weights stand for mirror images
-
-    @property
-    def lives_on_merging(self) -> bool:
-        """Whether splitting the search would multiply its work."""
-        return self.forecast is not None and self.forecast.log_unmerged_cost > self.log_cost + 2
-
-    def start(
-        self, *, listing: bool = False, threads: int = 1, memory: int = DEFAULT_MEMORY
-    ) -> Search:
-        """A search that has not taken its first step."""
-        cover, weights, order = self.cover, self.weights, self.order
-        if self.forecast and listing:
-            return SweepList(cover, weights, order, self.forecast, memory=memory)
-        if self.forecast:
-            return SweepCount(cover, weights, order, self.forecast, threads=threads, memory=memory)
-        if self.engine == "dlx":
-            return DlxSearch(cover, weights, listing=listing)
-        from tiling.solve.mask import MaskSearch
-
-        return MaskSearch(cover, weights, order, listing=listing, memory=memory)
 
 
 def plan(
@@ -68,6 +28,7 @@ def plan(
     *,
     listing: bool = False,
     budget: float = MOST_PLANNING,
+    threads: int = 1,
 ) -> Plan:
     """The quickest way that probes can find with this engine, or with any for `auto`."""
     if engine == "mask":
@@ -76,7 +37,7 @@ def plan(
         order, log_states = quickest_order(task.cover, task.weights, task.orders)
         return Plan("mask", task.cover, task.weights, order, log_states + LOG_MASK_STATE)
     if engine == "sweep":
-        return _plan_sweep(task, tick, budget)
+        return _plan_sweep(task, Tournament(tick, budget, threads))
     links = _confined(Plan("dlx", task.cover, task.weights, task.orders[0], inf), task)
     trial = DlxSearch(links.cover, links.weights)
     # Many a small search is over in the time that one probe takes.
@@ -84,7 +45,7 @@ def plan(
         return links._replace(log_cost=log2(1 + trial.updates * NANOSECONDS_PER_UPDATE))
     if engine == "dlx":
         return links._replace(log_cost=dlx_cost(links, tick))
-    sweep = _plan_sweep(task, tick, budget)
+    sweep = _plan_sweep(task, Tournament(tick, budget, threads))
     assert sweep.forecast
     log_cost = sweep.forecast.log_unmerged_cost if listing else sweep.log_cost
     length = min(0.01 * 2 ** min(log_cost, 60), budget / 4)
@@ -144,12 +105,11 @@ def _confined(plan: Plan, task: Task, item: int | None = None) -> Plan:
     return plan._replace(weights=task.group.confine(task.weights, item, plan.order), confined=item)
 
 
-def _plan_sweep(task: Task, tick: Tick, budget: float) -> Plan:
+def _plan_sweep(task: Task, tournament: Tournament) -> Plan:
     task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
     orders = task.group.unlike(task.orders) if task.group else task.orders
     if task.cover.cells > LARGE_BOARD:
         orders = narrowest(task.cover, orders)
-    tournament = _Tournament(tick, budget)
 
     def best_order(item: int | None) -> Plan:
         plans = (Plan("sweep", task.cover, task.weights, order, inf) for order in orders)
@@ -161,52 +121,5 @@ def _plan_sweep(task: Task, tick: Tick, budget: float) -> Plan:
         first = best
         best = tournament.play(_confined(first, task, item) for item in items)
         if best.confined != first.confined:
-            best = min(best, best_order(best.confined), key=_cost)
+            best = min(best, best_order(best.confined), key=lambda each: each.log_cost)
     return best
-
-
-def _cost(plan: Plan) -> float:
-    return plan.log_cost
-
-
-class _Tournament:
-    """Probes every plan roughly, then the better ones more closely, while that repays its cost."""
-
-    def __init__(self, tick: Tick, budget: float) -> None:
-        self._tick, self._budget = tick, budget
-        self._spent = 0.0
-
-    def play(self, plans: Iterable[Plan]) -> Plan:
-        """The best plan, with its forecast."""
-        self._spent, beam = 0.0, FIRST_BEAM
-        ranked: list[Plan] = []
-        for each in plans:
-            ranked = sorted([*ranked, self._probed(each, beam)], key=_cost)
-            # A better order could not save more than the search costs.
-            if self._spent > self._allowance(ranked[0], 0.7):
-                break
-        while beam < LARGEST_BEAM:
-            best, beam = ranked[0], 4 * beam
-            assert best.forecast
-            affordable = (self._allowance(best, PLANNING_SHARE) - self._spent) / (
-                2.5 * best.forecast.probe_cost + 1
-            )
-            rivals = [each for each in ranked if each.log_cost < best.log_cost + 1.5]
-            rivals = rivals[: min(len(ranked) // 2 + 1, max(0, int(affordable)))]
-            # A long search is probed closely even without rivals, to see how much it merges.
-            needed = 1 if best.log_cost > SECOND - 2 else 2
-            if best.forecast.exact or len(rivals) < needed:
-                break
-            ranked = sorted((self._probed(each, beam) for each in rivals), key=_cost)
-        return ranked[0]
-
-    def _allowance(self, best: Plan, share: float) -> float:
-        return min(self._budget, share * pow(2.0, min(best.log_cost, 60)))
-
-    def _probed(self, plan: Plan, beam: int) -> Plan:
-        self._tick()
-        forecast = probe(plan.cover, plan.weights.translate(ONES), plan.order, beam)
-        self._spent += forecast.probe_cost
-        if forecast.died_early and beam <= LARGEST_BEAM:
-            return self._probed(plan, 4 * beam)
-        return plan._replace(log_cost=forecast.log_cost, forecast=forecast)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from tiling.solve import compiled
 from tiling.solve.cover import Cover
-from tiling.solve.planning import Plan, Tick
+from tiling.solve.plans import Plan, Tick
 from tiling.solve.search import split_rows
 
 PATCH = 6  # options lifted at a time

@@ -230,7 +230,7 @@ INLINE size_t merge_bucket(Form form, Worker *worker, int bucket) {
             const char *next = (const char *)buckets[bucket].first->next;
             for (size_t line = 0; next && line < 16; line++) __builtin_prefetch(next + 64 * line);
             count = merge_block(form, worker, first, end, count);
-            chain_drop_first(&buckets[bucket], &sweep->pool);
+            chain_drop_first(&buckets[bucket], worker);
         }
     }
     return count;

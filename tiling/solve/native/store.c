@@ -44,7 +44,7 @@ static bool add_slab(Pool *pool) {
     return true;
 }
 
-bool chain_grow(Chain *chain, Pool *pool) {
+static Block *take_from_pool(Pool *pool) {
     size_t size = block_size(pool);
     pthread_mutex_lock(&pool->lock);
     Block *block = pool->spare;
@@ -55,17 +55,36 @@ bool chain_grow(Chain *chain, Pool *pool) {
         pool->fresh += size;
     }
     pthread_mutex_unlock(&pool->lock);
-    if (!block) return false;
-    pool->used += size;
+    if (block) pool->used += size;
+    return block;
+}
+
+static bool chain_grow(Chain *chain, Worker *worker) {
+    Pool *pool = &worker->sweep->pool;
+    Block *block = worker->spare;
+    if (block) {
+        worker->spare = block->next;
+        worker->spare_size -= block_size(pool);
+    } else if (!(block = take_from_pool(pool))) {
+        return false;
+    }
     block->next = chain->first;
     *chain = (Chain){block, block->words, block->words + pool->block_words, chain->blocks + 1};
     return true;
 }
 
-void chain_drop_first(Chain *chain, Pool *pool) {
+/* A worker keeps some blocks for itself: they are in its cache, and need no lock. */
+void chain_drop_first(Chain *chain, Worker *worker) {
+    Pool *pool = &worker->sweep->pool;
     Block *block = chain->first, *next = block->next;
     Word *end = next ? next->words + pool->block_words : NULL;
     *chain = (Chain){next, end, end, chain->blocks - 1};
+    if (worker->spare_size < pool->worker_share) {
+        block->next = worker->spare;
+        worker->spare = block;
+        worker->spare_size += block_size(pool);
+        return;
+    }
     pthread_mutex_lock(&pool->lock);
     block->next = pool->spare;
     pool->spare = block;
@@ -78,7 +97,7 @@ Word *store_slowly(Worker *worker, int level, size_t bucket) {
     Chain **buckets = &worker->buckets[level];
     if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits)) {
         Chain *chain = &(*buckets)[bucket];
-        if (chain->free != chain->end || chain_grow(chain, &sweep->pool)) {
+        if (chain->free != chain->end || chain_grow(chain, worker)) {
             chain->free += sweep->record_words;
             return chain->free - sweep->record_words;
         }

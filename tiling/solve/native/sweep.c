@@ -175,7 +175,7 @@ void sweep_export(Sweep *sweep, int level, char *records, bool remove) {
                 memcpy(records, block->words, words * sizeof(Word));
                 records += words * sizeof(Word);
             }
-            while (remove && chain->first) chain_drop_first(chain, &sweep->pool);
+            while (remove && chain->first) chain_drop_first(chain, sweep->workers);
         }
     }
 }
@@ -223,6 +223,7 @@ static void divide_memory(Sweep *sweep) {
     while (settings->bucket_bits && block_size > slack >> settings->bucket_bits)
         settings->bucket_bits--;
     pool_init(&sweep->pool, sweep->record_words, block_size);
+    sweep->pool.worker_share = settings->memory / 128 / threads;
 }
 
 static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights, const int *order) {

@@ -109,7 +109,7 @@ typedef struct {
 
 typedef struct {
     pthread_mutex_t lock;
-    size_t block_words, slab_size;
+    size_t block_words, slab_size, worker_share;
     Block *spare;
     char *fresh, *fresh_end; /* the unused part of the newest slab */
     void *slabs;
@@ -118,8 +118,6 @@ typedef struct {
 
 void pool_init(Pool *pool, int record_words, size_t block_size);
 void pool_free(Pool *pool);
-bool chain_grow(Chain *chain, Pool *pool);
-void chain_drop_first(Chain *chain, Pool *pool);
 
 static inline size_t chain_words(const Chain *chain, const Pool *pool) {
     return chain->first ? chain->blocks * pool->block_words - (size_t)(chain->end - chain->free)
@@ -176,6 +174,8 @@ typedef struct {
     Chain **buckets; /* by level; allocated on first use */
     Batch parents, children;
     Origin *origins;
+    Block *spare;
+    size_t spare_size;
     Slot *slots;
     Plane *key_planes, *fits;
     Word *table; /* merged records */
@@ -245,6 +245,7 @@ void sweep_export(Sweep *sweep, int level, char *records, bool remove);
 /* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
 Forecast sweep_forecast(const Sweep *sweep, double *log_costs);
 
+void chain_drop_first(Chain *chain, Worker *worker);
 /* Room for one more record in a bucket; null when the machine has no more memory. */
 Word *store_slowly(Worker *worker, int level, size_t bucket);
 /* Clear a table for a bucket of the round's level; returns how many records it takes. */
