@@ -83,6 +83,7 @@ INLINE void store_children(Form form, Worker *worker, const uint16_t *states, in
         if (__builtin_expect(buckets && buckets[bucket].free != buckets[bucket].end, 1)) {
             record = buckets[bucket].free;
             buckets[bucket].free = record + width;
+            __builtin_prefetch(record + 16, 1);
         } else if (!(record = store_slowly(worker, sweep->level + distance, bucket))) {
             return;
         }
@@ -228,7 +229,7 @@ INLINE size_t merge_bucket(Form form, Worker *worker, int bucket) {
             const Word *first = buckets[bucket].first->words, *end = buckets[bucket].free;
             if (count + (size_t)(end - first) / width > capacity) return count;
             const char *next = (const char *)buckets[bucket].first->next;
-            for (size_t line = 0; next && line < 16; line++) __builtin_prefetch(next + 64 * line);
+            for (size_t line = 0; next && line < 64; line++) __builtin_prefetch(next + 64 * line);
             count = merge_block(form, worker, first, end, count);
             chain_drop_first(&buckets[bucket], worker);
         }
