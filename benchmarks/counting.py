@@ -1,9 +1,9 @@
 """tiling beside miniexact, pyxcc and xcover: `python benchmarks/counting.py [NAME ...]`.
 
-Needs the `bench` extra. Every figure is a raw count on one thread, made in a process of its own.
+Needs the `bench` extra. Every figure is a raw count on one thread.
 tiling's time runs from the parsed puzzle to the answer, planning included. A peer's time leaves out
 building its problem. A peer that would need over a minute is timed on a random sample of the
-subproblems that it meets two levels down, and its time is marked ~ as an estimate.
+subproblems that it meets a few levels down, and its time is marked ~ as an estimate.
 """
 
 import argparse
@@ -25,7 +25,6 @@ import tiling
 from tiling.model.grid import SQUARE
 from tiling.solve.encoding import encode
 
-SAMPLE_DEPTH = 2
 REPEATED = ("lonpos", "6x10")  # where a peer takes only seconds
 
 
@@ -35,6 +34,7 @@ class Case(NamedTuple):
     pieces: str | None
     target: float
     sample: int = 0  # subproblems for the peers, if the whole is too long
+    depth: int = 2  # placements in each
 
 
 class Result(NamedTuple):
@@ -48,9 +48,9 @@ CASES = [
     Case("lonpos", "lonpos", None, 100),
     Case("6x10", "6x10", "pentominoes", 150),
     Case("kanoodle", "kanoodle", None, 400),
-    Case("15x15", "15x15", "pentominoes:Y=any", 40),
-    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=24),
-    Case("tetris-cube", "tetris-cube", None, 500, sample=60),
+    Case("15x15", "15x15", "pentominoes:Y=any", 40, sample=16, depth=9),
+    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=16),
+    Case("tetris-cube", "tetris-cube", None, 500, sample=40),
 ]
 
 
@@ -72,6 +72,15 @@ def ours(puzzle: tiling.Puzzle, engine: str = "auto") -> Result:
     return Result(counts[0].solutions, seconds, peak_megabytes(), counts[0].nodes)
 
 
+def in_turn(puzzles: list[tiling.Puzzle]) -> list[Result]:
+    """Nine rounds of one count each, so that a slow spell of the machine falls on all alike."""
+    rounds = [[tiling.count(puzzle, threads=1) for puzzle in puzzles] for _ in range(9)]
+    return [
+        Result(counts[0].solutions, median(c.seconds for c in counts), 0, counts[0].nodes)
+        for counts in zip(*rounds, strict=True)
+    ]
+
+
 def theirs(peer: str, problems: list[Options], runs: int) -> Result:
     """The total over the problems, each the median of its runs."""
     solutions, seconds = 0, 0.0
@@ -86,10 +95,10 @@ def theirs(peer: str, problems: list[Options], runs: int) -> Result:
     return Result(solutions, seconds, peak_megabytes())
 
 
-def subproblems(puzzle: tiling.Puzzle) -> list[tiling.Puzzle]:
-    """Every position after two placements, each made on the item with the fewest options."""
+def subproblems(puzzle: tiling.Puzzle, depth: int) -> list[tiling.Puzzle]:
+    """Every position after that many placements, each made on the item with the fewest options."""
     level = [puzzle]
-    for _ in range(SAMPLE_DEPTH):
+    for _ in range(depth):
         following = []
         for each in level:
             encoding = encode(each)
@@ -105,11 +114,13 @@ def options_of(puzzle: tiling.Puzzle) -> Options:
     return list(cover.options)
 
 
-def compare(puzzle: tiling.Puzzle, expected: int, sample: int, runs: int) -> dict[str, Result]:
+def compare(
+    puzzle: tiling.Puzzle, expected: int, runs: int = 1, sample: int = 0, depth: int = 0
+) -> dict[str, Result]:
     """Each peer's result, once its count has been checked."""
     problems, scale = [options_of(puzzle)], 1.0
     if sample:
-        everything = subproblems(puzzle)
+        everything = subproblems(puzzle, depth)
         drawn = random.Random(0).sample(everything, sample)
         counts = [tiling.count(each) for each in drawn]
         # A peer cannot be given an item with no option; such a subproblem costs it nothing.
@@ -133,7 +144,9 @@ def show(name: str, own: Result, peer_seconds: float, target: float, mark: str =
 def run_case(case: Case, runs: int) -> None:
     puzzle = tiling.load(case.source, pieces=case.pieces)
     own = isolated(ours, puzzle)
-    peers = compare(puzzle, own.solutions, case.sample, runs if case.name in REPEATED else 1)
+    peers = compare(
+        puzzle, own.solutions, runs if case.name in REPEATED else 1, case.sample, case.depth
+    )
     mark = "~" if case.sample else ""
     fastest = min(result.seconds for result in peers.values())
     show(case.name, own, fastest, case.target, mark)
@@ -150,7 +163,7 @@ def lonpos_extras(puzzle: tiling.Puzzle, solutions: int, fastest: float, miniexa
     from tiling.model.notation import in_corner
 
     boards = (in_corner(transform(m, puzzle.board.cells), SQUARE) for m in SQUARE.isometries)
-    turned = [isolated(ours, puzzle.replace(board=tiling.Board(cells))) for cells in boards]
+    turned = in_turn([puzzle.replace(board=tiling.Board(cells)) for cells in boards])
     links, masks = (isolated(ours, puzzle, engine) for engine in ("dlx", "mask"))
     if any(result.solutions != solutions for result in (*turned, links, masks)):
         sys.exit("the engines or the orientations disagree")
@@ -181,7 +194,7 @@ def run_ragged(boards: int = 20) -> None:
         puzzle = lonpos.replace(board=ragged_board(chance))
         if not tiling.count(puzzle, limit=1).reason:  # a board refused unsearched proves nothing
             own = isolated(ours, puzzle)
-            peers = compare(puzzle, own.solutions, 0, 1)
+            peers = compare(puzzle, own.solutions)
             rows.append((own, min(result.seconds for result in peers.values())))
     rows.sort(key=lambda row: row[1] / row[0].seconds)
     show("ragged, median", *rows[(boards - 1) // 2], 30)

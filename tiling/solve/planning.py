@@ -36,6 +36,7 @@ def plan(
 
         order, log_states = quickest_order(task.cover, task.weights, task.orders)
         return Plan("mask", task.cover, task.weights, order, log_states + LOG_MASK_STATE)
+    task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
     if engine == "sweep":
         return _plan_sweep(task, Tournament(tick, budget, threads))
     links = _confined(Plan("dlx", task.cover, task.weights, task.orders[0], inf), task)
@@ -106,7 +107,6 @@ def _confined(plan: Plan, task: Task, item: int | None = None) -> Plan:
 
 
 def _plan_sweep(task: Task, tournament: Tournament) -> Plan:
-    task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
     orders = task.group.unlike(task.orders) if task.group else task.orders
     if task.cover.cells > LARGE_BOARD:
         orders = narrowest(task.cover, orders)

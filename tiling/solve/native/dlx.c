@@ -44,12 +44,24 @@ static void unhide_down_to(Dlx *dlx, int count) {
     dlx->hidden_count = count;
 }
 
-static void hide_what_no_longer_fits(Dlx *dlx, int item) {
+/* Returns whether it may have hidden any. */
+static bool hide_what_no_longer_fits(Dlx *dlx, int item) {
     const Entry *entries = dlx->cover->entries;
     int room = dlx->items[item].room, headers = dlx->cover->items;
-    if (room >= dlx->items[item].largest_amount) return;
+    if (room >= dlx->items[item].largest_amount) return false;
     for (int n = dlx->nodes[item].down; n != item; n = dlx->nodes[n].down)
         if (room == 0 || entries[n - headers].amount > room) hide(dlx, dlx->nodes[n].option);
+    return true;
+}
+
+/* Looks only where open_frame is sure to look, so that the dead end is not missed there. */
+static bool is_starved(const Dlx *dlx) {
+    int head = dlx->cover->items, item = dlx->items[head].next;
+    for (int scanned = 0; item != head && scanned < THOROUGH_SCAN; scanned++) {
+        if (!dlx->lengths[item]) return true;
+        item = dlx->items[item].next;
+    }
+    return false;
 }
 
 static void put_down(Dlx *dlx, int option) {
@@ -67,8 +79,10 @@ static void put_down(Dlx *dlx, int option) {
         }
         item->need -= entry.amount;
         item->room -= entry.amount;
-        hide_what_no_longer_fits(dlx, entry.item);
     }
+    /* Most placements lead to a dead end, and there is no need to finish those. */
+    for (int e = cover->start[option]; e < cover->start[option + 1]; e++)
+        if (hide_what_no_longer_fits(dlx, cover->entries[e].item) && is_starved(dlx)) break;
 }
 
 /* The option itself stays hidden until the search leaves its frame. */
