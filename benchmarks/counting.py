@@ -49,7 +49,7 @@ CASES = [
     Case("6x10", "6x10", "pentominoes", 150),
     Case("kanoodle", "kanoodle", None, 400),
     Case("15x15", "15x15", "pentominoes:Y=any", 40, sample=16, depth=9),
-    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=16),
+    Case("3x4x5", "3x4x5", "pentominoes", 100, sample=100),
     Case("tetris-cube", "tetris-cube", None, 500, sample=40),
 ]
 

@@ -13,6 +13,7 @@ import tiling
 from tiling import PuzzleError
 from tiling.jobs import dispatch, parts
 from tiling.jobs.checkpoint import Checkpoint
+from tiling.solve import compiled
 
 FIXTURES = Path(__file__).parent / "format-1"
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -101,6 +102,14 @@ def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
     resumed = tiling.count(puzzle, checkpoint=path, threads=1, memory="64M")
     assert resumed.solutions == whole.solutions == DOMINOES_16
     assert resumed.nodes < 0.6 * whole.nodes
+
+
+@pytest.mark.compiled
+def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps, monkeypatch):
+    puzzle, path = tiling.load("16x16", pieces="domino=128"), tmp_path / "c"
+    stop_early(puzzle, path)
+    monkeypatch.setattr(compiled.native, "pruned", lambda cover, weights: bytes(len(weights)))
+    assert tiling.count(puzzle, checkpoint=path).solutions == DOMINOES_16
 
 
 def test_a_finished_file_just_gives_its_answer(tmp_path):

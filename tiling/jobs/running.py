@@ -75,6 +75,8 @@ class Run:
             self._tick,
             threads=self._threads,
         )
+        if term.table:  # the form of its keys follows from the options that it was begun with
+            chosen = chosen._replace(weights=largest.weights)
         if len(term.parts) == 1:
             term.parts, term.group = [Part(chosen.weights, chosen.log_cost, largest.share)], None
         term.orders = [chosen.order, *(order for order in term.orders if order != chosen.order)]
