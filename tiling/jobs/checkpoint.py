@@ -33,6 +33,7 @@ from tiling.solve.cover import Cover
 FORMAT = 1
 INTERVAL = 1.0  # seconds
 TIME_SHARE = 0.03  # a large table is written less often, so that writing takes no more than this
+BYTES_PER_SECOND = 2e8  # a guess, for a table that has not been written yet
 LEVEL_HEAD = struct.Struct("<IQ")
 DIGEST_SIZE = 32
 
@@ -60,7 +61,7 @@ class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle | CoverProblem) -> None:
         self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
         self._fingerprint = fingerprint(puzzle)
-        self._due = time.monotonic() + INTERVAL
+        self._saved_at, self._saving_time = time.monotonic(), 0.0
         self._packed_covers: dict[Cover, str] = {}
         self._cleanup = ExitStack()
         self._created = not self._path.exists()
@@ -173,7 +174,9 @@ class Checkpoint:
 
     def save_if_due(self, ledger: Ledger) -> None:
         """Cheap to call often."""
-        if time.monotonic() >= self._due:
+        size = sum(term.table.size for term in ledger.terms if term.table)
+        cost = max(self._saving_time, size / BYTES_PER_SECOND)
+        if time.monotonic() >= self._saved_at + max(INTERVAL, cost / TIME_SHARE):
             self.save(ledger)
 
     def save(self, ledger: Ledger) -> None:
@@ -194,7 +197,8 @@ class Checkpoint:
             body = chain.from_iterable((LEVEL_HEAD.pack(n, len(data)), data) for n, data in levels)
             self._replace(chain([head], body))
             self._header = json.loads(json.dumps(header))
-        self._due = time.monotonic() + max(INTERVAL, (time.monotonic() - started) / TIME_SHARE)
+        self._saved_at = time.monotonic()
+        self._saving_time = self._saved_at - started
 
     def _entry(self, term: Term) -> dict[str, Any]:
         cover, table = term.cover, term.table

@@ -18,6 +18,7 @@ class Table(NamedTuple):
     count_words: int
     solutions: int
     levels: Callable[[], Iterable[tuple[int, bytes]]]
+    size: int = 0  # roughly, in bytes
 
 
 @dataclass

@@ -105,7 +105,9 @@ class Run:
             term.busy = True
             search.advance()
             if isinstance(search, SweepCount):
-                term.table = Table(search.order, search.count_words, search.solutions, search.table)
+                term.table = Table(
+                    search.order, search.count_words, search.solutions, search.table, search.size
+                )
                 if search.crowded and chosen.lives_on_merging and not search.finished:
                     self._warning = CROWDED
             term.busy = False

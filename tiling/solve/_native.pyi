@@ -26,8 +26,8 @@ def sweep_layout(search: object, /) -> tuple[bytes, list[int]]:
     """The key of the empty board, and the bit at which each quota's room starts."""
 
 def sweep_add(search: object, level: int, records: bytes, /) -> None: ...
-def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, int]:
-    """Finished, overflowed, crowded, the lowest level with states, and the nodes so far."""
+def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, int, int]:
+    """Finished, overflowed, crowded, bytes held, the lowest level with states, and the nodes."""
 
 def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
 def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int, int]:

@@ -65,6 +65,7 @@ class _Sweep(Search):
     """What counting, listing and drawing share."""
 
     level = 0  # the lowest that still holds states
+    size = 0  # of its states, in bytes
     crowded = False  # it has gone depth first for want of memory
 
     def __init__(self, cover: Cover, weights: Weights, order: Order, settings: _Settings) -> None:
@@ -87,7 +88,7 @@ class _Sweep(Search):
         """One slice. Returns the records that reached the end, and whether a count overflowed."""
         nodes = SLICE_NODES * self._settings.threads * 16 // self._record_size
         finished, overflowed, crowded, *place = native.sweep_advance(self._handle, nodes)
-        (self.level, self.nodes), self.crowded = place, bool(crowded)
+        (self.size, self.level, self.nodes), self.crowded = place, bool(crowded)
         self.finished = bool(finished and not overflowed)
         return native.sweep_records(self._handle, self.cover.cells, True), bool(overflowed)
 

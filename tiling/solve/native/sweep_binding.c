@@ -127,8 +127,8 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     if (sweep->out_of_memory) return PyErr_NoMemory();
     nodes = 0;
     for (int t = 0; t < sweep->settings.threads; t++) nodes += sweep->workers[t].nodes;
-    return Py_BuildValue("iiiiK", !more, (int)sweep->overflowed, sweep->crowded, sweep->lowest,
-                         nodes);
+    return Py_BuildValue("iiiniK", !more, (int)sweep->overflowed, sweep->crowded,
+                         (Py_ssize_t)sweep->pool.used, sweep->lowest, nodes);
 }
 
 static PyObject *level_records(Sweep *sweep, int level, bool remove) {
