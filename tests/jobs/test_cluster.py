@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -100,6 +102,21 @@ def test_local_workers_listen_on_loopback_only(cli, monkeypatch):
     arguments = ("3x20", "--pieces", "pentominoes", "--cluster", "local", "--threads", 2, "--json")
     assert json.loads(cli("count", *arguments).out)["solutions"] == 8
     assert addresses == {"127.0.0.1"}
+
+
+def test_ctrl_c_stops_local_workers_quietly(tmp_path):
+    path = tmp_path / "c"
+    command = [sys.executable, "-m", "tiling", "count", "9x10", "--pieces", "one-sided-pentominoes"]
+    command += ["--cluster", "local", "--threads", "1", "--checkpoint", path]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        while process.poll() is None and not (path.exists() and path.stat().st_size):
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=120)
+    assert process.returncode == 130
+    assert "incomplete" in out
+    assert "Traceback" not in err
 
 
 def test_an_unreachable_scheduler_is_one_message(cli, monkeypatch):

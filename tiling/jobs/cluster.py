@@ -3,6 +3,7 @@
 import logging
 import pickle
 import queue
+import signal
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -30,28 +31,36 @@ def connect(address: str, workers: int | None = None) -> Iterator[Any]:
         ) from None
     dask: Any = distributed
     with ExitStack() as cleanup:
-        logger = logging.getLogger("distributed")
-        cleanup.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL)
+        # Dask logs a traceback for each failure that we go on to report in one line.
+        cleanup.callback(logging.disable, logging.root.manager.disable)
+        logging.disable(logging.CRITICAL)
         target = address
         if address.lower() == "local":
-            cluster = dask.LocalCluster(
-                n_workers=thread_count(workers),
-                threads_per_worker=1,
-                host=LOOPBACK,
-                scheduler_port=0,
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0", "dashboard": False},
-                memory_limit=0,  # the engines keep to --memory themselves
-                silence_logs=logging.CRITICAL,
-            )
-            target = cleanup.enter_context(cluster)
+            target = cleanup.enter_context(_local_cluster(dask, thread_count(workers)))
         try:
             client = dask.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             cause = error.__cause__ or error
             raise PuzzleError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
         yield cleanup.enter_context(client)
+
+
+def _local_cluster(dask: Any, workers: int) -> Any:
+    with ExitStack() as cleanup:
+        # Ctrl-C reaches the whole process group. The workers inherit this, and leave it to us.
+        with suppress(ValueError):  # off the main thread
+            previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            cleanup.callback(signal.signal, signal.SIGINT, previous)
+        return dask.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host=LOOPBACK,
+            scheduler_port=0,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0", "dashboard": False},
+            memory_limit=0,  # the engines keep to --memory themselves
+            silence_logs=logging.CRITICAL,
+        )
 
 
 def _envoy() -> Callable[..., tuple[str | None, Any]]:
