@@ -11,6 +11,7 @@ import pytest
 
 import tiling
 from tiling import PuzzleError
+from tiling.formats.atomic import _draft_of
 from tiling.jobs import dispatch, parts
 from tiling.jobs.checkpoint import Checkpoint
 from tiling.solve import compiled
@@ -110,6 +111,13 @@ def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps,
     stop_early(puzzle, path)
     monkeypatch.setattr(compiled.native, "pruned", lambda cover, weights: bytes(len(weights)))
     assert tiling.count(puzzle, checkpoint=path).solutions == DOMINOES_16
+
+
+@pytest.mark.parametrize(("name", "left"), [("c[1]", 0), ("c" * 50, 1)])
+def test_only_drafts_that_are_surely_its_own_are_cleared(tmp_path, name, left):
+    _draft_of(tmp_path / name).touch()
+    tiling.count(tiling.load("2x2", pieces="domino=2"), checkpoint=tmp_path / name)
+    assert len(list(tmp_path.glob(".*.part"))) == left
 
 
 def test_a_finished_file_just_gives_its_answer(tmp_path):

@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from tiling.model.errors import PuzzleError
 
+_DRAFT, _LONGEST_STEM = ".{}.{}.part", 50
+
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
@@ -38,8 +40,20 @@ def _is_special(path: str | os.PathLike[str]) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
+def remove_drafts(target: Path) -> None:
+    """Clear away what killed writers of a file left. Only for a caller that knows none is alive."""
+    import glob
+
+    if len(target.name) >= _LONGEST_STEM:
+        return  # its drafts cannot be told from those of another file whose name starts alike
+    pattern = _DRAFT.format(glob.escape(target.name), "?" * 8)
+    for draft in target.parent.glob(pattern):
+        with suppress(OSError):
+            draft.unlink()
+
+
 def _draft_of(target: Path) -> Path:
-    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
+    return target.with_name(_DRAFT.format(target.name[:_LONGEST_STEM], os.urandom(4).hex()))
 
 
 @contextmanager

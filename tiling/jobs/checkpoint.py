@@ -7,7 +7,6 @@ themselves, so a release that encodes puzzles differently can still finish the c
 """
 
 import fcntl
-import glob
 import hashlib
 import json
 import os
@@ -22,7 +21,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from tiling.formats.atomic import atomic_write
+from tiling.formats.atomic import atomic_write, remove_drafts
 from tiling.jobs.ledger import Ledger, Table, Term
 from tiling.jobs.parts import Part
 from tiling.model.cover_problem import CoverProblem
@@ -71,12 +70,7 @@ class Checkpoint:
         except BaseException:
             self._file.close()
             raise
-        # A killed process leaves its draft behind, and we now know that none is alive.
-        for draft in self._path.parent.glob(
-            f".{glob.escape(self._path.name[:100])}.{'?' * 8}.part"
-        ):
-            with suppress(OSError):
-                draft.unlink()
+        remove_drafts(self._path)  # we hold the lock, so no other writer is alive
 
     def __enter__(self) -> Self:
         return self
@@ -191,12 +185,14 @@ class Checkpoint:
             "terms": [self._entry(term) for term in ledger.terms],
         }
         tables = [term.table for term in ledger.terms if term.table]
-        if tables or json.loads(json.dumps(header)) != self._header:
-            head = f"tiling checkpoint {FORMAT}\n{json.dumps(header)}\n".encode()
+        line = json.dumps(header)
+        as_read = json.loads(line)
+        if tables or as_read != self._header:
+            head = f"tiling checkpoint {FORMAT}\n{line}\n".encode()
             levels = (level for table in tables for level in table.levels())
             body = chain.from_iterable((LEVEL_HEAD.pack(n, len(data)), data) for n, data in levels)
             self._replace(chain([head], body))
-            self._header = json.loads(json.dumps(header))
+            self._header = as_read
         self._saved_at = time.monotonic()
         self._saving_time = self._saved_at - started
 
