@@ -106,16 +106,15 @@ def divide(cover: Cover, weights: Weights) -> list[Weights]:
 def _narrowed(cover: Cover, weights: Weights, item: int, kept: list[int]) -> Weights:
     """The item keeps only these options, and whatever clashes with all of them goes too."""
     narrowed = bytearray(weights)
-    clashes = [
-        {
-            other
-            for each in cover.options[option]
-            if cover.is_single(each)
-            for other in cover.holders[each]
-        }
-        for option in kept[:MOST_COMPARED]
-    ]
-    banned = set.intersection(*clashes) if len(kept) <= MOST_COMPARED else set(cover.holders[item])
+    if len(kept) > MOST_COMPARED:
+        banned = set(cover.holders[item])
+    else:
+        banned = set.intersection(*(_clashing(cover, option) for option in kept))
     for option in banned.difference(kept):
         narrowed[option] = 0
     return bytes(narrowed)
+
+
+def _clashing(cover: Cover, option: int) -> set[int]:
+    singles = filter(cover.is_single, cover.options[option])
+    return {other for item in singles for other in cover.holders[item]}

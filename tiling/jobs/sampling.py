@@ -16,7 +16,7 @@ from tiling.solve.hunting import beam_searches
 from tiling.solve.listing import Lister
 from tiling.solve.planning import plan
 from tiling.solve.plans import SECOND, Plan
-from tiling.solve.search import split_rows
+from tiling.solve.search import Rows, split_rows
 from tiling.solve.stirring import stir
 from tiling.solve.sweep import SweepDraw
 from tiling.solve.task import available_engine, encode_any, task_for
@@ -105,24 +105,22 @@ class RandomSolutions:
                 return
             choice = [option for option in memoryview(search.drawn).cast("i") if option >= 0]
             if (group := self._task.group) and (item := chosen.confined) is not None:
-                fixing = [motion for motion in group.motions if motion.items[item] == item]
-                choice = group.images(self._random.choice(fixing), choice)
+                choice = group.images(self._random.choice(group.fixing(item)), choice)
             yield choice
 
+    def _rows(self) -> Iterator[Rows]:
+        return Lister(None, self._engine, self._memory, self._progress).rows(self._encoding)
+
     def _listed(self) -> Iterator[Choice]:
-        lister = Lister(None, self._engine, self._memory, self._progress)
-        for rows in lister.rows(self._encoding):
+        for rows in self._rows():
             yield from split_rows(rows, self._encoding.cover.longest_solution)
 
     def _shuffled(self) -> Iterator[Choice]:
         """In order of a seeded hash, as many at a time as the memory holds."""
         from tiling.solve.arrays import in_hash_order
 
-        def listing() -> Iterator[bytes]:
-            return Lister(None, self._engine, self._memory, self._progress).rows(self._encoding)
-
         return in_hash_order(
-            listing, self._encoding.cover, self._random.getrandbits(64), self._memory
+            self._rows, self._encoding.cover, self._random.getrandbits(64), self._memory
         )
 
     def _stirred(self) -> Iterator[Choice]:

@@ -27,6 +27,18 @@ def as_matrix(rows: Rows, cover: Cover) -> Array:
     return np.frombuffer(rows, np.int32).reshape(-1, cover.longest_solution)
 
 
+def without(rows: Rows, unwanted: set[frozenset[int]], cover: Cover) -> Rows:
+    """Drops the unwanted rows, and crosses them off: a search meets each solution once."""
+    matrix = as_matrix(rows, cover)
+    sums = [sum(options) - (cover.longest_solution - len(options)) for options in unwanted]
+    keep = np.ones(len(matrix), bool)
+    for index in np.flatnonzero(np.isin(matrix.sum(axis=1), sums)):
+        if (options := frozenset(matrix[index].tolist())) in unwanted:
+            unwanted.remove(options)
+            keep[index] = False
+    return matrix[keep].tobytes()
+
+
 def encode_board(puzzle: Puzzle) -> Encoding | str:
     """As `encode_or_explain`, for a caller that makes arrays."""
     if not isinstance(puzzle, Puzzle):
@@ -45,13 +57,12 @@ class Unfolder:
         reached: set[int] = set()
         # For each motion: its images, and the kept options that it is the first to take somewhere.
         self._motions = []
-        for motion in group.motions:
-            if motion.items[plan.confined] == plan.confined:
-                images = [*group.images(motion, everything), -1]
-                first = np.zeros(len(images), bool)
-                first[[option for option in kept if images[option] not in reached]] = True
-                reached.update(images[option] for option in kept)
-                self._motions.append((np.array(images, np.int32), first))
+        for motion in group.fixing(plan.confined):
+            images = [*group.images(motion, everything), -1]
+            first = np.zeros(len(images), bool)
+            first[[option for option in kept if images[option] not in reached]] = True
+            reached.update(images[option] for option in kept)
+            self._motions.append((np.array(images, np.int32), first))
 
     def unfold(self, rows: Rows) -> Iterator[Rows]:
         """The images of these rows, a motion at a time."""

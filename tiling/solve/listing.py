@@ -152,7 +152,11 @@ class Lister:
             rest = self._drain(hunt.links)
             shown.remove(options)  # the last came from this search, which goes on from there
         for rows in rest:
-            yield _without(rows, shown, width) if shown else rows
+            if shown:
+                from tiling.solve.arrays import without
+
+                rows = without(rows, shown, cover)
+            yield rows
 
     def _drain(self, search: Search) -> Iterator[Rows]:
         while not search.finished:
@@ -169,17 +173,3 @@ class Lister:
 
         unfolder = Unfolder(task.group, chosen)
         return (image for rows in found for image in unfolder.unfold(rows))
-
-
-def _without(rows: Rows, unwanted: set[frozenset[int]], width: int) -> Rows:
-    """Drops the unwanted rows, and crosses them off: a search meets each solution once."""
-    import numpy as np
-
-    matrix = np.frombuffer(rows, np.int32).reshape(-1, width)
-    sums = [sum(options) - (width - len(options)) for options in unwanted]
-    keep = np.ones(len(matrix), bool)
-    for index in np.flatnonzero(np.isin(matrix.sum(axis=1), sums)):
-        if (options := frozenset(matrix[index].tolist())) in unwanted:
-            unwanted.remove(options)
-            keep[index] = False
-    return matrix[keep].tobytes()

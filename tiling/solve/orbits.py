@@ -43,6 +43,10 @@ class Group:
     def __len__(self) -> int:
         return len(self.motions)
 
+    def fixing(self, item: int) -> list[Motion]:
+        """The motions that leave an item where it is."""
+        return [motion for motion in self.motions if motion.items[item] == item]
+
     def unlike(self, orders: Sequence[Order]) -> list[Order]:
         """Without the orders that are mirror images of earlier ones."""
         kept = []
@@ -58,7 +62,7 @@ class Group:
         cover = self._cover
         if len(self) == 1:
             return []
-        fixing = [sum(m.items[item] == item for m in self.motions) for item in range(cover.items)]
+        fixing = [len(self.fixing(item)) for item in range(cover.items)]
         pieces = [
             i for i in range(cover.cells, cover.items) if cover.is_single(i) and fixing[i] > 1
         ]
@@ -69,7 +73,7 @@ class Group:
         """The item's options, grouped by the motions that fix it."""
         if item not in self._orbits:
             unseen = {self._image(self.motions[0], o): o for o in self._cover.holders[item]}
-            fixing = [motion for motion in self.motions if motion.items[item] == item]
+            fixing = self.fixing(item)
             orbits = self._orbits[item] = []
             while unseen:
                 option = next(iter(unseen.values()))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from heapq import heapify, heappop, heappush
 
 from tiling.model.grid import Cell, Grid, Point, transform
-from tiling.solve.cover import Cover, Order, Weights
+from tiling.solve.cover import Cover, Order
 
 
 def scan_orders(grid: Grid, cells: Sequence[Cell]) -> list[Order]:
@@ -40,11 +40,11 @@ def narrowest(cover: Cover, orders: Sequence[Order]) -> list[Order]:
     return [orders[index] for index in ranked if spans[index] <= 4 * spans[ranked[0]]]
 
 
-def tightest_first(cover: Cover, weights: Weights, ties: Order) -> Order:
+def tightest_first(cover: Cover, ties: Order) -> Order:
     """Each next cell is the one with the fewest options that avoid all the cells before it."""
     rank = {cell: position for position, cell in enumerate(ties)}
-    alive = bytearray(weights)
-    ways = [sum(1 for option in cover.holders[cell] if alive[option]) for cell in range(len(ties))]
+    alive = bytearray(cover.all_options)
+    ways = [len(cover.holders[cell]) for cell in range(len(ties))]
     queue = [(ways[cell], rank[cell], cell) for cell in ties]
     heapify(queue)
     order = []

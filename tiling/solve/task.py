@@ -47,7 +47,7 @@ def task_for(encoding: "Encoding | ProblemEncoding") -> Task:
         orders = scan_orders(encoding.puzzle.board.grid, encoding.cells)
         return Task(cover, cover.all_options, orders, Group(encoding))
     as_written = tuple(range(cover.cells))
-    orders = [as_written, as_written[::-1], tightest_first(cover, cover.all_options, as_written)]
+    orders = [as_written, as_written[::-1], tightest_first(cover, as_written)]
     return Task(cover, cover.all_options, list(dict.fromkeys(orders)))
 
 
