@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 from peers import PEERS, Options
 
 import tiling
+from tiling.cover.problem import encode
 from tiling.model.grid import SQUARE
-from tiling.solve.encoding import encode
 
 REPEATED = ("lonpos", "6x10")  # where a peer takes only seconds
 
@@ -102,7 +102,7 @@ def subproblems(puzzle: tiling.Puzzle, depth: int) -> list[tiling.Puzzle]:
         following = []
         for each in level:
             encoding = encode(each)
-            for option in min(encoding.cover.holders, key=len):
+            for option in min(encoding.cover.options_with, key=len):
                 following.append(each.replace(givens=[*each.givens, encoding.placement(option)]))
         level = following
     return level

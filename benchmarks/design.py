@@ -14,7 +14,7 @@ import sys
 import time
 
 import tiling
-from tiling.formats.loading import load_pieces
+from tiling.formats.load import load_pieces
 
 FIRST_SECONDS, MEDIAN_PERIMETER = 2, 44
 BEST_PERIMETER = {"lonpos": 42, "pentominoes": None}

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from tiling.solve.compiled import native
+from tiling.engines.compiled import native
 
 PUZZLES = {
     "lonpos": "lonpos",

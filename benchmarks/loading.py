@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import tiling
-from tiling.solve.encoding import encode
+from tiling.cover.problem import encode
 
 # The child reports on itself, so that its figures leave out this process.
 MEASURED = """

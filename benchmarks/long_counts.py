@@ -13,9 +13,9 @@ from statistics import median
 from unittest import mock
 
 import tiling
-from tiling.jobs import dispatch, parts
-from tiling.jobs.checkpoint import Checkpoint
-from tiling.jobs.cluster import connect
+from tiling.search import dispatch, parts
+from tiling.search.checkpoint import Checkpoint
+from tiling.search.cluster import connect
 
 RECTANGLE = tiling.load("9x10", pieces="one-sided-pentominoes")
 JOB = RECTANGLE.replace(givens=[("U", [(7, 9), (8, 9), (8, 8), (8, 7), (7, 7)])])

@@ -30,11 +30,10 @@ TARGET = 1.15
 
 def child(engine: str, watched: bool, report: str) -> None:
     import tiling
-    from tiling.solve import mask  # noqa: F401  (imports are not timed)
-    from tiling.solve.pacing import Pacer
-    from tiling.solve.walk import Walk
+    from tiling.engines import mask  # noqa: F401  (imports are not timed)
+    from tiling.search.trace import Pacer, SearchTrace
     from tiling.terminal.screen import Screen
-    from tiling.terminal.watch import FLAT_OUT, Watch
+    from tiling.terminal.watch.screen import FLAT_OUT, Watch
 
     class CountingScreen(Screen):
         frames = 0
@@ -43,7 +42,7 @@ def child(engine: str, watched: bool, report: str) -> None:
             self.frames += 1
             super().show(canvas)
 
-    class TimedWalk(Walk):
+    class TimedWalk(SearchTrace):
         seconds = 0.0
 
         def advance(self, *arguments):

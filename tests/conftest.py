@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tiling.cli.main import main
-from tiling.solve import compiled
+from tiling.engines import compiled
 
 pytest_plugins = ["tests.pty_screen"]
 

@@ -7,16 +7,19 @@ from itertools import combinations
 import pytest
 
 import tiling
-from tiling.design import boards, crew, measures, tally
+from tiling.design import api as boards
+from tiling.design import crew
+from tiling.design import quick_count as tally
 from tiling.design.annealing import HIT, Find, Run
-from tiling.design.arena import arena_of
-from tiling.design.brief import Goal, board_brief
+from tiling.design.bitboard import arena_of
 from tiling.design.crew import Report
 from tiling.design.dice import Dice
 from tiling.design.ledger import Ledger
 from tiling.design.outlines import Outlines
-from tiling.formats.loading import load_pieces
-from tiling.solve.symmetry import symmetries
+from tiling.design.request import Goal, board_brief
+from tiling.formats.load import load_pieces
+from tiling.model import board as measures
+from tiling.model.symmetry import symmetries
 
 SMALL = load_pieces("pentominoes:LPUY,tetrominoes:T")
 

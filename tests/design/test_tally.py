@@ -7,10 +7,11 @@ from array import array
 import pytest
 
 import tiling
-from tiling.design import measures, tally
-from tiling.design.arena import Arena
+from tiling.design import quick_count as tally
+from tiling.design.bitboard import Arena
 from tiling.design.plain_tally import PlainTally
-from tiling.design.tally import Candidate
+from tiling.design.quick_count import Candidate
+from tiling.model import board as measures
 from tiling.model.grid import GRIDS
 
 compiled_only = pytest.mark.skipif(not tally.COMPILED, reason="needs the compiled core")

@@ -4,7 +4,7 @@ import pytest
 
 import tiling
 from tiling import Board, PuzzleError
-from tiling.formats.loading import load_board, load_pieces
+from tiling.formats.load import load_board, load_pieces
 
 
 @pytest.mark.parametrize(

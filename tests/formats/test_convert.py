@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.decoding import decode
-from tiling.formats.loading import load_board, load_pieces
-from tiling.formats.saving import file_bytes
+from tiling.common.reading import decode
+from tiling.formats.load import load_board, load_pieces
+from tiling.formats.save import file_bytes
 from tiling.model.grid import GRIDS
 
 NAMES = ["A", "a", "B1", "open", "title", "long name", "é", '"\\', "x|y", "-", "=1+1", "<&>"]

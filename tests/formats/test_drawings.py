@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tiling
 from tiling import Board, PuzzleError
-from tiling.formats.loading import load_board
+from tiling.formats.load import load_board
 
 ROWS = [".###.", "##.##", "####?", "##..."]
 CLEAN = "\n".join(ROWS) + "\n"

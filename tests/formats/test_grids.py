@@ -4,7 +4,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, PuzzleError
-from tiling.formats.loading import load_board, load_pieces
+from tiling.formats.load import load_board, load_pieces
 from tiling.model.grid import HEX, SPHERE, TRIANGLE
 
 

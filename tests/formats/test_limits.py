@@ -9,7 +9,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.loading import add_given
+from tiling.formats.load import add_given
 
 BURRTOOLS = (
     '<puzzle><shapes><voxel x="{0}" y="{0}" z="1">#</voxel></shapes><problems><problem>'

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tiling
-from tiling.model import limits
+from tiling.common import limits
 
 DOCS = Path(__file__).parents[2] / "docs"
 

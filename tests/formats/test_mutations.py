@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import tiling
 from tiling import PuzzleError
-from tiling.formats.decoding import decode
-from tiling.formats.saving import file_bytes
+from tiling.common.reading import decode
+from tiling.formats.save import file_bytes
 
 TOML = '''\
 format = 1

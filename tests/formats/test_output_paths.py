@@ -5,7 +5,7 @@ import os
 import pytest
 
 import tiling
-from tiling.formats.atomic import atomic_write, check_writable
+from tiling.common.writing import atomic_write, check_writable
 
 ENDLESS = "30x30 --pieces domino=any"
 
@@ -18,8 +18,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("command", "search"),
     [
-        (f"poster {ENDLESS} -o no/a.svg", "render.poster.option_rows"),
-        (f"watch {ENDLESS} --record no/a.gif", "render.recording.Walk"),
+        (f"poster {ENDLESS} -o no/a.svg", "export.poster.option_rows"),
+        (f"watch {ENDLESS} --record no/a.gif", "export.recording.SearchTrace"),
         (f"challenge {ENDLESS} -o no/a.html", "cli.challenge.challenges"),
         (f"survey {ENDLESS} -o no/a.csv", "cli.survey.survey"),
         (f"hint {ENDLESS} -o no/a.txt", "cli.hint.hint"),

@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.loading import load_pieces
+from tiling.formats.load import load_pieces
 
 CLEAN = '''\
 title = "Größe"

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tiling import Board, Piece, PuzzleError
-from tiling.model import limits
+from tiling.common import limits
+from tiling.cover.placements import Placer
 from tiling.model.grid import GRIDS
-from tiling.model.placements import Placer
 
 
 def plain_placements(piece, board):

@@ -10,18 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiling
-from tiling.model.colors import parse_color
 from tiling.model.grid import GRIDS
+from tiling.model.piece import parse_color
 from tiling.render.canvas import Canvas
-from tiling.render.look import Look
+from tiling.render.geometry import TESSELLATIONS
+from tiling.render.look import TerminalCaps
 from tiling.render.outlines import outline
 from tiling.render.palette import PALETTE
-from tiling.render.scene import Mark, Region, Scene
-from tiling.render.staging import Stage
-from tiling.render.tessellation import TESSELLATIONS
+from tiling.render.scene import Mark, Region, Scene, SceneBuilder
 from tiling.render.text import scene_canvas, solution_text
 
-PLAIN = Look(0, unicode=False)
+PLAIN = TerminalCaps(0, unicode=False)
 PLACES = list(itertools.product(range(4), range(5), [0]))
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
@@ -85,13 +84,13 @@ def pixels(canvas):
 @pytest.mark.parametrize("grid", TESSELLATIONS)
 def test_pieces_never_touch_in_blocks(grid, largest):
     regions = [Region(tuple(PLACES[i : i + 2]), PALETTE[i // 2]) for i in range(0, 20, 2)]
-    rows = pixels(scene_canvas(Scene(grid, PLACES, regions), Look(), 99, 99, largest))
+    rows = pixels(scene_canvas(Scene(grid, PLACES, regions), TerminalCaps(), 99, 99, largest))
     assert {color for row in rows for color in row} == {None, *PALETTE[:10]}
     for line in [*rows, *zip(*rows, strict=True)]:
         assert not any(a and b and a != b for a, b in itertools.pairwise(line))
 
 
-@pytest.mark.parametrize("look", [Look(), PLAIN])
+@pytest.mark.parametrize("look", [TerminalCaps(), PLAIN])
 @pytest.mark.parametrize("largest", [2, 4, 10])
 @pytest.mark.parametrize("grid", TESSELLATIONS)
 def test_a_mark_is_drawn_where_a_click_finds_its_cell(grid, largest, look):
@@ -112,14 +111,14 @@ def test_letters_outline_pieces_and_show_givens_labels_and_optional_cells():
     board = tiling.Board("###/#??", labels={(1, 1, 0): "Oct"})
     pieces = [tiling.Piece("d", "##"), tiling.Piece("e", "#")]
     puzzle = tiling.Puzzle(board, pieces, givens=[("d", [(0, 0), (0, 1)])])
-    assert PLAIN.text(scene_canvas(Stage(puzzle).position(puzzle.givens), PLAIN, 9, 20)) == (
+    assert PLAIN.text(scene_canvas(SceneBuilder(puzzle).position(puzzle.givens), PLAIN, 9, 20)) == (
         "+-------+---+\n|(d) (d)| . |\n+-------+   |\n| .  Oct  ? |\n+-----------+"
     )
 
 
 def test_a_number_is_not_cut_while_there_is_room_for_it():
     tiles = [Region((cell,), PALETTE[0], label=str(100 + n)) for n, cell in enumerate(PLACES)]
-    text = PLAIN.text(scene_canvas(Scene("square", PLACES, tiles), Look(), 5, 80))
+    text = PLAIN.text(scene_canvas(Scene("square", PLACES, tiles), TerminalCaps(), 5, 80))
     assert text.split() == [str(number) for number in range(100, 120)]
 
 
@@ -127,7 +126,7 @@ def test_touching_copies_differ_in_colour():
     for pieces in ("domino=any", "trominoes=any"):
         puzzle = tiling.load("4x6", pieces=pieces)
         for solution in tiling.solutions(puzzle, limit=20):
-            owners = Stage(puzzle).position(solution.placements).owners()
+            owners = SceneBuilder(puzzle).position(solution.placements).owners()
             for cell, region in owners.items():
                 others = filter(None, map(owners.get, puzzle.board.grid.neighbours(cell)))
                 assert all(other is region or other.color != region.color for other in others)
@@ -138,7 +137,7 @@ def test_text_loses_control_characters_and_half_of_a_wide_character():
     canvas.write(0, 0, "a\x1b[2J\x07\nb")
     canvas.write(1, 0, "日本語版")
     canvas.write(1, 1, "x")
-    assert Look(0).text(canvas) == "a[2J b\n x本語"
+    assert TerminalCaps(0).text(canvas) == "a[2J b\n x本語"
 
 
 def test_a_solution_is_coloured_only_on_a_terminal(terminal):

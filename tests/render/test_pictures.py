@@ -12,16 +12,15 @@ import pytest
 from PIL import Image
 
 import tiling
-from tiling.render import animation
-from tiling.render.curve import filling_curve
-from tiling.render.gallery import Gallery
-from tiling.render.mosaic import mosaic_image, mosaic_page
+from tiling.cover.problem import encode
+from tiling.export import gif as animation
+from tiling.export.mosaic import mosaic_image, mosaic_page
+from tiling.export.pictures import picture_bytes
+from tiling.export.poster import gallery_of
+from tiling.export.poster_layout import Gallery, filling_curve
 from tiling.render.palette import PALETTE, hex_code
-from tiling.render.pictures import picture_bytes
-from tiling.render.poster import gallery_of
 from tiling.render.scene import Region, Scene
-from tiling.solve.encoding import encode
-from tiling.solve.listing import option_rows
+from tiling.search.listing import option_rows
 
 SVG = "{http://www.w3.org/2000/svg}"
 DOMINOES = ("4x4", "--pieces", "domino=any")

@@ -10,18 +10,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiling
-from tests.design.samples import SAMPLES
+from tests.samples import SAMPLES
 from tiling.render.canvas import Canvas
-from tiling.render.look import Look
-from tiling.terminal import edit_keys, edit_moves
-from tiling.terminal.edit import carry_out
-from tiling.terminal.edit_analysis import Findings, Tally, Worker
-from tiling.terminal.edit_draft import CELL, Draft
-from tiling.terminal.edit_moves import after, moves_adding, suggestions
-from tiling.terminal.edit_state import Editor
-from tiling.terminal.edit_view import Page, draw
+from tiling.render.look import TerminalCaps
+from tiling.terminal.edit import keys as edit_keys
+from tiling.terminal.edit import moves as edit_moves
+from tiling.terminal.edit.analysis import Findings, Tally, Worker
+from tiling.terminal.edit.draft import CELL, Draft
+from tiling.terminal.edit.moves import after, moves_adding, suggestions
+from tiling.terminal.edit.screen import carry_out
+from tiling.terminal.edit.state import Editor
+from tiling.terminal.edit.view import Page, draw
 
-LOOKS = [Look(), Look(16, True), Look(0, True), Look(0, False)]
+LOOKS = [TerminalCaps(), TerminalCaps(16, True), TerminalCaps(0, True), TerminalCaps(0, False)]
 NAMED_KEYS = ["up", "down", "left", "right", "tab", "enter", "escape", "backspace"]
 
 

@@ -6,11 +6,10 @@ import signal
 import pytest
 
 import tiling
-from tiling.render.look import Look
-from tiling.solve import compiled
-from tiling.solve.pacing import Pacer
-from tiling.solve.walk import Walk
-from tiling.terminal.watch_display import Display, Status
+from tiling.engines import compiled
+from tiling.render.look import TerminalCaps
+from tiling.search.trace import Pacer, SearchTrace
+from tiling.terminal.watch.display import Display, Status
 
 DOMINOES = ("4x4", "--pieces", "domino=any")  # 36 solutions
 ENDLESS = ("12x12", "--pieces", "domino=any")
@@ -22,13 +21,13 @@ def figure(text, name):
     return match and int(match[1].replace(",", ""))
 
 
-def frame(puzzle, steps=0, size=(24, 80), look=Look(0), engine="dlx"):  # noqa: B008
+def frame(puzzle, steps=0, size=(24, 80), look=TerminalCaps(0), engine="dlx"):  # noqa: B008
     """One paused frame, as text."""
-    walk = Walk(puzzle, engine)
+    walk = SearchTrace(puzzle, engine)
     for _ in range(steps):
         walk.advance(1)
     canvas = Display(puzzle, walk, look).draw(*size, walk.view(), Status(1, paused=True))
-    return canvas and Look(0, look.unicode).text(canvas)
+    return canvas and TerminalCaps(0, look.unicode).text(canvas)
 
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
@@ -103,7 +102,7 @@ def test_an_interruption_restores_the_terminal_and_gives_the_count(terminal, end
 def test_an_error_restores_the_terminal_and_gives_the_count(terminal):
     script = """
 from tiling.cli.main import main
-from tiling.terminal.watch_display import Display
+from tiling.terminal.watch.display import Display
 Display.draw = lambda *_: 1 / 0
 raise SystemExit(main(["watch", "soma"]))
 """
@@ -173,7 +172,7 @@ def test_the_frame_marks_the_cell_its_ways_and_a_dead_end(engine):
 
 
 def test_the_tray_holds_the_pieces_that_are_not_on_the_board():
-    puzzle, walk = tiling.load("lonpos"), Walk(tiling.load("lonpos"))
+    puzzle, walk = tiling.load("lonpos"), SearchTrace(tiling.load("lonpos"))
     for _ in range(3):
         walk.advance(1)
     placed = {name for name, _ in walk.view().placements}
@@ -184,7 +183,7 @@ def test_the_tray_holds_the_pieces_that_are_not_on_the_board():
     assert tray == set("ABCDEFGHIJKL") - placed
 
 
-@pytest.mark.parametrize("look", [Look(), Look(0, unicode=False)])
+@pytest.mark.parametrize("look", [TerminalCaps(), TerminalCaps(0, unicode=False)])
 @pytest.mark.parametrize(
     "name", ["lonpos", "calendar", "soma", "lonpos-pyramid", "hexiamonds-6x6", "tetrahexes-4x7"]
 )
@@ -205,8 +204,8 @@ def test_every_grid_has_every_panel_at_80_by_24(name, look):
 
 @pytest.mark.parametrize("rate", [7, 19_488, 123_456, 12_345_678])
 def test_the_rate_keeps_clear_of_its_label(rate):
-    puzzle, look = tiling.load("lonpos-pyramid"), Look(0, unicode=False)
-    walk = Walk(puzzle)
+    puzzle, look = tiling.load("lonpos-pyramid"), TerminalCaps(0, unicode=False)
+    walk = SearchTrace(puzzle)
     canvas = Display(puzzle, walk, look).draw(24, 80, walk.view(), Status(1, rate=rate))
     assert re.search(r"Rate +\d\S* nodes/s", look.text(canvas))
 
@@ -218,13 +217,13 @@ def test_a_recording_of_a_hopeless_puzzle_gives_the_reason(cli, tmp_path):
 
 def test_a_large_board_falls_back_to_half_blocks():
     puzzle = tiling.load("40x40", pieces="domino=any")
-    assert "▄" * 40 in frame(puzzle, look=Look())
-    assert frame(puzzle, size=(20, 80), look=Look()) is None
+    assert "▄" * 40 in frame(puzzle, look=TerminalCaps())
+    assert frame(puzzle, size=(20, 80), look=TerminalCaps()) is None
 
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
 def test_seeking_stops_at_each_solution(engine):
-    pacer = Pacer(Walk(tiling.load("2x4", pieces="domino=any"), engine))
+    pacer = Pacer(SearchTrace(tiling.load("2x4", pieces="domino=any"), engine))
     counts = []
     while not pacer.view.finished:
         pacer.run(60, until_solution=True)
@@ -235,7 +234,7 @@ def test_seeking_stops_at_each_solution(engine):
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
 def test_seeking_after_a_fast_run_shows_the_very_next_solution(engine):
-    walk = Walk(tiling.load("6x8", pieces="domino=any"), engine)
+    walk = SearchTrace(tiling.load("6x8", pieces="domino=any"), engine)
     walk.advance(20_000)
     pacer = Pacer(walk)
     for _ in range(5):
@@ -247,7 +246,9 @@ def test_seeking_after_a_fast_run_shows_the_very_next_solution(engine):
 
 def test_the_memory_ceiling_reaches_the_search(cli, monkeypatch):
     walks = []
-    monkeypatch.setattr("tiling.cli.watch.Walk", lambda *a: walks.append(Walk(*a)) or walks[0])
+    monkeypatch.setattr(
+        "tiling.cli.watch.SearchTrace", lambda *a: walks.append(SearchTrace(*a)) or walks[0]
+    )
     outcome = cli("watch", "6x8", "--pieces", "domino=any", "--memory", "1M")
     assert outcome.out == "167,089 solutions (complete)\n"
     assert 0 < walks[0].kept < 167_089

@@ -4,20 +4,20 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from tiling.challenge.difficulty import LEVELS
+from tiling.challenge.generate import USUAL_COUNT, Challenge, challenges, parse_levels
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_puzzle
-from tiling.design.challenges import USUAL_COUNT, Challenge, challenges, parse_levels
-from tiling.design.difficulty import LEVELS
-from tiling.formats.atomic import check_writable
-from tiling.model.errors import Interrupted
+from tiling.common.errors import Interrupted
+from tiling.common.text import plural
+from tiling.common.writing import check_writable
+from tiling.cover.infeasible import why_none
+from tiling.export.booklet import FORMATS, booklet
+from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import plural
-from tiling.render.booklet import FORMATS, booklet
-from tiling.render.pictures import format_of
 from tiling.render.text import solution_text
-from tiling.solve.listing import solutions
-from tiling.solve.reasons import why_none
+from tiling.search.listing import solutions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,13 +3,12 @@
 import argparse
 import sys
 
-from tiling.cli.options import add_json
+from tiling.cli.options import add_json, add_puzzle, note_twins, open_puzzle
 from tiling.cli.output import DONE, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, note_twins, open_puzzle
+from tiling.common.errors import PuzzleError
 from tiling.formats.draft import Draft
-from tiling.formats.loading import Options, board_of, finish, load_pieces, restricted
-from tiling.formats.saving import FORMATS, Savable, file_bytes, format_of, save
-from tiling.model.errors import PuzzleError
+from tiling.formats.load import Options, board_of, finish, load_pieces, restricted
+from tiling.formats.save import FORMATS, Savable, file_bytes, format_of, save
 from tiling.model.puzzle import Puzzle
 
 

@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, read_problem
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, duration, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_problem
-from tiling.jobs.counting import Count, count
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.text import plural, printable
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.text import plural, printable
+from tiling.search.count import Count, count
 
 if TYPE_CHECKING:
-    from tiling.jobs.estimating import Estimate
+    from tiling.search.estimate import Estimate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def _as_text(result: Count, interrupted: bool) -> str:
 
 
 def _estimate(args: argparse.Namespace) -> int:
-    from tiling.jobs.estimating import estimate
+    from tiling.search.estimate import estimate
 
     for name in ("distinct", "limit", "checkpoint", "cluster"):
         if getattr(args, name):

@@ -13,16 +13,16 @@ from pathlib import Path
 from typing import Any
 
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, note_twins, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, note_twins, read_puzzle
-from tiling.design.boards import choose_pieces, design_board
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.signals import interrupting_signals
+from tiling.common.text import plural, printable
+from tiling.common.writing import check_writable
+from tiling.design.api import choose_pieces, design_board
 from tiling.design.results import Design, Designs
-from tiling.formats import saving
-from tiling.formats.atomic import check_writable
-from tiling.formats.loading import Options, load_pieces, restricted
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.text import plural, printable
-from tiling.terminal.signals import interrupting_signals
+from tiling.formats import save as saving
+from tiling.formats.load import Options, load_pieces, restricted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -172,7 +172,7 @@ def _present(designs: Designs, args: argparse.Namespace) -> None:
 def _text(design: Design, args: argparse.Namespace) -> str:
     """The board, a solution if the design is the one wanted, and its figures."""
     from tiling.render.text import solution_text
-    from tiling.solve.listing import solutions
+    from tiling.search.listing import solutions
 
     puzzle = design.puzzle
     parts = [str(puzzle.board)]

@@ -5,18 +5,18 @@ import os
 from dataclasses import replace
 
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, puzzle_options, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, note
-from tiling.cli.puzzle_input import add_puzzle, puzzle_options, read_puzzle
-from tiling.formats.atomic import check_writable
-from tiling.formats.loading import load_puzzle
-from tiling.formats.saving import FORMATS
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.text import printable
+from tiling.common.writing import check_writable
+from tiling.export.pictures import format_of
+from tiling.formats.load import load_puzzle
+from tiling.formats.save import FORMATS
 from tiling.formats.toml_writing import puzzle_toml
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.text import printable
-from tiling.render.pictures import format_of
-from tiling.terminal.edit import edit
-from tiling.terminal.edit_draft import Draft
-from tiling.terminal.edit_state import Editor
+from tiling.terminal.edit.draft import Draft
+from tiling.terminal.edit.screen import edit
+from tiling.terminal.edit.state import Editor
 
 USUAL_PIECES = {"hex": "tetrahexes", "triangle": "hexiamonds", "cube": "soma"}
 

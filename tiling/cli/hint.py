@@ -3,15 +3,15 @@
 import argparse
 import sys
 
+from tiling.challenge.hints import hint
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, note_twins, puzzle_options
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, note_twins, puzzle_options
-from tiling.design.hints import hint
-from tiling.formats.atomic import atomic_write, check_writable
+from tiling.common.errors import PuzzleError
+from tiling.common.text import printable
+from tiling.common.writing import atomic_write, check_writable
 from tiling.formats.givens import with_givens
-from tiling.formats.loading import load_puzzle
-from tiling.model.errors import PuzzleError
-from tiling.model.text import printable
+from tiling.formats.load import load_puzzle
 from tiling.render.text import solution_text
 
 

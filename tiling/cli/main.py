@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from tiling import __version__
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 
 COMMANDS = {
     "count": "count every solution",

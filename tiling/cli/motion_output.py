@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tiling.cli.options import add_json
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
-from tiling.formats.atomic import check_writable
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.progress import ProgressCallback
-from tiling.model.text import printable
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.monitor import ProgressCallback
+from tiling.common.text import printable
+from tiling.common.writing import check_writable
 from tiling.motion import compiled
 from tiling.motion.answer import Answer
 
@@ -53,17 +53,17 @@ def check_output(args: argparse.Namespace) -> None:
     """Fail before the search, and not after it."""
     refuse_with(args, "play", "watch", "output", "json")
     if args.output is not None:
-        from tiling.render.pictures import format_of
+        from tiling.export.pictures import format_of
 
         format_of(args.output, ["gif"])
-        importlib.import_module("tiling.render.animation")  # says so if Pillow is missing
+        importlib.import_module("tiling.export.gif")  # says so if Pillow is missing
         check_writable(args.output)
 
 
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
     if not compiled.AVAILABLE:
-        from tiling.solve.compiled import ADVICE
+        from tiling.engines.compiled import ADVICE
 
         note(f"note: using the slower Python search; {ADVICE}")
 
@@ -103,7 +103,7 @@ def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> 
 
 
 def _watch(answer: Answer[Any], speed: float | None) -> None:
-    from tiling.terminal.play_replay import watch
+    from tiling.terminal.motion.replay import watch
     from tiling.terminal.screen import has_terminal
 
     if has_terminal():
@@ -116,7 +116,7 @@ def _watch(answer: Answer[Any], speed: float | None) -> None:
 def play(game: "Game[State]") -> list[State]:
     """The states played, the start first. The game's summary is printed, even after Ctrl-C."""
     from tiling.motion.game import History
-    from tiling.terminal import play as screen
+    from tiling.terminal.motion import play as screen
 
     history = History(game.start)
     try:

@@ -6,7 +6,7 @@ import re
 from tiling.cli import motion_output
 from tiling.cli.options import add_seed, chosen_seed
 from tiling.cli.output import DONE, ProgressBar, note
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.motion.npuzzle.cache import cache_folder
 from tiling.motion.npuzzle.loading import load_npuzzle
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached

@@ -5,8 +5,8 @@ import sys
 import time
 from typing import Any, Self
 
-from tiling.model.progress import Progress
-from tiling.model.text import plural, printable
+from tiling.common.monitor import Progress
+from tiling.common.text import plural, printable
 
 DONE, NOT_FOUND, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

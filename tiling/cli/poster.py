@@ -3,11 +3,17 @@
 import argparse
 from dataclasses import asdict
 
-from tiling.cli.options import add_json, add_search, positive, search_options
+from tiling.cli.options import (
+    add_json,
+    add_puzzle,
+    add_search,
+    positive,
+    read_puzzle,
+    search_options,
+)
 from tiling.cli.output import DONE, ProgressBar, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_puzzle
-from tiling.model.text import plural, printable
-from tiling.render.poster import poster
+from tiling.common.text import plural, printable
+from tiling.export.poster import poster
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,12 @@ import argparse
 import sys
 from typing import Any
 
-from tiling.cli.options import add_json
+from tiling.cli.options import add_json, add_puzzle, read_puzzle
 from tiling.cli.output import DONE, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_puzzle
+from tiling.common.text import plural, printable
+from tiling.export.pictures import draw
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.model.text import plural, printable
-from tiling.render.pictures import draw
 from tiling.render.text import puzzle_text
 
 

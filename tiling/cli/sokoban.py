@@ -8,11 +8,10 @@ from typing import Any
 from tiling.cli import motion_output
 from tiling.cli.options import add_json, add_memory, positive, seconds
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
-from tiling.formats.atomic import check_writable
-from tiling.formats.decoding import is_file, read_text
-from tiling.formats.messages import within
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural, printable
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import is_file, read_text
+from tiling.common.text import plural, printable, within
+from tiling.common.writing import check_writable
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Collection, Level, SokobanAnswer
 from tiling.motion.sokoban.sok import tag_lines
@@ -126,11 +125,11 @@ def _described(number: int, level: Level) -> dict[str, Any]:
 
 def _drawing(level: Level) -> str:
     """In colour on a terminal; elsewhere text that reads back as the same level."""
-    from tiling.render.look import Look
+    from tiling.render.look import TerminalCaps
     from tiling.render.text import scene_text
 
     start = level.start
-    if Look.of(sys.stdout).colors:
+    if TerminalCaps.of(sys.stdout).colors:
         lines = [scene_text(scene_of(start, start.playable_area()), sys.stdout)]
     else:
         lines = [str(start), *(tag_lines(start) if any(start.box_tags) else ())]

@@ -11,15 +11,15 @@ from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, read_problem
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_problem
-from tiling.formats.atomic import atomic_write, check_writable
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural, printable
+from tiling.common.writing import atomic_write, check_writable
+from tiling.cover.infeasible import turning_note, why_none
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.model.text import plural, printable
-from tiling.solve.listing import solution_arrays, solutions
-from tiling.solve.reasons import turning_note, why_none
+from tiling.search.listing import solution_arrays, solutions
 
 FORMATS = ("text", "jsonl", "npy", "svg", "png")
 SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
@@ -94,7 +94,7 @@ def _format(args: argparse.Namespace) -> str:
 
 
 def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any) -> Iterator[Any]:
-    from tiling.jobs.sampling import random_solutions
+    from tiling.search.sample import random_solutions
 
     draws = random_solutions(puzzle, seed=facts["seed"], **search)
     for solution in islice(draws, limit and min(limit, sys.maxsize)):
@@ -166,7 +166,7 @@ def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any
 
         write_batches(found, file)
     elif form in ("svg", "png"):
-        from tiling.render.pictures import picture_bytes
+        from tiling.export.pictures import picture_bytes
 
         file.write(picture_bytes(found, form))
     else:

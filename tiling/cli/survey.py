@@ -6,12 +6,12 @@ import os
 from dataclasses import replace
 
 from tiling.cli import options
+from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, ProgressBar, note
-from tiling.cli.puzzle_input import add_puzzle, read_puzzle
-from tiling.design.surveys import Survey, survey
-from tiling.formats.atomic import atomic_write, check_writable
-from tiling.model.errors import PuzzleError
-from tiling.solve.reasons import why_none
+from tiling.common.errors import PuzzleError
+from tiling.common.writing import atomic_write, check_writable
+from tiling.cover.infeasible import why_none
+from tiling.search.survey import Survey, survey
 
 FORMATS = ("table", "csv", "json")
 

@@ -4,18 +4,23 @@ import argparse
 import time
 import traceback
 
-from tiling.cli.options import add_json, add_memory, note_slow_path, positive
+from tiling.cli.options import (
+    add_json,
+    add_memory,
+    add_puzzle,
+    note_slow_path,
+    positive,
+    read_puzzle,
+)
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, ProgressBar, duration, note, print_json
-from tiling.cli.puzzle_input import add_puzzle, read_puzzle
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
+from tiling.common.signals import interrupting_signals
+from tiling.common.text import plural, printable
+from tiling.cover.infeasible import why_none
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import plural, printable
-from tiling.solve.pacing import Pacer
-from tiling.solve.reasons import why_none
-from tiling.solve.walk import Walk
+from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.screen import Screen, has_terminal
-from tiling.terminal.signals import interrupting_signals
-from tiling.terminal.watch import FLAT_OUT, Watch
+from tiling.terminal.watch.screen import FLAT_OUT, Watch
 
 DEFAULT_SPEED = 10
 _REPORT_INTERVAL = 1.0  # seconds between lines of plain progress
@@ -57,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     if reason := why_none(puzzle):
         _report(args, 0, True, args.engine, time.perf_counter() - started, reason)
         return DONE
-    pacer = Pacer(Walk(puzzle, args.engine, args.memory))
+    pacer = Pacer(SearchTrace(puzzle, args.engine, args.memory))
     status = _watch(puzzle, pacer, args)
     view = pacer.view
     _report(args, view.solutions, view.finished, pacer.walk.engine, time.perf_counter() - started)
@@ -101,7 +106,7 @@ def _count_plainly(pacer: Pacer) -> None:
 
 
 def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
-    from tiling.render.recording import FRAMES, record
+    from tiling.export.recording import FRAMES, record
 
     with ProgressBar() as bar:
         frames = args.frames or FRAMES

@@ -13,13 +13,13 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from tiling.design.brief import Brief
 from tiling.design.dice import Dice
 from tiling.design.judging import IMPOSSIBLE, MOST_REMEMBERED, PATIENCE, Judge, Judgement, Verdict
 from tiling.design.outlines import Outlines
+from tiling.design.quick_count import Candidate
+from tiling.design.request import Brief
 from tiling.design.selections import Selections
 from tiling.design.space import Rank, Space
-from tiling.design.tally import Candidate
 
 # Temperatures, allowances and prices are in bits: 1 is a doubling of the solutions.
 TEMPERATURE = 0.3

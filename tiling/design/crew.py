@@ -15,9 +15,9 @@ from contextlib import ExitStack, suppress
 from itertools import islice
 from typing import IO, Any, NamedTuple, Self
 
+from tiling.common.errors import PuzzleError
 from tiling.design.annealing import Find, Run
-from tiling.design.brief import Brief
-from tiling.model.errors import PuzzleError
+from tiling.design.request import Brief
 
 Schedule = Iterator[tuple[int, int]]  # each run's number and length
 
@@ -62,7 +62,7 @@ def local_reports(
 
 def cluster_reports(brief: Brief, schedule: Schedule, client: Any) -> Generator[Report, None, None]:
     """Runs come back every second or so, so that little is lost when the search is stopped."""
-    from tiling.jobs.cluster import run_all
+    from tiling.search.cluster import run_all
 
     runs: list[Run] = []
     while True:

@@ -5,8 +5,8 @@ from collections import Counter
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tiling.design.quick_count import Candidate, Counted
 from tiling.design.space import Space
-from tiling.design.tally import Candidate, Counted
 
 IMPOSSIBLE = -1e6  # the estimate for a candidate that surely has no solution
 PATIENCE, PATIENCE_PER_SOLUTION = 100_000, 2_000  # steps before a count gives up

@@ -6,14 +6,14 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from tiling.design import measures
+from tiling.common.monitor import Progress
 from tiling.design.annealing import HIT, Find, space_of
-from tiling.design.brief import Brief
 from tiling.design.crew import Report
+from tiling.design.quick_count import Candidate
+from tiling.design.request import Brief
 from tiling.design.results import Design
-from tiling.design.tally import Candidate
-from tiling.jobs.counting import count
-from tiling.model.progress import Progress
+from tiling.model import board as measures
+from tiling.search.count import count
 
 STEPS_PER_WORK = 1_000_000
 

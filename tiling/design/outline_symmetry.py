@@ -3,7 +3,7 @@
 Every symmetric outline has a mirror, a half turn or a third of a turn, so those are enough.
 """
 
-from tiling.design.arena import Arena
+from tiling.design.bitboard import Arena
 from tiling.design.dice import Dice
 from tiling.design.space import Motion
 from tiling.model.grid import IDENTITY, Cell, Matrix, Point, compose, transform

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Sequence
 from itertools import product
 
-from tiling.design import measures
-from tiling.design.arena import arena_of, singles
-from tiling.design.brief import Brief, moved, shifted, stride
+from tiling.design.bitboard import arena_of, singles
 from tiling.design.dice import Dice
 from tiling.design.outline_symmetry import random_symmetry
+from tiling.design.quick_count import Candidate
+from tiling.design.request import Brief, moved, shifted, stride
 from tiling.design.space import Motion, Rank
-from tiling.design.tally import Candidate
+from tiling.model import board as measures
 from tiling.model.notation import in_corner
 from tiling.model.puzzle import Puzzle
 

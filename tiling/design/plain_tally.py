@@ -11,7 +11,7 @@ from operator import or_
 
 import numpy as np
 
-from tiling.design.tally import Candidate, Counted, Option
+from tiling.design.quick_count import Candidate, Counted, Option
 
 SWEEPS = 8
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 
-from tiling.model.progress import Progress, ProgressCallback
+from tiling.common.monitor import Progress, ProgressCallback
 
 
 class _Overdue(Exception):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tiling.common.monitor import Progress
+from tiling.common.text import plural
 from tiling.model import notation
-from tiling.model.progress import Progress
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import plural
 
 
 @dataclass(frozen=True)

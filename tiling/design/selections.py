@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from tiling.design.arena import arena_of
-from tiling.design.brief import Brief, totals
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
+from tiling.design.bitboard import arena_of
 from tiling.design.dice import Dice
+from tiling.design.quick_count import Candidate
+from tiling.design.request import Brief, totals
 from tiling.design.space import Motion, Rank
-from tiling.design.tally import Candidate
-from tiling.model.errors import PuzzleError
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import plural
-from tiling.solve.symmetry import symmetries
+from tiling.model.symmetry import symmetries
 
 
 class Selections:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 from typing import Protocol
 
-from tiling.design.arena import Arena
+from tiling.design.bitboard import Arena
 from tiling.design.dice import Dice
-from tiling.design.tally import Candidate
+from tiling.design.quick_count import Candidate
 from tiling.model.puzzle import Puzzle
 
 Motion = dict[int, int]  # where a symmetry takes each cell's bit

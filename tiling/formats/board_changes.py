@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import product
 
-from tiling.formats.messages import find_name, quoted, suggestion
+from tiling.common.errors import PuzzleError
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.notation import as_cell, cell_name, named_cell
 

@@ -9,15 +9,14 @@ from collections import Counter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, plural, quoted, within
 from tiling.formats.draft import Draft
-from tiling.formats.messages import at_line, quoted, within
-from tiling.model import limits
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SPHERE, SQUARE, Cell, Grid
 from tiling.model.notation import Extent, as_word, in_corner
 from tiling.model.piece import Piece
-from tiling.model.text import plural
 
 GRID_TYPES = {0: CUBE, 2: SPHERE}
 MOST_COLORS = 63

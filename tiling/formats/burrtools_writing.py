@@ -7,14 +7,14 @@ from itertools import product
 from math import prod
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import printable
 from tiling.formats.burrtools import GRID_TYPES, MOST_COLORS
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SPHERE, SQUARE, Cell, Grid
 from tiling.model.notation import Extent, extent_of, in_corner
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import printable
 
 # The number of each piece's colour, and of each set of colours that a cell of the board allows.
 Palette = dict[str | frozenset[str], int]

@@ -4,8 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from tiling.formats.decoding import read_text
-from tiling.formats.toml_tables import parse_toml
+from tiling.common.reading import read_text
+from tiling.formats.toml import parse_toml
 
 # Each kind of entry, and the folder that holds it.
 FOLDERS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.model.grid import Cell, Grid, Point
 from tiling.model.notation import cell_name
 from tiling.model.piece import Piece

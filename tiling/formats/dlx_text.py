@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, on_line, quoted, suggestion
 from tiling.formats.drawings import is_drawn
-from tiling.formats.messages import at_line, on_line, quoted, suggestion
-from tiling.model import limits
 from tiling.model.cover_problem import CoverProblem, Item, Option
-from tiling.model.errors import PuzzleError
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

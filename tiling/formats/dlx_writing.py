@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
-from tiling.model import limits
+from tiling.common import limits
+from tiling.common.text import printable
+from tiling.cover.placements import Placer
 from tiling.model.cover_problem import CoverProblem, Item
 from tiling.model.notation import cell_name
-from tiling.model.placements import Placer
 from tiling.model.puzzle import Puzzle
-from tiling.model.text import printable
 
 Indices = tuple[int, ...]  # an option's items
 

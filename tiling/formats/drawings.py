@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from itertools import islice, product
 from typing import NamedTuple
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, on_line, quoted
 from tiling.formats.layout import (
     DELIMITERS,
     EMPTY,
@@ -18,10 +21,8 @@ from tiling.formats.layout import (
     lines_of,
     read_layout,
 )
-from tiling.formats.messages import at_line, on_line, quoted
-from tiling.model import limits, notation
+from tiling.model import notation
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
 
 _EMOJI = "🟥🟧🟨🟩🟦🟪🟫"

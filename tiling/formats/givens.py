@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.text import at_line, find_name, on_line, quoted, suggestion, within
 from tiling.formats.copies import split_copies
-from tiling.formats.decoding import FilePath, is_file, read_text, source_name
 from tiling.formats.drawings import MARKS, is_drawn
 from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.formats.messages import at_line, find_name, on_line, quoted, suggestion, within
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import TRIANGLE, Cell
 from tiling.model.notation import as_word
 from tiling.model.piece import Piece

@@ -2,14 +2,14 @@
 
 import re
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, quoted
 from tiling.formats.draft import Draft
 from tiling.formats.layout import Line, lines_of
-from tiling.formats.messages import at_line, quoted
 from tiling.formats.piece_files import letters
-from tiling.formats.toml_tables import Table
-from tiling.model import limits
+from tiling.formats.toml import Table
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.piece import Piece
 
 KEYS = ("name", "desc", "version", "board", "pieces")

@@ -11,9 +11,10 @@ from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
 
-from tiling.formats.decoding import plain_newlines
-from tiling.formats.messages import at_line, on_line
-from tiling.model import limits, notation
+from tiling.common import limits
+from tiling.common.reading import plain_newlines
+from tiling.common.text import at_line, on_line
+from tiling.model import notation
 from tiling.model.grid import HEX, SPHERE, Cell, Grid
 
 GAPS = frozenset(".0-_·□⬜")

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from itertools import count, groupby, pairwise, product
 from string import ascii_uppercase
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, on_line, quoted
 from tiling.formats.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
@@ -18,9 +21,6 @@ from tiling.formats.drawings import (
     without_title,
 )
 from tiling.formats.layout import GAPS, Line, is_rule, lines_of
-from tiling.formats.messages import at_line, on_line, quoted
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SQUARE, Grid
 from tiling.model.piece import Piece
 

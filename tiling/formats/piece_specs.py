@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 from itertools import count
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, is_file, source_name
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.decoding import FilePath, is_file, source_name
 from tiling.formats.draft import Draft
 from tiling.formats.drawings import is_drawn, is_size
-from tiling.formats.messages import find_name, quoted, suggestion
-from tiling.formats.puzzle_toml import SpecReader
 from tiling.formats.sources import read_content, read_file
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
+from tiling.formats.toml import SpecReader
 from tiling.model.grid import Grid
 from tiling.model.piece import Copies, Piece
 

@@ -2,9 +2,9 @@
 
 import csv
 
+from tiling.common import limits
+from tiling.common.text import at_line, quoted
 from tiling.formats.layout import DELIMITERS, GAPS, TRUTH_VALUES, Layers, Line, fields_by_cell
-from tiling.formats.messages import at_line, quoted
-from tiling.model import limits
 from tiling.model.grid import Cell
 
 # How a spreadsheet or a data frame respells 1 and 0.

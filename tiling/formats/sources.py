@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from tiling.formats.decoding import FilePath, read_text, source_name
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, read_text, source_name
+from tiling.common.text import within
 from tiling.formats.draft import Draft
 from tiling.formats.drawings import is_drawn, is_size, read_drawing, read_size
-from tiling.formats.messages import within
-from tiling.formats.puzzle_toml import SpecReader, read_puzzle_toml
-from tiling.formats.toml_tables import looks_like_toml, parse_toml
-from tiling.model.errors import PuzzleError
+from tiling.formats.toml import SpecReader, looks_like_toml, parse_toml, read_puzzle_toml
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 

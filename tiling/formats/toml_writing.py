@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from tiling.formats.puzzle_toml import FORMAT, KEYS
-from tiling.model import limits
+from tiling.common import limits
+from tiling.formats.toml import FORMAT, KEYS
 from tiling.model.board import Board
 from tiling.model.grid import SQUARE, TRIANGLE, Cell, Grid
 from tiling.model.notation import ARROWS, Extent, as_word, extent_of, in_corner, picture

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 
 Cell = tuple[int, int, int]
 Point = tuple[int, int, int]

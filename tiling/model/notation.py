@@ -10,10 +10,10 @@ from itertools import islice
 from math import prod
 from typing import Any
 
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import excerpt
 from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
-from tiling.model.text import excerpt
 
 Extent = tuple[int, int, int]  # rows, columns, layers
 Shape = Any  # a plain drawing, a numpy array, or cell coordinates

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from tiling.model import limits
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import excerpt, plural
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
 from tiling.model.notation import as_cell, as_word, cell_name, in_corner
 from tiling.model.piece import Orientation, Piece
-from tiling.model.text import excerpt, plural
 
 
 class Placement(NamedTuple):

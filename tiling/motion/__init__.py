@@ -11,7 +11,7 @@ The names below are the public interface. Each is imported on first use.
 
 from typing import TYPE_CHECKING
 
-from tiling.lazy import exports
+from tiling.common.lazy import exports
 
 if TYPE_CHECKING:
     from tiling.motion.animation import animate as animate

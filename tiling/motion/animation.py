@@ -4,9 +4,8 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from tiling.model.arguments import check_kind
-from tiling.model.errors import PuzzleError
-from tiling.model.progress import ProgressCallback
+from tiling.common.errors import PuzzleError, check_kind
+from tiling.common.monitor import ProgressCallback
 from tiling.motion.answer import Answer
 
 _MOST_CELLS = 100_000  # in all the frames
@@ -20,7 +19,7 @@ def animate(
     progress: ProgressCallback | None = None,
 ) -> None:
     """Write the solution as a GIF, at `speed` steps a second. Needs Pillow."""
-    from tiling.render.animation import MOST_FRAMES, write_gif
+    from tiling.export.gif import MOST_FRAMES, write_gif
 
     check_kind(answer, Answer, "motion.slide")
     if not answer.solved:

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from tiling.common.monitor import ProgressCallback
 from tiling.model.grid import Cell
-from tiling.model.progress import ProgressCallback
 
 if TYPE_CHECKING:
     from tiling.render.scene import Scene

@@ -1,6 +1,6 @@
 """Following a search while it runs, and giving up on it."""
 
-from tiling.model.progress import Progress, ProgressCallback
+from tiling.common.monitor import Progress, ProgressCallback
 from tiling.motion import compiled
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from tiling.model.colors import RGB
 from tiling.model.grid import Cell
+from tiling.model.piece import RGB
 from tiling.render.canvas import BLANK, Canvas, Glyph, clipped, text_width
-from tiling.render.look import Look
+from tiling.render.geometry import Spot, label_cells
+from tiling.render.look import TerminalCaps
 from tiling.render.palette import DIM, ON_TERMINAL, WHITE, ink_on, mix
 from tiling.render.pixels import has_seams
 from tiling.render.scene import Region, Scene
 from tiling.render.stencil import Anchor, Pixel, stencil_for
-from tiling.render.tessellation import Spot, label_cells
 
 Writing = tuple[str, RGB | None, bool]  # text, its colour (None: whatever is legible), bold
 
@@ -19,7 +19,7 @@ _SIGNS = {"given": "•", "ball": "●", "selected": "▪"}
 _blend = lru_cache(maxsize=1024)(mix)
 
 
-def draw_blocks(scene: Scene, look: Look, scale: Spot, across: int) -> Canvas:
+def draw_blocks(scene: Scene, look: TerminalCaps, scale: Spot, across: int) -> Canvas:
     """The scene at one of its tessellation's scales, with `across` layers to a line."""
     stencil = stencil_for(scene.grid, scene.places(), scale, across)
     owners = scene.owners()
@@ -37,13 +37,13 @@ def draw_blocks(scene: Scene, look: Look, scale: Spot, across: int) -> Canvas:
     return canvas
 
 
-def region_color(region: Region, look: Look) -> RGB:
+def region_color(region: Region, look: TerminalCaps) -> RGB:
     """A selected region is lit up, where there are colours enough."""
     lit = region.kind == "selected" and look.colors > 16
     return mix(region.color, WHITE, 0.35) if lit else region.color
 
 
-def floor_colors(scene: Scene, look: Look) -> dict[Cell, RGB]:
+def floor_colors(scene: Scene, look: TerminalCaps) -> dict[Cell, RGB]:
     """The colour of each cell of the bare floor."""
     colors = dict.fromkeys(scene.cells, ON_TERMINAL.floor)
     colors.update(dict.fromkeys(scene.optional, ON_TERMINAL.optional))
@@ -52,7 +52,7 @@ def floor_colors(scene: Scene, look: Look) -> dict[Cell, RGB]:
     return colors
 
 
-def _fills(scene: Scene, look: Look, chequered: bool) -> dict[Cell, RGB]:
+def _fills(scene: Scene, look: TerminalCaps, chequered: bool) -> dict[Cell, RGB]:
     fills = floor_colors(scene, look)
     if chequered:
         fills.update({c: _blend(f, WHITE, 0.08) for c, f in fills.items() if (c[0] + c[1]) % 2})

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Self
 
-from tiling.model.colors import RGB
+from tiling.common.text import printable
 from tiling.model.grid import Cell
-from tiling.model.text import printable
+from tiling.model.piece import RGB
 
 Style = tuple[RGB | None, RGB | None, bool]  # colour, background, bold; None is the terminal's own
 Glyph = tuple[str, Style]  # the second column of a wide character holds ""

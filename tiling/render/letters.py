@@ -9,10 +9,10 @@ from functools import lru_cache
 from tiling.model.grid import Cell
 from tiling.render.blocks import floor_colors, region_color
 from tiling.render.canvas import Canvas, clipped, text_width
-from tiling.render.look import Look
+from tiling.render.geometry import POINT_UP, UNIT, Layout, Spot, lay_out
+from tiling.render.look import TerminalCaps
 from tiling.render.palette import DIM, ink_on
 from tiling.render.scene import Region, Scene
-from tiling.render.tessellation import POINT_UP, UNIT, Layout, Spot, lay_out
 
 LONGEST_TEXT = 5  # columns that a cell grows to for its text
 
@@ -47,7 +47,7 @@ def letter_size(grid: str, layout: Layout, scale: Spot) -> tuple[int, int]:
     return rows, layout.width * scale[0] // UNIT
 
 
-def draw_letters(scene: Scene, look: Look, scale: Spot, across: int) -> Canvas:
+def draw_letters(scene: Scene, look: TerminalCaps, scale: Spot, across: int) -> Canvas:
     """The scene at one of its `letter_scales`, with `across` layers to a line."""
     layout, positions, cell_at = _plan(scene.grid, scene.places(), scale, across)
     canvas = Canvas(*letter_size(scene.grid, layout, scale))
@@ -129,7 +129,7 @@ def _rule_boxes(
     owners: Mapping[Cell, Region],
     floor: set[Cell],
     pitch: int,
-    look: Look,
+    look: TerminalCaps,
 ) -> None:
     """Lines between cells of different regions; inside a region its colour fills the joint."""
     sides: dict[tuple[int, int], object] = {

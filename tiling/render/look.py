@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, Self, TextIO
 
-from tiling.model.colors import RGB
+from tiling.model.piece import RGB
 from tiling.render import palette
 from tiling.render.canvas import BLANK, PLAIN, Canvas, Glyph, Style
 
@@ -37,7 +37,7 @@ _CHOSEN_16 = dict(zip(palette.PALETTE, (3, 9, 4, 7, 2, 15, 14, 13, 11, 5, 10, 1)
 }
 
 
-class Look(NamedTuple):
+class TerminalCaps(NamedTuple):
     """A terminal's number of colours (0, 16, 256 or 2**24), and whether it goes beyond ASCII."""
 
     colors: int = TRUE_COLOR

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import hypot
 
 from tiling.render.figure import XY
-from tiling.render.tessellation import Spot, Tile
+from tiling.render.geometry import Spot, Tile
 
 Edge = tuple[Spot, Spot]
 

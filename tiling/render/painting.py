@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tiling.model.colors import RGB
 from tiling.model.grid import Cell
+from tiling.model.piece import RGB
 from tiling.render.canvas import text_width
 from tiling.render.figure import (
     XY,
@@ -18,10 +18,7 @@ from tiling.render.figure import (
     text_figure,
     text_length,
 )
-from tiling.render.outlines import inset, outline
-from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
-from tiling.render.scene import Region, Scene
-from tiling.render.tessellation import (
+from tiling.render.geometry import (
     TESSELLATIONS,
     UNIT,
     Layout,
@@ -30,6 +27,9 @@ from tiling.render.tessellation import (
     lay_out,
     wrappings,
 )
+from tiling.render.outlines import inset, outline
+from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
+from tiling.render.scene import Region, Scene
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap

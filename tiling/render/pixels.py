@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tiling.model.grid import Cell
-from tiling.render.tessellation import BOX, UNIT, Layout, Spot, Tile
+from tiling.render.geometry import BOX, UNIT, Layout, Spot, Tile
 
 # Flatter than a regular one, so that its slopes rise exactly one pixel in two.
 _HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import printable
+from tiling.common.errors import PuzzleError
+from tiling.common.text import printable
 from tiling.render.figure import XY, Area, Disc, Figure, Lines, Text, rounded_corners
 from tiling.render.palette import WHITE
 

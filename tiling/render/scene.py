@@ -1,12 +1,16 @@
 """The one thing that is drawn: a floor of cells, with coloured regions and marks on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Literal, NamedTuple
 
-from tiling.model.colors import RGB
+from tiling.model.board import Board
 from tiling.model.grid import Cell
+from tiling.model.piece import NAMED_COLORS, RGB, Piece, parse_color
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.render.palette import PALETTE, mix, nth_color, shades
 
 
 class Region(NamedTuple):
@@ -51,3 +55,111 @@ class Scene:
     def owners(self) -> dict[Cell, Region]:
         """The region on each covered cell; the last, if there are several."""
         return {cell: region for region in self.regions for cell in region.cells}
+
+
+# Boards, pieces and positions as scenes.
+
+
+class SceneBuilder:
+    """Makes the scenes of one puzzle. Keep it when there are many, as in an animation."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.colors = {
+            piece.name: parse_color(piece.color) if piece.color else nth_color(index)
+            for index, piece in enumerate(puzzle.pieces)
+        }
+        self._tints = _tint_colors(puzzle.board, puzzle.pieces)
+        longest = max(self.colors, key=len)
+        self._board = replace(_board_scene(puzzle.board, self._tints), names=[longest])
+        self._givens = frozenset(puzzle.givens)
+        self._neighbours: dict[Cell, list[Cell]] = {}
+        # A piece that is alone in its puzzle can have the whole palette for its copies.
+        self.copy_colors = {
+            piece.name: shades(self.colors[piece.name])
+            if piece.color or len(puzzle.pieces) > 1
+            else PALETTE
+            for piece in puzzle.pieces
+            if piece.count.most != 1
+        }
+
+    def position(self, placements: Iterable[Placement]) -> Scene:
+        """The board with these pieces on it. More placements do not recolour the earlier ones."""
+        regions = []
+        painted: dict[Cell, RGB] = {}
+        for placement in placements:
+            name, cells = placement
+            color = self.colors[name]
+            if name in self.copy_colors:
+                color = self._free_color(placement, painted)
+                painted.update(dict.fromkeys(cells, color))
+            given = placement in self._givens
+            regions.append(Region(cells, color, name, kind="given" if given else "piece"))
+        return replace(self._board, regions=regions)
+
+    def piece(self, piece: Piece) -> Scene:
+        """One piece as it was drawn, with its name and count for a caption."""
+        grid = self.puzzle.board.grid.name
+        spare: set[Cell] = set()
+        if grid == "cube" and not piece.flat:  # dots show how its layers line up
+            spans = (range(min(axis), max(axis) + 1) for axis in zip(*piece.cells, strict=True))
+            spare = {(r, c, layer) for r, c, layer in product(*spans)}.difference(piece.cells)
+        count = str(piece.count)
+        return Scene(
+            grid,
+            (),
+            [Region(piece.cells, self.colors[piece.name], piece.name)],
+            spare=spare,
+            tints={cell: self._tints[color] for cell, color in piece.cell_colors.items()},
+            caption=piece.name if count == "1" else f"{piece.name} ({count})",
+        )
+
+    def _free_color(self, placement: Placement, painted: dict[Cell, RGB]) -> RGB:
+        """The first of a piece's colours that no neighbour has."""
+        taken: set[RGB | None] = set()
+        for cell in placement.cells:
+            if cell not in self._neighbours:
+                self._neighbours[cell] = self.puzzle.board.grid.neighbours(cell)
+            taken.update(map(painted.get, self._neighbours[cell]))
+        choices = self.copy_colors[placement.name]
+        return next((color for color in choices if color not in taken), choices[-1])
+
+
+def named(scene: Scene) -> Scene:
+    """With each piece's name written on it, unless several pieces all have the same one."""
+    if len(scene.regions) > 1 and len({region.name for region in scene.regions}) == 1:
+        return scene
+    return replace(scene, regions=[region._replace(label=region.name) for region in scene.regions])
+
+
+def board_scene(board: Board) -> Scene:
+    """A bare board."""
+    return _board_scene(board, _tint_colors(board, ()))
+
+
+def _board_scene(board: Board, tints: dict[str, RGB]) -> Scene:
+    def blend(names: Iterable[str]) -> RGB:
+        color, *others = (tints[name] for name in sorted(names))
+        for count, other in enumerate(others, 2):
+            color = mix(color, other, 1 / count)
+        return color
+
+    return Scene(
+        board.grid.name,
+        board.cells,
+        optional=board.optional,
+        labels=board.labels,
+        tints={cell: blend(names) for cell, names in board.cell_colors.items() if names},
+    )
+
+
+def _tint_colors(board: Board, pieces: Iterable[Piece]) -> dict[str, RGB]:
+    """Paint for the colours that constrain cells, whose names may be any text."""
+    names = {name for allowed in board.cell_colors.values() for name in allowed}
+    names.update(name for piece in pieces for name in piece.cell_colors.values())
+    stock = [parse_color("black"), parse_color("white"), *PALETTE]
+    tints = {name: parse_color(name) for name in names if name.lower() in NAMED_COLORS}
+    stock = [color for color in stock if color not in tints.values()] or stock
+    for index, name in enumerate(sorted(names - tints.keys())):
+        tints[name] = stock[index % len(stock)]
+    return tints

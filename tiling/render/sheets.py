@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.render.figure import Figure, column_of, framed, text_figure, wrapped
 from tiling.render.painting import CELL, cell_size, scene_figure
 from tiling.render.palette import INK
-from tiling.render.scene import Scene
-from tiling.render.staging import Stage, named
+from tiling.render.scene import Scene, SceneBuilder, named
 
 Drawable = Puzzle | Solution | Scene
 
@@ -54,12 +53,12 @@ def _figure(thing: Drawable, size: float) -> Figure:
     if isinstance(thing, Puzzle):
         return _puzzle_figure(thing, size)
     if isinstance(thing, Solution):
-        thing = named(Stage(thing.puzzle).position(thing.placements))
+        thing = named(SceneBuilder(thing.puzzle).position(thing.placements))
     return scene_figure(thing, cell_size(thing, _LONGEST_SIDE, size))
 
 
 def _puzzle_figure(puzzle: Puzzle, size: float) -> Figure:
-    stage = Stage(puzzle)
+    stage = SceneBuilder(puzzle)
     board = _figure(named(stage.position(puzzle.givens)), size)
     pieces = [_figure(stage.piece(piece), size / 2) for piece in puzzle.pieces]
     area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tiling.model.grid import Cell
+from tiling.render.geometry import UNIT, Layout, Spot, lay_out
 from tiling.render.pixels import has_seams, joined_cells, pixel_centre, pixel_owners, pixel_size
-from tiling.render.tessellation import UNIT, Layout, Spot, lay_out
 
 Pixel = tuple[Cell, ...]  # the cells that decide it: none, its own, or its own and those it joins
 Anchor = tuple[int, int, int]  # the row, first column and width of a cell's text

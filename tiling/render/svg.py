@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from html import escape
 
-from tiling.model.colors import RGB
+from tiling.common.text import printable
+from tiling.model.piece import RGB
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.model.text import printable
 from tiling.render.figure import XY, Area, Disc, Figure, Lines, Shape, rounded_corners
 from tiling.render.palette import hex_code
 from tiling.render.sheets import sheet

@@ -6,18 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TextIO
 
+from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.model.text import printable
 from tiling.render.blocks import draw_blocks
 from tiling.render.canvas import Canvas, text_width
+from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
-from tiling.render.look import Look
-from tiling.render.scene import Scene
-from tiling.render.staging import Stage, named
+from tiling.render.look import TerminalCaps
+from tiling.render.scene import Scene, SceneBuilder, named
 from tiling.render.stencil import block_size
-from tiling.render.tessellation import TESSELLATIONS, Spot, lay_out, wrappings
 
 ENDLESS = 10**9
 
@@ -25,7 +24,7 @@ Form = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
 
 
 def scene_canvas(
-    scene: Scene, look: Look, rows: int, columns: int, largest: int = ENDLESS
+    scene: Scene, look: TerminalCaps, rows: int, columns: int, largest: int = ENDLESS
 ) -> Canvas | None:
     """The largest drawing that fits, or None if none does.
 
@@ -40,7 +39,7 @@ def scene_canvas(
     return (draw_blocks if blocks else draw_letters)(scene, look, scale, across)
 
 
-def _forms(scene: Scene, look: Look, largest: int) -> tuple[Form, ...]:
+def _forms(scene: Scene, look: TerminalCaps, largest: int) -> tuple[Form, ...]:
     """The ways to draw the scene, the best first."""
     # A triangle's column is only half its side, so its scales count for more.
     stretch = 1.3 if scene.grid.startswith("triangle") else 1
@@ -101,22 +100,22 @@ def flow_corners(
 
 def scene_text(scene: Scene, stream: TextIO) -> str:
     """The scene, ready to print on `stream`: in colour if that is a terminal."""
-    look = Look.of(stream)
+    look = TerminalCaps.of(stream)
     return look.text(_printed(scene, look, _width(stream)))
 
 
 def solution_text(solution: Solution, stream: TextIO) -> str:
     """A coloured drawing if `stream` is a colour terminal, else the letters that --given reads."""
-    look = Look.of(stream)
+    look = TerminalCaps.of(stream)
     if not look.colors:
         return printable(str(solution))
-    return scene_text(named(Stage(solution.puzzle).position(solution.placements)), stream)
+    return scene_text(named(SceneBuilder(solution.puzzle).position(solution.placements)), stream)
 
 
 def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     """The board with its givens, and under it the pieces."""
-    look, columns = Look.of(stream), _width(stream)
-    stage = Stage(puzzle)
+    look, columns = TerminalCaps.of(stream), _width(stream)
+    stage = SceneBuilder(puzzle)
     board = named(stage.position(puzzle.givens))
     pieces = [stage.piece(piece) for piece in puzzle.pieces]
     if not look.colors:
@@ -138,7 +137,7 @@ def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]
     return replace(scene, cells=cells, labels=labels, letters=letters)
 
 
-def _card(scene: Scene, look: Look, columns: int) -> Canvas:
+def _card(scene: Scene, look: TerminalCaps, columns: int) -> Canvas:
     """A piece under its caption."""
     boxy = scene.grid in ("square", "cube", "sphere") or not look.blocks
     drawing = _printed(scene, look, columns, 0 if scene.labels else 2 if boxy else 4)
@@ -148,7 +147,7 @@ def _card(scene: Scene, look: Look, columns: int) -> Canvas:
     return card
 
 
-def _printed(scene: Scene, look: Look, columns: int, largest: int = 0) -> Canvas:
+def _printed(scene: Scene, look: TerminalCaps, columns: int, largest: int = 0) -> Canvas:
     """A drawing as wide as the terminal at most; one that cannot fit is left to wrap."""
     largest = largest or (6 if scene.grid in ("hex", "octagon") or not look.blocks else 4)
     canvas = scene_canvas(scene, look, ENDLESS, columns, largest)

@@ -3,10 +3,10 @@
 import time
 from typing import Self
 
+from tiling.common.text import plural
 from tiling.design.results import Design, DesignProgress
-from tiling.model.text import plural
 from tiling.render.palette import DIM, GREEN
-from tiling.render.staging import board_scene
+from tiling.render.scene import board_scene
 from tiling.render.text import scene_canvas
 from tiling.terminal.screen import Screen, write_keys
 

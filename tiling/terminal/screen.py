@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 
 import blessed
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
+from tiling.common.signals import handled, interrupting_signals, signals_held
 from tiling.model.grid import Cell
 from tiling.render.canvas import Canvas, Glyph, text_width
-from tiling.render.look import RESET, Look
+from tiling.render.look import RESET, TerminalCaps
 from tiling.render.palette import DIM
-from tiling.terminal.signals import handled, interrupting_signals, signals_held
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
@@ -46,7 +46,7 @@ class Screen:
         if not has_terminal():
             raise PuzzleError("this needs a terminal, and standard output is not one")
         _reattach_keyboard()
-        self.look = Look.of(sys.stdout)
+        self.look = TerminalCaps.of(sys.stdout)
         self._terminal = _blessed_terminal()
         self.rows, self.columns = self._measure()
         self._mouse = mouse
@@ -209,7 +209,7 @@ def _reattach_keyboard() -> None:
 
 
 def _blessed_terminal() -> blessed.Terminal:
-    """Under NO_COLOR blessed would not even move the cursor; `Look` leaves out the colours."""
+    """Under NO_COLOR blessed would not even move the cursor; we leave out the colours."""
     no_color = os.environ.pop("NO_COLOR", None)
     try:
         return blessed.Terminal()

@@ -5,8 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tiling.formats.atomic import atomic_write
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
+from tiling.common.writing import atomic_write
 
 
 def cache_folder() -> Path | None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tiling.common.monitor import ProgressCallback
+from tiling.common.text import plural
 from tiling.model.grid import Cell
-from tiling.model.progress import ProgressCallback
-from tiling.model.text import plural
 from tiling.motion.game import Game, Replay
 from tiling.motion.npuzzle.patterns import databases
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding

@@ -5,12 +5,11 @@ import os
 import re
 from math import isqrt
 
-from tiling.formats.decoding import FilePath, is_file, read_text, source_name
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.text import at_line, on_line, plural, quoted, within
 from tiling.formats.layout import Line, lines_of
-from tiling.formats.messages import at_line, on_line, quoted, within
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
 from tiling.motion.npuzzle.puzzle import Goal, NPuzzle
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 
 Goal = Literal["blank-last", "blank-first"]
 Tiles = tuple[int, ...]  # row by row; 0 is the blank

@@ -4,10 +4,9 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.model.arguments import check_kind
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.progress import ProgressCallback
-from tiling.model.text import plural
+from tiling.common.errors import Interrupted, PuzzleError, check_kind
+from tiling.common.monitor import ProgressCallback
+from tiling.common.text import plural
 from tiling.motion import compiled
 from tiling.motion.answer import Answer
 from tiling.motion.npuzzle import plain_search

@@ -13,21 +13,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tiling.model.arguments import check_kind
+from tiling.common.errors import Interrupted, check_kind
+from tiling.common.monitor import ProgressCallback
+from tiling.common.settings import parse_size
+from tiling.common.text import plural
+from tiling.cover.problem import encode
 from tiling.model.board import Board
-from tiling.model.errors import Interrupted
 from tiling.model.piece import Piece
-from tiling.model.progress import ProgressCallback
 from tiling.model.puzzle import Puzzle
-from tiling.model.resources import parse_size
-from tiling.model.text import plural
 from tiling.motion.patience import Tally
 from tiling.motion.sliding.puzzle import Metric, SlidingPuzzle
 from tiling.motion.sliding.search import explore
 from tiling.motion.sliding.solving import MEANINGS, OUT_OF_MEMORY, check_metric, counted
 from tiling.motion.sliding.tray import Tray
-from tiling.solve.encoding import encode
-from tiling.solve.listing import option_rows
+from tiling.search.listing import option_rows
 
 
 @dataclass(frozen=True, kw_only=True)

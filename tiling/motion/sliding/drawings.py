@@ -3,10 +3,10 @@
 import re
 from itertools import product
 
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import at_line, quoted
 from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.formats.messages import at_line, quoted
-from tiling.model import limits
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.notation import extent_of
 from tiling.motion.sliding.puzzle import OPEN, WALL, check_extent

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiling.model.colors import RGB
+from tiling.common.monitor import ProgressCallback
+from tiling.common.settings import parse_size
 from tiling.model.grid import Cell
-from tiling.model.progress import ProgressCallback
-from tiling.model.resources import parse_size
+from tiling.model.piece import RGB
 from tiling.motion.game import Game, Replay
 from tiling.motion.patience import OutOfPatience, Tally, brief_patience
 from tiling.motion.sliding.puzzle import (

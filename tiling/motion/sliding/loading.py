@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.text import find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.decoding import FilePath, is_file, read_text, source_name
 from tiling.formats.layout import lines_of
-from tiling.formats.messages import find_name, quoted, suggestion, within
-from tiling.formats.puzzle_toml import check_format
-from tiling.formats.toml_tables import Table, looks_like_toml, parse_toml
+from tiling.formats.toml import Table, check_format, looks_like_toml, parse_toml
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.notation import extent_of
 from tiling.model.puzzle import Placement

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from tiling.common.errors import PuzzleError
 from tiling.model import notation
 from tiling.model.board import Board
-from tiling.model.errors import PuzzleError
 from tiling.model.grid import SQUARE, Cell
 from tiling.model.notation import Extent, cell_name
 from tiling.model.puzzle import Placement

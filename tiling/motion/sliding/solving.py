@@ -4,11 +4,10 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.model.arguments import check_kind
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.progress import ProgressCallback
-from tiling.model.resources import parse_size
-from tiling.model.text import plural
+from tiling.common.errors import Interrupted, PuzzleError, check_kind
+from tiling.common.monitor import ProgressCallback
+from tiling.common.settings import parse_size
+from tiling.common.text import plural
 from tiling.motion.answer import Answer
 from tiling.motion.patience import Tally
 from tiling.motion.sliding.puzzle import Metric, Slide, SlidingPuzzle, with_piece_at

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.motion.sokoban.tessellations import TESSELLATIONS, Cell, place, tessellation_named
 
 LONGEST_SIDE = 256

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 from tiling.motion.sokoban.levels import Level, start_of
 from tiling.motion.sokoban.lurd import MARK, read_moves
 from tiling.motion.sokoban.position import Position

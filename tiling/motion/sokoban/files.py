@@ -2,11 +2,11 @@
 
 import os
 
-from tiling.formats.atomic import atomic_write
+from tiling.common.errors import PuzzleError
+from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.text import find_name, quoted, suggestion, within
+from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.decoding import FilePath, is_file, read_text, source_name
-from tiling.formats.messages import find_name, quoted, suggestion, within
-from tiling.model.errors import PuzzleError
 from tiling.motion.sokoban.levels import Collection
 from tiling.motion.sokoban.sok import read_sok, write_sok
 

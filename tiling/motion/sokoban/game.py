@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import ProgressCallback
 from tiling.model import grid
-from tiling.model.errors import PuzzleError
-from tiling.model.progress import ProgressCallback
 from tiling.motion.game import Game
 from tiling.motion.sokoban.checker import score
 from tiling.motion.sokoban.position import Position

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 from tiling.motion.sokoban.position import Position
 
 

@@ -7,7 +7,7 @@ one pusher to another, and `*` marks where the player stopped. A *move* here is 
 import re
 from collections.abc import Iterable
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.motion.sokoban.run_lengths import compress, expand
 from tiling.motion.sokoban.tessellations import tessellation_named
 

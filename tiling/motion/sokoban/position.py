@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 from tiling.motion.sokoban.board import Board
 from tiling.motion.sokoban.lurd import read_moves
 from tiling.motion.sokoban.rules import after

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.motion.sokoban.lurd import MARK
 from tiling.motion.sokoban.tessellations import OPPOSITE, Cell, place
 

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 
 DEEPEST_NESTING = 100
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from tiling.formats.messages import on_line, within
-from tiling.model.errors import PuzzleError
-from tiling.model.limits import Limit
+from tiling.common.errors import PuzzleError
+from tiling.common.limits import Limit
+from tiling.common.text import on_line, within
 from tiling.motion.sokoban.levels import Collection, Level
 from tiling.motion.sokoban.position import Position
 from tiling.motion.sokoban.sok_lines import Line, commented, looks_like_row, sections

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.model.errors import Interrupted, PuzzleError
-from tiling.model.progress import Progress, ProgressCallback
-from tiling.model.resources import DEFAULT_MEMORY, parse_size
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.settings import DEFAULT_MEMORY, parse_size
 from tiling.motion.answer import Answer, Status
 from tiling.motion.sokoban.checker import score
 from tiling.motion.sokoban.levels import Level, start_of

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 
-from tiling.model.colors import RGB
+from tiling.model.piece import RGB
 from tiling.motion.sokoban.levels import Level, start_of
 from tiling.motion.sokoban.position import Position
 from tiling.motion.sokoban.tessellations import Cell
@@ -35,7 +35,7 @@ def scene_of(position: Position, floor: Collection[Cell], stuck: Collection[Cell
 
 def draw(level: Level | Position, path: str | os.PathLike[str]) -> None:
     """Save a picture, as `.svg` or `.png`."""
-    from tiling.render import pictures
+    from tiling.export import pictures
 
     position = start_of(level)
     pictures.draw(scene_of(position, position.playable_area()), path)

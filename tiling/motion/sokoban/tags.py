@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from tiling.model.errors import PuzzleError
-from tiling.model.text import plural
+from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 
 Tags = tuple[int, ...]
 

@@ -6,7 +6,7 @@ A direction is a lower-case letter. `l` and `r` go sideways on every tessellatio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 
 Cell = tuple[int, int]  # row and column, from 0
 Steps = Mapping[str, tuple[int, int]]

@@ -6,7 +6,7 @@ A hexagon takes two columns of text, so its marks lie like the black squares of 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tiling.model.errors import PuzzleError
+from tiling.common.errors import PuzzleError
 from tiling.motion.sokoban.board import LONGEST_SIDE, Board
 from tiling.motion.sokoban.run_lengths import compress, expand
 from tiling.motion.sokoban.tessellations import Cell, place, tessellation_named

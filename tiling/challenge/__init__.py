@@ -1,0 +1,4 @@
+"""Starting positions, hints and difficulty.
+
+The name is singular because `tiling.challenges` is a public function.
+"""

@@ -1,0 +1,165 @@
+"""How hard a position is, measured by the reasoning that finishes it.
+
+A *spot* is an open cell, or a piece that must be placed exactly once more. Its *ways* are the
+placements that fit there. A way is *plausible* unless it leaves some cell or piece with no way.
+
+    easy    some spot always has only one way
+    medium  some spot always has only one plausible way
+    hard    trials are needed: each plausible way of the tightest spot is followed with the two
+            rules above, and one finishes the puzzle or all but one come to a dead end
+    expert  trials are needed inside trials
+"""
+
+from collections.abc import Callable, Iterator
+from enum import Enum
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from tiling.cover.cover import Cover
+from tiling.cover.problem import encode
+from tiling.model.puzzle import Puzzle
+
+LEVELS = ("easy", "medium", "hard", "expert")
+
+
+class Position(NamedTuple):
+    """Sets of options are the bits of an integer."""
+
+    fitting: int
+    open_cells: tuple[int, ...]
+    used: tuple[int, ...]  # of each quota
+
+
+class End(Enum):
+    SOLVED = 1
+    DEAD = 2
+
+
+class Fork(NamedTuple):
+    """A position where nothing is forced, and the ways of its tightest spot."""
+
+    position: Position
+    ways: list[int]
+
+
+def difficulty(
+    puzzle: Puzzle, ceiling: str = LEVELS[-1], pulse: Callable[[], None] = lambda: None
+) -> str | None:
+    """The level of a puzzle that has one solution, or None if that is above `ceiling`."""
+    solver = Solver(encode(puzzle).cover, pulse)
+    state: End | Fork = Fork(solver.start, [])
+    for level, method in zip(LEVELS, (solver.force, solver.deduce, solver.try_ways), strict=False):
+        assert isinstance(state, Fork)
+        if isinstance(state := method(state.position), End):
+            return level
+        if level == ceiling:
+            return None
+    return LEVELS[-1]
+
+
+class Solver:
+    """Reasons as a person does. `pulse` is called often, and may raise to stop it."""
+
+    def __init__(self, cover: Cover, pulse: Callable[[], None]) -> None:
+        self._cover, self._pulse = cover, pulse
+        self._holders = [sum(1 << option for option in options) for options in cover.options_with]
+        self._compatible = cache(self._compatible_with)
+        fitting = (1 << len(cover.options)) - 1
+        for item, (_, most) in enumerate(cover.quotas, cover.cells):
+            if most == 0:
+                fitting &= ~self._holders[item]
+        self.start = Position(fitting, tuple(range(cover.cells)), (0,) * len(cover.quotas))
+
+    def force(self, position: Position) -> End | Fork:
+        """Place pieces while some spot has only one way."""
+        while not self._blocked(position):
+            self._pulse()
+            if not position.open_cells:
+                return End.SOLVED
+            spots = self._spots(position)
+            only_ways = {ways for ways in spots if ways.bit_count() == 1}
+            if not only_ways:
+                return Fork(position, list(_members(min(spots, key=int.bit_count))))
+            for way in only_ways:
+                if way & position.fitting:  # if not, its spot is now blocked
+                    position = self._place(position, way.bit_length() - 1)
+        return End.DEAD
+
+    def deduce(self, position: Position) -> End | Fork:
+        """Place pieces while some spot has only one plausible way."""
+        while isinstance(state := self.force(position), Fork):
+            ways = self._tightest(state.position)
+            if len(ways) != 1:
+                return Fork(state.position, ways) if ways else End.DEAD
+            position = self._place(state.position, ways[0])
+        return state
+
+    def try_ways(self, position: Position) -> End | Fork:
+        """Go on while trials, with no trial inside them, settle the tightest spot."""
+        state = self.deduce(position)
+        while isinstance(state, Fork):
+            outcomes = [self.deduce(self._place(state.position, way)) for way in state.ways]
+            if End.SOLVED in outcomes:
+                return End.SOLVED
+            undecided = [outcome for outcome in outcomes if outcome is not End.DEAD]
+            if len(undecided) > 1:
+                break
+            state = undecided[0] if undecided else End.DEAD
+        return state
+
+    def _tightest(self, position: Position) -> list[int]:
+        """The plausible ways of the first spot that has the fewest of them."""
+
+        @cache
+        def plausible(option: int) -> bool:
+            return not self._blocked(self._place(position, option))
+
+        best: list[int] | None = None
+        for spot in self._spots(position):
+            self._pulse()
+            ways = list(islice(filter(plausible, _members(spot)), len(best) if best else None))
+            if best is None or len(ways) < len(best):
+                best = ways
+            if len(best) < 2:
+                break
+        return best or []
+
+    def _spots(self, position: Position) -> list[int]:
+        """The ways of each open cell, then of each piece."""
+        quotas = enumerate(zip(self._cover.quotas, position.used, strict=True), self._cover.cells)
+        pieces = [item for item, (bounds, used) in quotas if bounds == (used + 1, used + 1)]
+        return [self._holders[item] & position.fitting for item in (*position.open_cells, *pieces)]
+
+    def _blocked(self, position: Position) -> bool:
+        """Whether a cell, or a piece that is still needed, has no way."""
+        quotas = enumerate(zip(self._cover.quotas, position.used, strict=True), self._cover.cells)
+        needed = [item for item, ((least, _), used) in quotas if used < least]
+        fitting, options_with = position.fitting, self._holders
+        return not all(options_with[item] & fitting for item in (*position.open_cells, *needed))
+
+    def _place(self, position: Position, option: int) -> Position:
+        cover = self._cover
+        items = cover.options[option]
+        fitting, used = position.fitting & self._compatible(option), list(position.used)
+        for item in items:
+            if (quota := item - cover.cells) >= 0:
+                used[quota] += 1
+                if used[quota] == cover.quotas[quota][1]:
+                    fitting &= ~self._holders[item]
+        open_cells = tuple(cell for cell in position.open_cells if cell not in items)
+        return Position(fitting, open_cells, tuple(used))
+
+    def _compatible_with(self, option: int) -> int:
+        overlapping = 0
+        for item in self._cover.options[option]:
+            if item < self._cover.cells:
+                overlapping |= self._holders[item]
+        return ~overlapping
+
+
+def _members(options: int) -> Iterator[int]:
+    while options:
+        lowest = options & -options
+        yield lowest.bit_length() - 1
+        options ^= lowest

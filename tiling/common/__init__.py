@@ -1,0 +1,1 @@
+"""What every other folder needs: errors, limits, monitors, settings and files."""

@@ -1,0 +1,33 @@
+"""The largest puzzles that are taken, so that an absurd one is refused before it fills memory."""
+
+from typing import NamedTuple
+
+from tiling.common.errors import PuzzleError
+
+
+class Limit(NamedTuple):
+    """At most so many of something."""
+
+    most: int
+    what: str
+
+    def check(self, amount: int) -> None:
+        """Refuse an amount above the limit."""
+        if amount > self.most:
+            raise PuzzleError(f"too large: the limit is {self.most:,} {self.what}")
+
+
+CELLS = Limit(100_000, "cells in a board or a piece")
+POSITIONS = Limit(1_000_000, "positions in a drawing (rows x columns x layers, gaps too)")
+ROWS = Limit(250_000, "rows in a drawing or a piece file")
+PIECES = Limit(10_000, "different pieces")
+PIECE_CELLS = Limit(200_000, "cells in all the different pieces")
+PLACEMENT_CELLS = Limit(60_000_000, "cells in all the placements of all the pieces")
+COPIES = Limit(1_000_000, "copies of a piece")
+NAME_LENGTH = Limit(100, "characters in a name")
+FILE_BYTES = Limit(32 * 2**20, "bytes in a file, once unpacked")
+TEXT_LENGTH = Limit(2 * 2**20, "characters in a drawing, a piece file or a TOML file")
+TOML_VALUES = Limit(100_000, "values in the lists and tables of a TOML file")
+XML_ELEMENTS = Limit(250_000, "elements in an XML file")
+ITEMS = Limit(200_000, "items in DLX text")
+OPTIONS = Limit(2_000_000, "options in DLX text")

@@ -1,0 +1,127 @@
+"""A file's text, however it was saved: gzipped or not, in any usual encoding and line ending."""
+
+import codecs
+import io
+import os
+import sys
+from typing import BinaryIO
+
+from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.text import excerpt
+
+FilePath = str | os.PathLike[str]
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or a zip archive; save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or as plain text",
+    b"{\\rtf": "rich text; save it as plain text",
+    b"%PDF": "a PDF, not text",
+    b"\x89PNG": "a picture, not text",
+}
+
+
+def source_name(path: FilePath) -> str:
+    """What a message calls the file."""
+    return "standard input" if path == "-" else excerpt(os.fspath(path), 300)
+
+
+def is_file(path: FilePath) -> bool:
+    """Whether there is something to read: a file, a pipe, or `-` for standard input."""
+    return path == "-" or (os.path.exists(path) and not os.path.isdir(path))
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, or of standard input for `-`. Every line ends in a bare newline."""
+    try:
+        return decode(_read_bytes(path))
+    except OSError as error:
+        raise PuzzleError(f"cannot read {source_name(path)}: {error.strerror or error}") from None
+    except ValueError as error:  # ours, or a NUL in the path
+        raise PuzzleError(f"{source_name(path)}: {error}") from None
+
+
+def _read_bytes(path: FilePath) -> bytes:
+    if path != "-":
+        with open(path, "rb") as stream:
+            return _bounded(stream)
+    if sys.stdin is None:
+        return b""
+    if hasattr(sys.stdin, "buffer"):
+        return _bounded(sys.stdin.buffer)
+    return sys.stdin.read(limits.FILE_BYTES.most + 1).encode(errors="replace")
+
+
+def _bounded(stream: BinaryIO | io.BufferedIOBase) -> bytes:
+    """All of a stream, which may be endless."""
+    size, chunks, total = 2**18, [], 0
+    while chunk := stream.read(size):
+        limits.FILE_BYTES.check(total := total + len(chunk))
+        chunks.append(chunk)
+        if len(chunk) < size:
+            break  # a terminal would wait for a second Ctrl-D
+    return b"".join(chunks)
+
+
+def decode(data: bytes) -> str:
+    """The text in a file's bytes."""
+    limits.FILE_BYTES.check(len(data))
+    if data.startswith(b"\x1f\x8b"):
+        data = _unpacked(data)
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise PuzzleError(f"it is {kind}")
+    text = _characters(data)
+    if "\0" in text:
+        raise PuzzleError("it is not a text file")
+    return _unfenced(plain_newlines(text).lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that it was copied with. The lines keep their numbers."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") : text.rindex("```")]
+    return text
+
+
+def plain_newlines(text: str) -> str:
+    """With one newline for each line end. A CSV writer on Windows often doubles the CR."""
+    for ending in ("\r\r\n", "\r\n", "\r", "\u2028"):
+        text = text.replace(ending, "\n")
+    return text
+
+
+def _unpacked(data: bytes) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            return _bounded(stream)
+    except (OSError, EOFError, zlib.error):
+        raise PuzzleError("it is gzipped, but damaged or cut short") from None
+
+
+def _characters(data: bytes) -> str:
+    declared = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    for encoding in declared or _likely_encodings(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise PuzzleError("it is not text, or is cut short; save it as UTF-8")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    if b"\0" not in data:
+        return ["utf-8", "cp1252", "latin-1"]
+    # UTF-16 without a byte-order mark: the high byte of every ASCII character is 0.
+    start = data[:4096]
+    return ["utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"]

@@ -1,0 +1,75 @@
+"""Users' text, made safe to print."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from tiling.common.errors import PuzzleError
+
+
+def printable(text: str) -> str:
+    """Without control characters, which a terminal would obey. Line ends stay."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c for c in text if c.isprintable() or c == "\n")
+
+
+def plural(number: int, noun: str) -> str:
+    """`1 cell`, `21,200 solutions`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """The start of a text that may be too long for a message."""
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+# Says where bad input is, and what may have been meant.
+
+
+def at_line(number: int, cause: str) -> PuzzleError:
+    """An error that `within` can put a file's name in front of."""
+    return PuzzleError(f"line {number}: {cause}")
+
+
+@contextmanager
+def within(source: str) -> Iterator[None]:
+    """Puts the name of a file or an option in front of every error in the block."""
+    try:
+        yield
+    except PuzzleError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise PuzzleError(f"{source}{joint}{error}") from None
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    """Gives this line to every error in the block that names none."""
+    try:
+        yield
+    except PuzzleError as error:
+        if str(error).startswith("line "):
+            raise
+        raise at_line(number, str(error)) from None
+
+
+def quoted(text: str) -> str:
+    """A user's text, short and in quotes."""
+    return repr(excerpt(text))
+
+
+def find_name(wanted: str, names: Collection[str]) -> str | None:
+    """The name as written, or else the only one that differs from it in letter case alone."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
+    """`did you mean X?`, or else `otherwise`, or else the names themselves."""
+    from difflib import get_close_matches
+
+    by_folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(excerpt(wanted).casefold(), list(by_folded)[:2000], 1):
+        return f"did you mean {by_folded[nearest[0]]}?"
+    return otherwise or f"choose from {excerpt(', '.join(by_folded.values()), 200)}"

@@ -1,0 +1,156 @@
+"""A puzzle's symmetries as they act on its cover, and the two things that they are good for.
+
+*Confining.* Take an item that every solution uses once, and the symmetries that fix it. Its options
+fall into orbits, and all of an orbit's options are in equally many solutions. So one option can
+stand for its orbit, with the orbit's size as its weight.
+
+*Burnside's lemma.* The number of distinct solutions is the mean, over the group, of the number of
+solutions that a symmetry maps onto themselves. Those are the solutions of a smaller cover, whose
+options are whole orbits.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.problem import Encoding
+from tiling.model.symmetry import symmetries
+
+
+class Motion(NamedTuple):
+    """One symmetry: the image of each item, and of each piece's name."""
+
+    items: tuple[int, ...]
+    names: dict[str | None, str | None]
+
+
+class Group:
+    """The symmetries of an encoded puzzle, the identity first."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding, self._cover = encoding, encoding.cover
+        item_of = {cell: item for item, cell in enumerate(encoding.cells)}
+        self.motions = []
+        for symmetry in symmetries(encoding.puzzle):
+            names: dict[str | None, str | None] = {None: None}
+            names.update(symmetry.pieces.items())
+            cells = [item_of[symmetry.cells[cell]] for cell in encoding.cells]
+            quotas = [encoding.quota_items[names[name]] for name in encoding.quota_items]
+            self.motions.append(Motion((*cells, *quotas), names))
+        self._orbits: dict[int, list[list[int]]] = {}
+
+    def __len__(self) -> int:
+        return len(self.motions)
+
+    def fixing(self, item: int) -> list[Motion]:
+        """The motions that leave an item where it is."""
+        return [motion for motion in self.motions if motion.items[item] == item]
+
+    def unlike(self, orders: Sequence[Order]) -> list[Order]:
+        """Without the orders that are mirror images of earlier ones."""
+        kept = []
+        seen: set[tuple[int, ...]] = set()
+        for order in orders:
+            if tuple(order) not in seen:
+                kept.append(order)
+                seen.update(tuple(map(m.items.__getitem__, order)) for m in self.motions)
+        return kept
+
+    def anchors(self, order: Order) -> list[int]:
+        """The items worth confining, the most promising first."""
+        cover = self._cover
+        if len(self) == 1:
+            return []
+        fixing = [len(self.fixing(item)) for item in range(cover.items)]
+        pieces = [
+            i for i in range(cover.cells, cover.items) if cover.is_single(i) and fixing[i] > 1
+        ]
+        pieces.sort(key=lambda item: (-fixing[item], len(cover.options_with[item])))
+        return pieces + [cell for cell in order if fixing[cell] > 1][:1]
+
+    def _orbits_of(self, item: int) -> list[list[int]]:
+        """The item's options, grouped by the motions that fix it."""
+        if item not in self._orbits:
+            unseen = {self._image(self.motions[0], o): o for o in self._cover.options_with[item]}
+            fixing = self.fixing(item)
+            orbits = self._orbits[item] = []
+            while unseen:
+                option = next(iter(unseen.values()))
+                images = dict.fromkeys(self._image(motion, option) for motion in fixing)
+                orbits.append([unseen.pop(image) for image in images])
+        return self._orbits[item]
+
+    def confine(self, weights: Weights, item: int, order: Order) -> Weights:
+        """Keep one option of each orbit: the one that the scan meets first."""
+        confined = bytearray(weights)
+        position = list(range(self._cover.items))
+        for index, cell in enumerate(order):
+            position[cell] = index
+
+        def start(option: int) -> list[int]:
+            return sorted(map(position.__getitem__, self._cover.options[option]))
+
+        for orbit in self._orbits_of(item):
+            first = min(orbit, key=start)
+            for option in orbit:
+                confined[option] = len(orbit) * weights[first] if option == first else 0
+        return bytes(confined)
+
+    def _image(self, motion: Motion, option: int) -> tuple[str | None, frozenset[int]]:
+        # The name is needed: two pieces without quotas may have options with the same items.
+        items = frozenset(map(motion.items.__getitem__, self._cover.options[option]))
+        return motion.names[self._encoding.names[option]], items
+
+    @cached_property
+    def _number_of(self) -> dict[tuple[str | None, frozenset[int]], int]:
+        return {self._image(self.motions[0], o): o for o in range(len(self._cover.options))}
+
+    def images(self, motion: Motion, options: Sequence[int]) -> list[int]:
+        """The option that each of these becomes."""
+        return [self._number_of[self._image(motion, option)] for option in options]
+
+    def classes(self) -> Iterator[tuple[Motion, int]]:
+        """The motions but the identity, by conjugacy class: one member, and how many there are."""
+        seen = set()
+        for motion in self.motions[1:]:
+            if _conjugate(motion, self.motions[0]) not in seen:
+                conjugates = {_conjugate(motion, other) for other in self.motions}
+                seen.update(conjugates)
+                # Motions that differ only on the givens look alike here, and each counts.
+                alike = [
+                    m for m in self.motions[1:] if _conjugate(m, self.motions[0]) in conjugates
+                ]
+                yield motion, len(alike)
+
+    def fixed_by(self, motion: Motion, orders: Sequence[Order]) -> tuple[Cover, list[Order]]:
+        """The cover whose solutions are those that the motion maps onto themselves."""
+        cover = self._cover
+        leader = [min(_cycle(motion.items, item)) for item in range(cover.items)]
+        leaders = sorted(set(leader))
+        new_item = {item: new for new, item in enumerate(leaders)}
+        images = self.images(motion, range(len(cover.options)))
+        options = []
+        for option in range(len(cover.options)):
+            if option == min(orbit := _cycle(images, option)):
+                items = [item for member in orbit for item in cover.options[member]]
+                cells = [item for item in items if item < cover.cells]
+                if len(set(cells)) == len(cells):
+                    options.append(tuple(sorted(new_item[i] for i in items if i in new_item)))
+        quotas = tuple(cover.quotas[item - cover.cells] for item in leaders if item >= cover.cells)
+        folded = (tuple(dict.fromkeys(new_item[leader[c]] for c in order)) for order in orders)
+        return Cover(len(leaders) - len(quotas), quotas, options), list(dict.fromkeys(folded))
+
+
+def _cycle(images: Sequence[int], start: int) -> list[int]:
+    cycle = [start]
+    while images[cycle[-1]] != start:
+        cycle.append(images[cycle[-1]])
+    return cycle
+
+
+def _conjugate(motion: Motion, view: Motion) -> tuple[frozenset[object], ...]:
+    """The motion as seen after another, in a form that can be compared."""
+    items = ((view.items[item], view.items[image]) for item, image in enumerate(motion.items))
+    names = ((view.names[name], view.names[image]) for name, image in motion.names.items())
+    return frozenset(items), frozenset(names)

@@ -1,0 +1,218 @@
+"""What is wanted of a design, checked and made ready for the search."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from tiling.common.errors import PuzzleError
+from tiling.common.limits import Limit
+from tiling.common.text import plural
+from tiling.model import board as measures
+from tiling.model.board import Board
+from tiling.model.grid import CUBE, HEX, SQUARE, TRIANGLE, Cell, Grid, grid_named
+from tiling.model.notation import Extent, extent_of, in_corner
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Puzzle, checked_pieces
+
+AREA = Limit(500, "cells in a board to design")
+ROOM = Limit(5_000, "positions in the box that a design is drawn in")
+PLACEMENTS = Limit(500_000, "placements in the box that a design is drawn in")
+SOLUTIONS = Limit(100_000, "solutions to design for")
+BOARDS = Limit(1_000, "designs at a time")
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How many solutions, whether distinct ones, on how many designs; and the seed."""
+
+    solutions: int
+    distinct: bool
+    count: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`frame` is the puzzle with the whole box for a board or, to choose pieces, as it came."""
+
+    goal: Goal
+    frame: Puzzle
+    area: int
+    choosing: bool = False
+    holes: int = 0
+    parts: int = 1
+    origin: Puzzle | None = None  # the puzzle to start from
+    offset: Cell = (0, 0, 0)  # from its cells to the frame's
+
+    @property
+    def symmetric(self) -> bool:
+        return self.goal.distinct and not self.choosing
+
+    @cached_property
+    def placements(self) -> int:
+        """At most how many the frame has."""
+        board = self.frame.board
+        anchors = (len(board.cells) + 1) // 2 if board.grid is TRIANGLE else len(board.cells)
+        return anchors * sum(len(piece.orientations(board.grid)) for piece in self.frame.pieces)
+
+    def __post_init__(self) -> None:
+        PLACEMENTS.check(self.placements)
+
+
+def shifted(cells: Iterable[Cell], by: Sequence[int], sign: int = 1) -> list[Cell]:
+    down, right, up = (sign * distance for distance in by)
+    return [(row + down, column + right, layer + up) for row, column, layer in cells]
+
+
+def moved(puzzle: Puzzle, cells: Iterable[Cell], by: Cell, extent: Extent = (1, 1, 1)) -> Puzzle:
+    """The puzzle shifted, labels, colours and givens too, onto a board of these cells."""
+    cells, old = set(cells), puzzle.board
+    new = {a: b for a, b in zip(old.cells, shifted(old.cells, by), strict=True) if b in cells}
+    board = Board(
+        cells,
+        grid=old.grid,
+        labels={new[cell]: label for cell, label in old.labels.items() if cell in new},
+        cell_colors={new[cell]: each for cell, each in old.cell_colors.items() if cell in new},
+        extent=extent,
+    )
+    givens = [(name, shifted(covered, by)) for name, covered in puzzle.givens]
+    return Puzzle(board, puzzle.pieces, givens=givens)
+
+
+def stride(grid: Grid) -> int:
+    """A shift by multiples of this leaves every shape as it is."""
+    return 2 if grid in (HEX, TRIANGLE) else 1
+
+
+def board_brief(
+    source: Puzzle | Iterable[Piece],
+    goal: Goal,
+    within: Sequence[int] | None,
+    holes: int | None,
+    grid: str | Grid | None,
+) -> Brief:
+    """For a new board for some pieces, or for a change to a puzzle's board."""
+    if within is not None and not (
+        len(within) in (2, 3) and all(isinstance(side, int) and side > 0 for side in within)
+    ):
+        raise PuzzleError(f"within is rows and columns, and perhaps layers, not {within!r}")
+    box = None if within is None else (within[0], within[1], (*within, 1)[2])
+    if isinstance(source, Puzzle):
+        if grid is not None:
+            raise PuzzleError("a puzzle has a grid already; only pieces take one")
+        return _changing(source, goal, box, holes)
+    pieces = checked_pieces(source)
+    area = _whole_area(pieces)
+    chosen = grid_named(grid) if grid else _natural_grid(pieces, box)
+    chosen = Puzzle(Board("#", grid=chosen), pieces).board.grid  # solid pieces make squares cubes
+    cells = _box_cells(box or _roomy_box(area, pieces, chosen), area, chosen)
+    return Brief(goal, Puzzle(Board(cells, grid=chosen), pieces), area, holes=holes or 0)
+
+
+def choice_brief(puzzle: Puzzle, goal: Goal) -> Brief:
+    """For a choice among a puzzle's pieces."""
+    AREA.check(len(puzzle.board.cells))
+    ROOM.check(math.prod(extent_of(in_corner(puzzle.board.cells))))
+    return Brief(goal, puzzle, len(puzzle.board.cells), choosing=True, origin=puzzle)
+
+
+def totals(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> list[int]:
+    """For each prefix of the pieces, the areas that some of their copies add up to, as bits."""
+    reachable = [1]
+    for size, copies in sizes_and_copies:
+        areas = reachable[-1]
+        for _ in range(min(copies, largest // size)):
+            areas |= areas << size
+        reachable.append(areas & (2 << largest) - 1)
+    return reachable
+
+
+def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> Brief:
+    board, grid = origin.board, origin.board.grid
+    AREA.check(len(board.cells))
+    area = _nearest_area(origin)
+    spans = [(min(axis), max(axis) - min(axis) + 1) for axis in zip(*board.cells, strict=True)]
+    if box is None:
+        margins = (4, 4, 4) if grid.solid else (6, 6, 0)
+        roomy = zip(spans, margins, _roomy_box(area, origin.pieces, grid), strict=True)
+        rows, columns, layers = (max(length + more, side) for (_, length), more, side in roomy)
+        box = rows, columns, layers
+    cells = _box_cells(box, area, grid)
+    down, right, up = (
+        math.ceil(((side - length) // 2 - first) / stride(grid)) * stride(grid)
+        for side, (first, length) in zip(box, spans, strict=True)
+    )
+    offset = down, right, up
+    if not all(set(shifted(given.cells, offset)) <= set(cells) for given in origin.givens):
+        raise PuzzleError("the given pieces do not fit in the box that the board must stay within")
+    return Brief(
+        goal,
+        moved(origin, cells, offset),
+        area,
+        holes=measures.holes(board) if holes is None else holes,
+        parts=len(grid.regions(board.cells)),
+        origin=origin,
+        offset=offset,
+    )
+
+
+def _whole_area(pieces: Sequence[Piece]) -> int:
+    area = 0
+    for piece in pieces:
+        if piece.count.most is None:
+            raise PuzzleError(
+                f"piece {piece.name} may be used any number of times, so the board's area is "
+                "unknown; give the piece a count, or start from a board"
+            )
+        area += piece.count.most * len(piece.cells)
+    if not area:
+        raise PuzzleError("every piece has a count of 0")
+    AREA.check(area)
+    return area
+
+
+def _nearest_area(puzzle: Puzzle) -> int:
+    """Of the areas that the pieces can have, the nearest to the board's."""
+    smallest = sum(piece.count.least * len(piece.cells) for piece in puzzle.pieces)
+    AREA.check(smallest)
+    spare = [
+        (len(piece.cells), AREA.most if most is None else most - least)
+        for piece in puzzle.pieces
+        for least, most in [piece.count]
+    ]
+    extra = totals(spare, AREA.most - smallest)[-1]
+    board = puzzle.board
+    given = len(board.cells) - len(puzzle.free_cells())
+    areas = [smallest + more for more in range(extra.bit_length()) if extra >> more & 1]
+    if not (areas := [area for area in areas if area >= max(given, 1)]):
+        raise PuzzleError("every piece has a count of 0")
+    full, required = len(board.cells), len(board.cells) - len(board.optional)
+    return min(areas, key=lambda area: (max(area - full, required - area, 0), -area))
+
+
+def _natural_grid(pieces: Sequence[Piece], box: Extent | None) -> Grid:
+    own = next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE)), None)
+    return own or (CUBE if box and box[2] > 1 else SQUARE)
+
+
+def _roomy_box(area: int, pieces: Sequence[Piece], grid: Grid) -> Extent:
+    """Room enough for any board that is compact enough to want."""
+    longest = max(max(extent_of(in_corner(piece.cells, grid))) for piece in pieces)
+    if grid.solid:
+        side = next(side for side in range(longest, 10**6) if side**3 >= 5 * area)
+        return side, side, side
+    across = 2 if grid is TRIANGLE else 1
+    side = max(math.isqrt(3 * area // across) + 1, longest + 2)
+    return side, across * side, 1
+
+
+def _box_cells(box: Extent, area: int, grid: Grid) -> list[Cell]:
+    size = "x".join(map(str, box if grid.solid or box[2] > 1 else box[:2]))
+    if box[2] > 1 and not grid.solid:
+        raise PuzzleError(f"{size} has layers, but the {grid.name} grid is flat")
+    if math.prod(box) < area:
+        raise PuzzleError(f"the pieces cover {plural(area, 'cell')}, more than fit within {size}")
+    ROOM.check(math.prod(box))
+    return [(row, column, layer) for row, column, layer in product(*map(range, box))]

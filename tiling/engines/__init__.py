@@ -1,0 +1,1 @@
+"""The methods of searching a cover. `engine.py` is their interface."""

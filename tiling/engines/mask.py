@@ -1,0 +1,260 @@
+"""The mask engine: fill the first empty cell in every way, then do the same to the results.
+
+A state is a bit mask of the cells covered, with the room left in each quota. One call of `_expand`
+takes an array of states past one cell. The recursion is kept on a list, since a board may have more
+cells than Python has stack frames. No shortcut is taken: the other engines are tested against this.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log2
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tiling.common.settings import DEFAULT_MEMORY
+from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.orders import narrowest
+from tiling.engines.engine import Position, Rows, SteppableSearch
+
+Array = NDArray[Any]
+LARGEST_CHUNK = 8192
+SLICE_STATES = 300_000
+CALL_COST = 500  # in states: what a call of numpy costs before it does any work
+PROBED_CELLS = 1000  # in all the orders that are probed
+
+
+class Choices(NamedTuple):
+    """The options whose first cell in the scan is one cell, as columns."""
+
+    options: Array
+    words: Array  # the words of a state that any of them touches
+    bits: Array  # [word, option]
+    amounts: Array  # [counted quota, option]
+
+
+@dataclass
+class Frame:
+    """States that have every cell before `level` covered, and how each came about."""
+
+    level: int
+    bits: Array  # [word, state]
+    room: Array  # [counted quota, state]
+    parents: Array  # in the frame below
+    options: Array  # -1 where the cell was already covered
+    start: int = 0  # the chunk that is being searched
+    end: int = 0
+
+
+class MaskSearch(SteppableSearch):
+    """A first-empty-cell search on numpy masks."""
+
+    def __init__(
+        self,
+        cover: Cover,
+        weights: Weights,
+        order: Order,
+        *,
+        listing: bool = False,
+        memory: int = DEFAULT_MEMORY,
+    ) -> None:
+        self._cover, self.order, self._listing = cover, order, listing
+        self._weights = np.frombuffer(weights + b"\x01", np.uint8)  # option -1 weighs 1
+        self._weighted = bool(self._weights.max() > 1)
+        # A quota of one is a bit, like a cell; any other is a counter.
+        bounds = dict(enumerate(cover.quotas, cover.cells))
+        flags = [item for item, (_, most) in bounds.items() if most == 1]
+        counted = [item for item, (_, most) in bounds.items() if most != 1]
+        self._bit_of = {item: bit for bit, item in enumerate([*order, *flags])}
+        self._row_of = {item: row for row, item in enumerate(counted)}
+        self._needed = [self._bit_of[item] for item in flags if bounds[item][0]]
+        self._slack = np.array([bounds[item][1] - bounds[item][0] for item in counted], np.int32)
+        self._starting: list[list[int]] = [[] for _ in order]
+        for number, option in enumerate(cover.options):
+            bits = [self._bit_of[item] for item in option if item in self._bit_of]
+            if weights[number] and len(set(bits)) == len(bits):
+                self._starting[min(bits)].append(number)
+        self._choices: dict[int, Choices] = {}
+
+        words = len(self._bit_of) // 64 + 1
+        room = np.array([bounds[item][1] for item in counted], np.int32).reshape(-1, 1)
+        self._root = Frame(0, np.zeros((words, 1), np.uint64), room, *np.full((2, 1), -1))
+        self._stack = [self._root]
+        state_size = 8 * words + 4 * len(counted) + 16
+        fanout = sum(map(len, self._starting)) + len(order) + 1
+        self._chunk = max(1, min(LARGEST_CHUNK, memory // (state_size * fanout)))
+
+    def _choices_at(self, level: int) -> Choices:
+        if level not in self._choices:
+            numbers = self._starting[level]
+            bits = np.zeros((len(self._root.bits), len(numbers)), np.uint64)
+            amounts = np.zeros((len(self._row_of), len(numbers)), np.int32)
+            for column, number in enumerate(numbers):
+                for item in self._cover.options[number]:
+                    if item in self._row_of:
+                        amounts[self._row_of[item], column] += 1
+                    else:
+                        word, bit = divmod(self._bit_of[item], 64)
+                        bits[word, column] |= np.uint64(1 << bit)
+            words = np.flatnonzero(bits.any(axis=1))
+            self._choices[level] = Choices(np.array(numbers, np.int32), words, bits[words], amounts)
+        return self._choices[level]
+
+    def _expand(self, frame: Frame, states: Array) -> Frame:
+        """The frame that follows from some of this frame's states."""
+        choices = self._choices_at(frame.level)
+        covered = _has_bit(frame.bits, frame.level, states)
+        passing, empty = states[covered], states[~covered]
+        fits = np.ones((len(empty), len(choices.options)), bool)
+        for word, masks in zip(choices.words, choices.bits, strict=True):
+            fits &= frame.bits[word, empty, None] & masks == 0
+        for row in np.flatnonzero(choices.amounts.any(axis=1)):
+            fits &= frame.room[row, empty, None] >= choices.amounts[row]
+        rows, columns = np.divmod(np.flatnonzero(fits), max(len(choices.options), 1))
+        parents = np.concatenate([empty[rows], passing])
+        bits, room = frame.bits.take(parents, axis=1), frame.room.take(parents, axis=1)
+        for word, masks in zip(choices.words, choices.bits, strict=True):
+            bits[word, : len(rows)] |= masks[columns]
+        room[:, : len(rows)] -= choices.amounts[:, columns]
+        options = np.concatenate([choices.options[columns], np.full(len(passing), -1, np.int32)])
+        self.nodes += len(rows)
+        self.dead_ends += len(empty) - int(np.count_nonzero(np.diff(rows, prepend=-1)))
+        return Frame(frame.level + 1, bits, room, parents, options)
+
+    def _complete(self, frame: Frame, states: Array) -> Array:
+        """Those of the states, with every cell covered, that have met every quota."""
+        met = (frame.room[:, states] <= self._slack[:, None]).all(axis=0)
+        for bit in self._needed:
+            met &= _has_bit(frame.bits, bit, states)
+        complete: Array = states[met]
+        return complete
+
+    def _paths(self, states: Array) -> Array:
+        """[state, level]: the options that led to some states of the top frame."""
+        paths = np.full((len(states), len(self._stack)), -1, np.int32)
+        for frame in reversed(self._stack):
+            paths[:, frame.level - 1] = frame.options[states]
+            states = frame.parents[states]
+        return paths
+
+    def _collect(self, frame: Frame, states: Array) -> Rows:
+        states = self._complete(frame, states)
+        if not (self._listing or self._weighted):
+            self.solutions += len(states)
+            return b""
+        paths = self._paths(states)
+        self.solutions += int(self._weights[paths].prod(axis=1, dtype=np.int64).sum())
+        rows = np.full((len(states), self._cover.longest_solution), -1, np.int32)
+        placed = paths >= 0
+        rows[np.arange(rows.shape[1]) < placed.sum(axis=1)[:, None]] = paths[placed]
+        return rows.tobytes() if self._listing else b""
+
+    def _visit(self, chunk: int) -> tuple[Rows, int]:
+        """Search the top frame's next chunk or drop the frame. Returns the states visited too."""
+        frame = self._stack[-1]
+        if frame.end == len(frame.parents):
+            self._stack.pop()
+            self.finished = not self._stack
+            return b"", 0
+        frame.start, frame.end = frame.end, min(frame.end + chunk, len(frame.parents))
+        states = np.arange(frame.start, frame.end)
+        if frame.level == self._cover.cells:
+            return self._collect(frame, states), len(states)
+        self._stack.append(self._expand(frame, states))
+        return b"", len(states)
+
+    def advance(self) -> Rows:
+        found, work = [], 0
+        while work < SLICE_STATES and not self.finished:
+            rows, visited = self._visit(self._chunk)
+            found.append(rows)
+            work += visited + CALL_COST
+        self._measure()
+        return b"".join(found)
+
+    def step(self, steps: int, until_solution: bool) -> Rows:
+        found, last_node = [], self.nodes + steps
+        chunk = max(1, min(self._chunk, steps // (4 if steps > 1000 else 16)))
+        while steps > 0 and not self.finished:
+            before = self._stack[-1]
+            singly = until_solution and before.level == self._cover.cells
+            rows, visited = self._visit(1 if singly else chunk)
+            found.append(rows)
+            if rows and until_solution:
+                break
+            if chunk > 1:
+                steps = last_node - self.nodes
+            elif not self.finished and self._is_a_choice(self._stack[-1]):
+                steps -= bool(visited) or self._stack[-1] is not before
+        self._measure()
+        return b"".join(found)
+
+    @staticmethod
+    def _is_a_choice(frame: Frame) -> bool:
+        """False for a frame that only carries a state past a covered cell."""
+        return not len(frame.options) or frame.options[0] >= 0
+
+    def _measure(self) -> None:
+        done, share = 0.0, 1.0
+        for frame in self._stack:
+            size = max(len(frame.parents), 1)
+            done += share * (frame.end if frame is self._stack[-1] else frame.start) / size
+            share *= (frame.end - frame.start) / size
+        self.fraction = 1.0 if self.finished else done
+
+    def position(self) -> Position:
+        if len(self._stack) < 2:
+            return Position([], None, 0)
+        *below, top = self._stack
+        # In a batch of finished states, the one just visited.
+        frames = self._stack if top.level == self._cover.cells and top.end else below
+        state, path = frames[-1].start, []
+        for frame in reversed(frames):
+            path.append(int(frame.options[state]))
+            state = frame.parents[state]
+        path = [option for option in reversed(path) if option >= 0]
+        ways = int(np.count_nonzero(top.parents == below[-1].start))
+        return Position(path, self.order[top.level - 1], ways)
+
+    def probe(self, beam: int, seed: int) -> tuple[float, float]:
+        """Estimates of the states and of the solutions, as logarithms to base 2.
+
+        This is Knuth's estimator with `beam` walks at once: each level keeps a random sample.
+        """
+        generator = np.random.default_rng(seed)
+        frame, log_scale, log_states = self._root, 0.0, 0.0
+        while True:
+            states = np.arange(len(frame.parents))
+            if not len(states):
+                return log_states, -np.inf
+            log_states = float(np.logaddexp2(log_states, log_scale + log2(len(states))))
+            if frame.level == self._cover.cells:
+                complete = len(self._complete(frame, states))
+                return log_states, log_scale + log2(complete) if complete else -np.inf
+            if len(states) > beam:
+                log_scale += log2(len(states) / beam)
+                states = generator.permutation(states)[:beam]
+            frame = self._expand(frame, states)
+
+
+def _has_bit(bits: Array, bit: int, states: Array) -> Array:
+    flags: Array = bits[bit // 64, states] & np.uint64(1 << bit % 64) != 0
+    return flags
+
+
+def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> tuple[Order, float]:
+    """The order that probes find cheapest, and the logarithm of its states."""
+    affordable = narrowest(cover, orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
+    searches = (MaskSearch(cover, weights, order) for order in affordable)
+    beam = 256
+    while True:
+        costs = {}
+        for search in searches:
+            costs[search] = search.probe(beam, beam)[0]
+            if costs[search] < log2(5000 * (cover.cells + 1)):  # more probes would cost more
+                return search.order, costs[search]
+        best = sorted(costs, key=costs.__getitem__)[: (len(costs) + 2) // 3]
+        if len(best) == 1:
+            return best[0].order, costs[best[0]]
+        searches, beam = (search for search in best), 4 * beam

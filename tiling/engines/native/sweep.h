@@ -1,0 +1,287 @@
+/* The sweep: a first-empty-cell search, taken a level at a time, with equal states merged.
+ *
+ * The cells are numbered in scan order. A *state* is what a partial solution leaves behind: which
+ * cells are covered, and the room in each quota. Its *level* is its first empty cell. No option
+ * reaches more than a *window* of cells ahead, so a state's *key* is that window and the quotas:
+ *
+ *     # # # #      level 5; window, from cell 5 on: 0 1 0 1 1 0 0 ...
+ *     # . # .
+ *     # # . .
+ *
+ * A *record* is a key and a *value*: how many partial solutions lead to the state, or which.
+ * A *round* takes one level's records, merges those with equal keys, and expands them:
+ *
+ *     buckets -> merge -> parents -> expand -> children -> look ahead -> later levels' buckets
+ *
+ * Looking ahead drops a state in which a nearby cell or a needed piece has no option left.
+ *
+ *     layout.c   keys and options in the form that the kernel reads
+ *     isolated_cells.c  a cheap first test for cells that are shut in
+ *     store.c    buckets of records, in blocks from one pool
+ *     kernel.h   the inner loops, compiled once for each instruction set
+ *     beam.c     sampling, for estimates
+ *     sweep.c    rounds, threads and the memory ceiling */
+#ifndef TILING_SWEEP_H
+#define TILING_SWEEP_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "cover.h"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define HAS_X86_KERNELS
+#endif
+
+typedef uint64_t Word;
+
+enum { BATCH = 512, LANES = 8, TAIL = 3, EXITS = 3, SPARE = 32 };
+
+/* ---- Layout ---- */
+
+/* A quota's room is a number of `bits` bits, at `shift` in one word of the key. */
+typedef struct {
+    int word, shift, bits;
+} Field;
+
+/* "The quota has room for `amount` more." Cells, then tests, then "always" and "never",
+   number the slots. */
+typedef struct {
+    int quota, amount;
+} Test;
+
+/* Options that agree in all but their last TAIL slots, which is where the kernel saves its work. */
+typedef struct {
+    int head, head_length; /* in `heads` */
+    int first_option, end_option;
+} Group;
+
+/* Slots: a child is dead if `cell` is empty in its parent and none of the `exits` is. */
+typedef struct {
+    int cell, exits[EXITS];
+} Trap;
+
+typedef struct {
+    int first_option, first_group; /* of those that start at this cell */
+    int reach;                     /* no earlier option covers this cell or a later one */
+    int horizon;                   /* looking ahead checks the cells before this one */
+    int frontier;                  /* how many cells from here on an earlier option can cover */
+} Level;
+
+typedef struct {
+    int cells, quotas, tests, options;
+    int window, key_words, widest_level;
+    bool ends_in_cell; /* some option has a cell in the last place of its tail */
+    Word *root_key, *quota_bits;
+    Field *fields;
+    Test *test;
+    int *first_test, *last_level; /* by quota; the last level with an option that uses it */
+    const Bounds *bounds;         /* by quota */
+    Level *levels;
+    Group *groups;
+    int *heads;
+    Trap *traps;
+    int (*tails)[TAIL]; /* this and the rest are by option, in the order of the groups */
+    Word *changes;      /* what the option adds to a key */
+    int *first_trap;
+    int *sources; /* its number in the cover */
+} Layout;
+
+bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
+bool layout_add_traps(Layout *layout);
+void layout_free(Layout *layout);
+bool meets_quotas(const Layout *layout, const Word *key);
+bool key_is_valid(const Layout *layout, int level, const Word *key);
+
+/* ---- Store ---- */
+
+typedef struct Block {
+    struct Block *next;
+    Word words[];
+} Block;
+
+/* A list of blocks. Only the first may have room left, from `free` to `end`. */
+typedef struct {
+    Block *first;
+    Word *free, *end;
+    size_t blocks;
+} Chain;
+
+typedef struct {
+    pthread_mutex_t lock;
+    size_t block_words, slab_size, worker_share;
+    Block *spare;
+    char *fresh, *fresh_end; /* the unused part of the newest slab */
+    void *slabs;
+    atomic_size_t used; /* bytes */
+} Pool;
+
+void pool_init(Pool *pool, int record_words, size_t block_size);
+void pool_free(Pool *pool);
+
+static inline size_t chain_words(const Chain *chain, const Pool *pool) {
+    return chain->first ? chain->blocks * pool->block_words - (size_t)(chain->end - chain->free)
+                        : 0;
+}
+
+/* ---- The search ---- */
+
+typedef enum {
+    COUNT, /* a value is a whole number in several words, lowest first */
+    LIST,  /* a value is a trail: the options so far, as digits. Nothing merges. */
+    DRAW,  /* a value is two estimates (below), then the trail of one partial solution at random */
+} Mode;
+
+/* The first words of a DRAW value: logarithms of how many paths and states it stands for. */
+enum { LOG_PATHS, LOG_STATES, ESTIMATES };
+
+typedef struct {
+    Mode mode;
+    int value_words, digit_bits;
+    int threads, bucket_bits;
+    int beam;        /* in DRAW, thin each level to about this many states; 0 for no thinning */
+    int by_states;   /* whether that sample is for estimating the work, rather than the count */
+    int keep_quotas; /* whether results with different quotas stay apart */
+    uint64_t seed;
+    size_t memory;
+} Settings;
+
+/* One bit for each state of a batch: state s is bit s / LANES of word s % LANES. */
+typedef struct {
+    _Alignas(64) Word words[LANES];
+} Plane;
+
+/* The states in which a cell is empty or a test holds, and those with an option that uses it. */
+typedef struct {
+    Plane open, usable;
+} Slot;
+
+/* Up to BATCH keys, word by word: word w of key s is keys[w * BATCH + s]. */
+typedef struct {
+    Word *keys;
+    int count;
+} Batch;
+
+/* Where a child came from. Its value is made only if it survives. */
+typedef struct {
+    uint32_t parent, option;
+} Origin;
+
+typedef struct Sweep Sweep;
+
+typedef struct {
+    _Alignas(128) Sweep *sweep;
+    Chain **buckets; /* by level; allocated on first use */
+    Batch parents, children;
+    Origin *origins;
+    Block *spare;
+    size_t spare_size;
+    Slot *slots;
+    Plane *key_planes, *fits;
+    Word *table; /* merged records */
+    uint32_t *index;
+    size_t table_size, index_size;
+    int index_bits;
+    uint64_t random, nodes;
+    pthread_t thread;
+} Worker;
+
+/* What a thinned run has learnt about one level. */
+typedef struct {
+    double log_states, log_paths, fanout;
+} Survey;
+
+/* What that says about the full run. Costs are in nanoseconds. */
+typedef struct {
+    double log_unmerged_cost, log_most_states, log_most_paths, probe_cost;
+    int last_level; /* that the sample reached */
+} Forecast;
+
+/* Merges and expands the round's part of one bucket. */
+typedef void Kernel(Worker *worker, int bucket);
+
+struct Sweep {
+    Layout layout;
+    Settings settings;
+    Kernel *kernel;
+    int record_words;
+    uint8_t *weights; /* by option of the layout */
+    size_t table_limit;
+    Pool pool;
+    Worker *workers;
+    int64_t *compacted; /* by level: its records when they were last merged in place */
+    int lowest, deepest;
+    bool crowded; /* it has gone depth first for want of memory */
+
+    /* For thinning. */
+    Survey *surveys;
+    int *options_left, rated_options; /* by quota, without the first `rated_options` options */
+    double *bonuses, log_most_states;
+    bool thinned;
+
+    /* The round. It pauses at `work_limit` or at `byte_limit` bytes in use. */
+    int level;
+    bool only_merge;
+    size_t byte_limit;
+    uint64_t work_limit;
+    _Atomic uint64_t work;
+    atomic_int next_bucket;
+    atomic_bool overflowed, out_of_memory;
+};
+
+Kernel avx512_kernel, avx2_kernel, portable_kernel;
+
+Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order, Settings settings,
+                 Kernel *kernel);
+void sweep_free(Sweep *sweep);
+/* Add one record, as when starting or resuming. */
+void sweep_add(Sweep *sweep, int level, const Word *record);
+/* Make about `nodes` children, or until results should be taken. False when finished. */
+bool sweep_advance(Sweep *sweep, uint64_t nodes);
+/* How many records a level holds. The last level's are the results. */
+int64_t sweep_held(Sweep *sweep, int level);
+/* Copy out a level's records; `remove` takes them away too. */
+void sweep_export(Sweep *sweep, int level, char *records, bool remove);
+/* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
+Forecast sweep_forecast(const Sweep *sweep, double *log_costs);
+
+void chain_drop_first(Chain *chain, Worker *worker);
+/* Room for one more record in a bucket; null when the machine has no more memory. */
+Word *store_slowly(Worker *worker, int level, size_t bucket);
+/* Clear a table for a bucket of the round's level; returns how many records it takes. */
+size_t prepare_table(Worker *worker, int bucket);
+bool thinning_init(Sweep *sweep);
+/* Keep an unbiased sample of the table; returns its size. */
+size_t thin(Worker *worker, size_t count);
+
+static inline size_t bucket_of(const Word *key, int key_words, int bucket_bits) {
+    Word hash = 0;
+    for (int w = 0; w < key_words; w++) hash = (hash + key[w]) * 0x9E3779B97F4A7C15u;
+    return hash >> 32 >> (32 - bucket_bits);
+}
+
+static inline bool round_is_paused(const Sweep *sweep) {
+    return sweep->work >= sweep->work_limit || sweep->pool.used > sweep->byte_limit ||
+           sweep->out_of_memory;
+}
+
+/* Without the instruction, which the portable code cannot count on, and without a call. */
+static inline int count_bits(Word word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+static inline double as_double(Word word) {
+    double number;
+    memcpy(&number, &word, sizeof number);
+    return number;
+}
+
+static inline Word as_word(double number) {
+    Word word;
+    memcpy(&word, &number, sizeof word);
+    return word;
+}
+
+#endif

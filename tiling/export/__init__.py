@@ -1,0 +1,1 @@
+"""Files to look at: pictures, posters, GIFs and booklets."""

@@ -1,0 +1,43 @@
+"""Pictures in files."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from tiling.common.errors import PuzzleError
+from tiling.common.writing import atomic_write
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.render.sheets import Drawable, sheet
+from tiling.render.svg import figure_svg
+
+FORMATS = ("svg", "png")
+_PNG_ZOOM = 2  # sharp on a dense screen
+_PNG_PIXELS = 12_000_000  # past these it is not zoomed
+
+
+def draw(things: Drawable | Iterable[Drawable], path: str | os.PathLike[str]) -> None:
+    """Save a picture of a puzzle, a solution or several of them, as `.svg` or `.png`."""
+    picture = picture_bytes(things, format_of(path))
+    with atomic_write(path) as stream:
+        stream.write(picture)
+
+
+def format_of(path: str | os.PathLike[str], formats: Sequence[str] = FORMATS) -> str:
+    """The format that a file's extension asks for."""
+    extension = os.path.splitext(path)[1].lower().removeprefix(".")
+    if extension not in formats:
+        endings = " or ".join(f".{name}" for name in formats)
+        raise PuzzleError(f"cannot write {os.fspath(path)}: the name must end in {endings}")
+    return extension
+
+
+def picture_bytes(things: Drawable | Iterable[Drawable], format: str) -> bytes:
+    """The contents of an `svg` or a `png` file."""
+    if format == "svg":
+        about = things.puzzle if isinstance(things, Solution) else things
+        return figure_svg(sheet(things), about.title if isinstance(about, Puzzle) else "").encode()
+    from tiling.render.raster import figure_image, png_bytes
+
+    figure = sheet(things)
+    small = figure.width * figure.height * _PNG_ZOOM**2 <= _PNG_PIXELS
+    return png_bytes(figure_image(figure, _PNG_ZOOM if small else 1))

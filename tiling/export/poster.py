@@ -1,0 +1,232 @@
+"""Every solution in one picture, with similar solutions side by side.
+
+The solutions are sorted as a search that fills the board in reading order would meet them, so the
+picture is the same whichever engine found them. They are then laid along a space-filling curve,
+which keeps what is close in that order close on the page.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from importlib import import_module
+from math import ceil
+
+import numpy as np
+
+from tiling.common.errors import PuzzleError, check_kind
+from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.settings import parse_size
+from tiling.common.text import plural
+from tiling.common.writing import atomic_write, check_writable
+from tiling.cover.infeasible import encode_or_explain
+from tiling.cover.problem import Encoding
+from tiling.export.pictures import format_of
+from tiling.export.poster_layout import GROUND, LETTERING, Gallery, Page, Rows, plan_page
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.render import svg
+from tiling.render.figure import Area, Figure, Shape, Text
+from tiling.render.painting import painter_for, scene_figure
+from tiling.render.scene import Region, Scene, SceneBuilder
+from tiling.search.listing import option_rows
+
+MOST_SVG_PIECES = 600_000  # past this a browser struggles
+LARGEST_CELL = 100
+_USUAL_PIXELS = 40_000_000  # cells shrink to stay within these, as far as they can
+_SMOOTH_PIXELS = 10_000_000
+_SMOOTH_PIECES = 8000  # up to here a PNG has rounded, outlined pieces
+_SEARCH_SHARE = 0.7  # of the progress bar
+
+
+@dataclass(frozen=True)
+class Poster:
+    """What `poster` drew, in pixels. With no solution there is no file, and perhaps a reason."""
+
+    solutions: int
+    width: int = 0
+    height: int = 0
+    reason: str | None = None
+
+
+def poster(
+    puzzle: Puzzle,
+    path: str | os.PathLike[str],
+    *,
+    aspect: float | str = 1.0,
+    cell: int | None = None,
+    limit: int | None = None,
+    engine: str = "auto",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Poster:
+    """Save every solution, or `limit` of them, in one `.png` or `.svg`.
+
+    `aspect` is the width over the height, as a number or as `16:9`; `cell` is in pixels.
+    """
+    check_kind(puzzle, Puzzle)
+    is_svg, ratio, budget = format_of(path) == "svg", parse_aspect(aspect), parse_size(memory)
+    if cell is not None and not 1 <= cell <= LARGEST_CELL:
+        raise PuzzleError(f"a poster's cell is 1 to {LARGEST_CELL} pixels, not {cell}")
+    if not is_svg:
+        import_module("tiling.render.raster")  # without Pillow, say so before the search
+    check_writable(path)
+    if isinstance(encoding := encode_or_explain(puzzle), str):
+        return Poster(0, reason=encoding)
+
+    def report(fraction: float | None, found: int) -> None:
+        if progress:
+            progress(Progress(fraction, found))
+
+    batches = option_rows(
+        encoding,
+        limit=limit,
+        engine=engine,
+        memory=memory,
+        progress=lambda p: report(p.fraction and p.fraction * _SEARCH_SHARE, p.found),
+    )
+    rows = _gathered(batches, encoding, is_svg, budget)
+    if not len(rows):
+        return Poster(0)
+    gallery = gallery_of(encoding, rows, complete=len(rows) != limit)
+    with atomic_write(path) as stream:
+        if is_svg:
+            size = cell or (32 if len(rows) <= 200 else 16)
+            page = _smooth_page(gallery, size, ratio)
+            stream.writelines(line.encode() + b"\n" for line in _svg_lines(gallery, page, size))
+        else:
+            page, picture = _png(
+                gallery,
+                cell,
+                ratio,
+                budget,
+                lambda share: report(_SEARCH_SHARE + share * (0.9 - _SEARCH_SHARE), len(rows)),
+            )
+            stream.write(picture)
+    return Poster(len(rows), page.width, page.height)
+
+
+def parse_aspect(aspect: float | str) -> float:
+    """From `1.5`, `3:2` or `3x2`."""
+    width, colon, height = str(aspect).lower().replace("x", ":").replace("/", ":").partition(":")
+    try:
+        ratio = float(width) / float(height if colon else 1)
+    except (ValueError, ZeroDivisionError):
+        ratio = 0
+    if not 0.05 <= ratio <= 20:
+        raise PuzzleError(f"an aspect ratio is like 16:9 or 1.5, from 1:20 to 20:1, not {aspect!r}")
+    return ratio
+
+
+def _gathered(batches: Iterator[Rows], encoding: Encoding, is_svg: bool, budget: int) -> Rows:
+    """All the rows, unless they are more than a poster can hold."""
+    width = encoding.cover.longest_solution
+    if is_svg:
+        most, advice = MOST_SVG_PIECES // width, "write a .png"
+    else:  # the rows are copied while they are sorted; a cell takes a pixel, and some gap
+        most = budget // (16 * width + 6 * len(encoding.puzzle.board.cells) + 48)
+        advice = "raise --memory"
+    gathered, count = [np.empty((0, width), np.int32)], 0
+    for batch in batches:
+        gathered.append(batch)
+        if (count := count + len(batch)) > most:
+            raise PuzzleError(
+                f"there are more solutions than the {most:,} that fit; use --limit, or {advice}"
+            )
+    return np.concatenate(gathered)
+
+
+def gallery_of(encoding: Encoding, rows: Rows, complete: bool = True) -> Gallery:
+    """The solutions in these rows of options, sorted."""
+    puzzle, stage = encoding.puzzle, SceneBuilder(encoding.puzzle)
+    occurs = np.zeros(len(encoding.cover.options) + 1, bool)  # the last is for the padding
+    occurs[rows] = True
+    options = [o for o in np.flatnonzero(occurs[:-1]).tolist() if encoding.names[o] is not None]
+    options.sort(key=lambda option: (min(encoding.cover.options[option]), option))
+    ranks = np.full(len(occurs), len(options), np.int32)
+    ranks[options] = range(len(options))
+    rows = ranks[rows]
+    rows.sort(axis=1)
+    rows = rows[np.lexsort(rows.T[::-1])]
+    rows[rows == len(options)] = -1
+    regions = list(_regions(stage, filter(None, map(encoding.placement, options))))
+    count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
+    caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
+    repeat = bool(stage.copy_colors) or len(set(stage.colors.values())) < len(stage.colors)
+    return Gallery(stage.position(puzzle.givens), regions, rows, caption, repeat)
+
+
+def _regions(stage: SceneBuilder, placements: Iterator[Placement]) -> Iterator[Region]:
+    """Copies are coloured by how they are turned, so a placement looks the same everywhere."""
+    grid = stage.puzzle.board.grid
+    turns: dict[str, dict[object, int]] = {}
+    for name, cells in placements:
+        seen = turns.setdefault(name, {})
+        turn = seen.setdefault(frozenset(grid.to_origin([*map(grid.to_point, cells)])), len(seen))
+        colors = stage.copy_colors.get(name, [stage.colors[name]])
+        yield Region(cells, colors[turn % len(colors)], name)
+
+
+def _png(
+    gallery: Gallery, cell: int | None, aspect: float, budget: int, report: Callable[[float], None]
+) -> tuple[Page, bytes]:
+    from tiling.export.mosaic import mosaic_image, mosaic_page
+    from tiling.render.raster import figure_image, png_bytes
+
+    if gallery.rows.size <= _SMOOTH_PIECES:
+        for size in [cell] if cell else range(48, 9, -2):
+            page = _smooth_page(gallery, size, aspect)
+            if size >= 10 and page.width * page.height <= _SMOOTH_PIXELS * (4 if cell else 1):
+                return page, png_bytes(figure_image(_figure(gallery, page, size)))
+    for size in [cell] if cell else range(12, 0, -1):
+        page = mosaic_page(gallery, len(gallery.rows), size, aspect)
+        if page.width * page.height <= min(_USUAL_PIXELS, budget // 4):
+            break
+    if 2 * page.width * page.height > budget:
+        raise PuzzleError(
+            f"a poster of {page.width:,} by {page.height:,} pixels does not fit in memory; "
+            f"use {'a smaller --cell' if size > 1 else '--limit'}, or raise --memory"
+        )
+    return page, png_bytes(mosaic_image(gallery, page, size, report), effort=4)
+
+
+def _smooth_page(gallery: Gallery, cell: int, aspect: float) -> Page:
+    sample = scene_figure(gallery.bare, cell)
+    size = ceil(sample.width), ceil(sample.height)
+    return plan_page(len(gallery.rows), size, gallery.gap(cell), aspect, gallery.caption)
+
+
+def _hung(gallery: Gallery, page: Page) -> Iterator[tuple[tuple[int, int], list[int]]]:
+    """Each solution's top left corner, and its regions."""
+    corners = page.places(len(gallery.rows)) * page.pitch + (page.left, page.top)
+    for (x, y), row in zip(corners.tolist(), gallery.rows, strict=True):
+        yield (x, y), row[row >= 0].tolist()
+
+
+def _backdrop(gallery: Gallery, page: Page) -> list[Shape]:
+    corners = [(0, 0), (page.width, 0), (page.width, page.height), (0, page.height)]
+    caption = Text(page.caption_centre, gallery.caption, page.caption_size, LETTERING)
+    return [Area([corners], 0, GROUND), caption]
+
+
+def _figure(gallery: Gallery, page: Page, cell: int) -> Figure:
+    figure, bare = Figure(page.width, page.height, _backdrop(gallery, page)), gallery.bare
+    for corner, indices in _hung(gallery, page):
+        regions = [*bare.regions, *(gallery.regions[index] for index in indices)]
+        figure.parts.append((corner, scene_figure(replace(bare, regions=regions), cell)))
+    return figure
+
+
+def _svg_lines(gallery: Gallery, page: Page, cell: int) -> Iterator[str]:
+    """Each placement is drawn once, and each solution refers to its own."""
+    bare = gallery.bare
+    painter = painter_for(bare.grid, bare.places(), cell)
+    # Only the floor that can stay open is ever seen.
+    scenes = {"board": replace(bare, cells=sorted(bare.optional), tints={})}
+    scenes |= {f"p{i}": Scene(bare.grid, (), [region]) for i, region in enumerate(gallery.regions)}
+    yield svg.svg_opening(page.width, page.height, gallery.caption) + "<defs>"
+    for name, scene in scenes.items():
+        yield f'<g id="{name}">{"".join(map(svg.element, painter.paint(scene).shapes))}</g>'
+    yield "</defs>" + "".join(map(svg.element, _backdrop(gallery, page)))
+    for (x, y), indices in _hung(gallery, page):
+        pieces = "".join(f'<use href="#p{index}"/>' for index in indices)
+        yield f'<g transform="translate({x} {y})"><use href="#board"/>{pieces}</g>'
+    yield "</svg>"

@@ -1,1 +1,0 @@
-"""Whole counts, estimates and draws: on threads, with checkpoints, on a cluster."""

@@ -1,0 +1,1 @@
+"""The questions that engines answer: counts, solutions, samples, estimates and surveys."""

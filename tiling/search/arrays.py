@@ -1,0 +1,159 @@
+"""Rows of option numbers, worked on in bulk with numpy."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tiling.common.errors import PuzzleError
+from tiling.cover.cover import Cover
+from tiling.cover.infeasible import encode_or_explain
+from tiling.cover.orbits import Group
+from tiling.cover.problem import Encoding
+from tiling.engines.engine import Rows
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import array_type
+from tiling.search.plans import Plan
+
+Array = NDArray[Any]
+BATCH_CELLS = 2**20
+
+
+def as_matrix(rows: Rows, cover: Cover) -> Array:
+    """[solution, place]: an option's number, or -1."""
+    return np.frombuffer(rows, np.int32).reshape(-1, cover.longest_solution)
+
+
+def without(rows: Rows, unwanted: set[frozenset[int]], cover: Cover) -> Rows:
+    """Drops the unwanted rows, and crosses them off: a search meets each solution once."""
+    matrix = as_matrix(rows, cover)
+    sums = [sum(options) - (cover.longest_solution - len(options)) for options in unwanted]
+    keep = np.ones(len(matrix), bool)
+    for index in np.flatnonzero(np.isin(matrix.sum(axis=1), sums)):
+        if (options := frozenset(matrix[index].tolist())) in unwanted:
+            unwanted.remove(options)
+            keep[index] = False
+    return matrix[keep].tobytes()
+
+
+def encode_board(puzzle: Puzzle) -> Encoding | str:
+    """As `encode_or_explain`, for a caller that makes arrays."""
+    if not isinstance(puzzle, Puzzle):
+        raise PuzzleError("only a puzzle with a board has solutions as arrays")
+    return encode_or_explain(puzzle)
+
+
+class Unfolder:
+    """Turns the solutions of a confined search into those that they stand for."""
+
+    def __init__(self, group: Group, plan: Plan) -> None:
+        assert plan.confined is not None
+        self._cover = plan.cover
+        everything = range(len(plan.cover.options))
+        kept = [option for option in plan.cover.options_with[plan.confined] if plan.weights[option]]
+        reached: set[int] = set()
+        # For each motion: its images, and the kept options that it is the first to take somewhere.
+        self._motions = []
+        for motion in group.fixing(plan.confined):
+            images = [*group.images(motion, everything), -1]
+            first = np.zeros(len(images), bool)
+            first[[option for option in kept if images[option] not in reached]] = True
+            reached.update(images[option] for option in kept)
+            self._motions.append((np.array(images, np.int32), first))
+
+    def unfold(self, rows: Rows) -> Iterator[Rows]:
+        """The images of these rows, a motion at a time."""
+        matrix = as_matrix(rows, self._cover)
+        for images, first in self._motions if rows else ():
+            yield images[matrix[first[matrix].any(axis=1)]].tobytes()
+
+
+class Painter:
+    """Does what `Solution.to_numpy` does, to many solutions at once."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        puzzle, board = encoding.puzzle, encoding.puzzle.board
+        self._shape = board.extent if board.grid.solid else board.extent[:2]
+        self._type, self._kinds = array_type(puzzle), len(puzzle.pieces)
+        self._has_copies = any(piece.count.most != 1 for piece in puzzle.pieces)
+        number = {piece.name: n for n, piece in enumerate(puzzle.pieces, 1)}
+        rank = {cell: n for n, cell in enumerate(board.cells)}
+        options = [*map(encoding.placement, range(len(encoding.cover.options)))]
+        self._givens = np.arange(len(puzzle.givens), dtype=np.int32) + len(options)
+        placements = [*options, *puzzle.givens, None]  # the last is for the padding, -1
+
+        # What is not a cell is painted on one spare place, past the end.
+        self._area = prod(board.extent)
+        largest = max(len(piece.cells) for piece in puzzle.pieces)
+        self._places = np.full((len(placements), largest), self._area, np.intp)
+        self._numbers, self._starts = np.zeros((2, len(placements)), np.int64)
+        _, columns, layers = board.extent
+        for option, placement in enumerate(placements):
+            if placement:
+                name, cells = placement
+                places = [(row * columns + column) * layers + layer for row, column, layer in cells]
+                self._places[option, : len(cells)] = places
+                self._numbers[option], self._starts[option] = number[name], rank[cells[0]]
+
+    def paint(self, matrix: Array) -> Iterator[Array]:
+        """Arrays [solution, row, column] or [solution, row, column, layer], of a bounded size."""
+        size = max(1, BATCH_CELLS // max(self._area, matrix.shape[1] * self._places.shape[1]))
+        for start in range(0, len(matrix), size):
+            rows = matrix[start : start + size]
+            rows = np.hstack([rows, np.broadcast_to(self._givens, (len(rows), len(self._givens)))])
+            if self._has_copies:
+                keys = self._numbers[rows] * self._area + self._starts[rows]
+                rows = np.take_along_axis(rows, keys.argsort(axis=1), axis=1)
+            numbers = self._numbers[rows]
+            if self._has_copies:
+                numbers += self._kinds * _earlier_equals(numbers)
+            canvas = np.zeros((len(rows), self._area + 1), self._type)
+            places = self._places[rows]
+            places += np.arange(len(rows))[:, None, None] * (self._area + 1)
+            canvas.reshape(-1)[places] = numbers.astype(self._type)[:, :, None]
+            yield np.ascontiguousarray(canvas[:, :-1]).reshape(-1, *self._shape)
+
+
+def _earlier_equals(values: Array) -> Array:
+    """For rows that are sorted: how many equal values come before each."""
+    place = np.arange(values.shape[1])
+    starts = np.where(np.diff(values, axis=1, prepend=-1) != 0, place, 0)
+    counts: Array = place - np.maximum.accumulate(starts, axis=1)
+    return counts
+
+
+def in_hash_order(
+    listing: Callable[[], Iterable[Rows]], cover: Cover, seed: int, memory: int
+) -> Iterator[list[int]]:
+    """Shuffles rows, whatever order they come in. Each pass keeps as many as the memory allows."""
+    generator = random.Random(seed)
+    salts = np.array([*(generator.getrandbits(64) for _ in cover.options), 0], np.uint64)
+    capacity = max(1, min(memory, 2**28) // (32 * cover.longest_solution + 128))
+
+    def hashes(matrix: Array) -> Array:
+        mixed: Array = salts[matrix].sum(axis=1, dtype=np.uint64)
+        for factor in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):  # a plain sum ties neighbours
+            mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(factor)
+        return mixed
+
+    def lowest(batches: list[Array]) -> Array:
+        matrix = np.concatenate(batches)
+        kept: Array = matrix[hashes(matrix).argsort()[:capacity]]
+        return kept
+
+    floor = None
+    while True:
+        batches, held = [as_matrix(b"", cover)], 0
+        for rows in listing():
+            matrix = as_matrix(rows, cover)
+            batches.append(matrix if floor is None else matrix[hashes(matrix) > floor])
+            if (held := held + len(batches[-1])) > capacity:
+                batches, held = [lowest(batches)], 0
+        kept = lowest(batches)
+        yield from (row.tolist() for row in kept)
+        if len(kept) < capacity:
+            return
+        floor = hashes(kept[-1:])[0]

@@ -1,0 +1,245 @@
+"""A count's ledger in a file, replaced whole every few seconds.
+
+Format 1 is the line `tiling checkpoint 1`, a line of JSON, the levels of a sweep's table if one was
+under way, and the SHA-256 of all that. A level is its number (4 bytes), its length (8 bytes), both
+little-endian, and its records as native/layout.c lays them out. The JSON holds the covers
+themselves, so a release that encodes puzzles differently can still finish the count.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import re
+import struct
+import time
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from tiling.common.errors import PuzzleError
+from tiling.common.writing import atomic_write, remove_drafts
+from tiling.cover.cover import Cover
+from tiling.model.cover_problem import CoverProblem
+from tiling.model.puzzle import Puzzle
+from tiling.search.parts import Part
+from tiling.search.terms import Ledger, Table, Term
+
+FORMAT = 1
+INTERVAL = 1.0  # seconds
+TIME_SHARE = 0.03  # a large table is written less often, so that writing takes no more than this
+BYTES_PER_SECOND = 2e8  # a guess, for a table that has not been written yet
+LEVEL_HEAD = struct.Struct("<IQ")
+DIGEST_SIZE = 32
+
+
+def fingerprint(puzzle: Puzzle | CoverProblem) -> str:
+    """Of all that decides the counts: not of titles, labels or paint. Part of the format."""
+    facts: list[Any]
+    if isinstance(puzzle, CoverProblem):
+        facts = [[(i.primary, i.least, i.most) for i in puzzle.items], puzzle.options]
+    else:
+        board = puzzle.board
+        colors = sorted((cell, sorted(allowed)) for cell, allowed in board.cell_colors.items())
+        pieces = sorted(
+            (p.name, p.cells, str(p.count), p.flip, p.rotate, sorted(p.cell_colors.items()))
+            for p in puzzle.pieces
+        )
+        facts = [board.grid.name, board.cells, sorted(board.optional), colors, pieces]
+        facts += [sorted(puzzle.givens), puzzle.max_open]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+class Checkpoint:
+    """The file, locked against other processes for as long as this is open."""
+
+    def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle | CoverProblem) -> None:
+        self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
+        self._fingerprint = fingerprint(puzzle)
+        self._saved_at, self._saving_time = time.monotonic(), 0.0
+        self._packed_covers: dict[Cover, str] = {}
+        self._cleanup = ExitStack()
+        self._created = not self._path.exists()
+        self._file = self._lock()
+        try:
+            self._header = self._read_header()
+        except BaseException:
+            self._file.close()
+            raise
+        remove_drafts(self._path)  # we hold the lock, so no other writer is alive
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._created and not self._header:
+            self._path.unlink(missing_ok=True)
+        self._cleanup.close()
+        self._file.close()
+
+    def _refusal(self, cause: str) -> PuzzleError:
+        return PuzzleError(f"{self._name} {cause}; it has been left as it is")
+
+    def _lock(self) -> BinaryIO:
+        if not self._created and not self._path.is_file():
+            raise self._refusal("is not a file, so it cannot be a checkpoint")
+        while True:
+            try:
+                file = os.fdopen(os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o666), "rb")
+            except OSError as error:
+                raise PuzzleError(f"cannot open {self._name}: {error.strerror}") from None
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                file.close()
+                if isinstance(error, BlockingIOError):
+                    raise self._refusal("is in use by another count") from None
+                raise PuzzleError(f"cannot lock {self._name}: {error.strerror}") from None
+            # Its owner may have replaced it between the opening and the locking.
+            with suppress(FileNotFoundError):
+                if os.path.samestat(os.fstat(file.fileno()), self._path.stat()):
+                    return file
+            file.close()
+
+    def _read_header(self) -> dict[str, Any] | None:
+        """None for an empty file, which is a count that has not begun."""
+        file = self._file
+        if not (first_line := file.readline(40)):
+            return None
+        if not (match := re.fullmatch(rb"tiling checkpoint ([0-9]+)\n", first_line)):
+            raise self._refusal("is not a checkpoint, or its start is damaged")
+        if int(match[1]) > FORMAT:
+            raise self._refusal(
+                f"has format {int(match[1])}, which needs a newer release of tiling"
+            )
+        digest = hashlib.sha256(first_line)
+        left = os.fstat(file.fileno()).st_size - len(first_line) - DIGEST_SIZE
+        while left > 0 and (chunk := file.read(min(left, 2**20))):
+            digest.update(chunk)
+            left -= len(chunk)
+        if file.read() != digest.digest():
+            raise self._refusal("is damaged: its checksum does not match")
+        file.seek(len(first_line))
+        header: dict[str, Any] = json.loads(file.readline())
+        if header["fingerprint"] != self._fingerprint:
+            raise self._refusal("is the checkpoint of another puzzle")
+        return header
+
+    def load(self) -> Ledger | None:
+        """What the file holds; None if the count has not begun."""
+        if not (header := self._header):
+            return None
+        terms = [self._read_term(entry) for entry in header["terms"]]
+        return Ledger(terms, header["has_symmetries"], header["engine"])
+
+    def _read_term(self, entry: dict[str, Any]) -> Term:
+        cells, quotas, options = json.loads(_unpack(entry["cover"]))
+        cover = Cover(cells, tuple(map(tuple, quotas)), list(map(tuple, options)))
+        parts = [Part(_unpack(weights), cost, share) for weights, cost, share in entry["parts"]]
+        orders = list(map(tuple, json.loads(_unpack(entry["orders"]))))
+        term = Term(cover, orders, parts, int(entry["total"], 16), entry["symmetries"])
+        if table := entry["table"]:
+            # The table is read later, perhaps after the file has been replaced.
+            source = self._cleanup.enter_context(self._path.open("rb"))
+            start = self._file.tell()
+            term.table = Table(
+                tuple(table["order"]),
+                table["count_words"],
+                int(table["solutions"], 16),
+                lambda: _read_levels(source, start),
+            )
+        return term
+
+    @contextmanager
+    def keeping(self, ledger: Ledger) -> Iterator[None]:
+        """Saves when the block ends, however it ends, unless saving is what failed."""
+        try:
+            yield
+        except (PuzzleError, MemoryError):
+            raise
+        except BaseException:
+            self.save(ledger)
+            raise
+        self.save(ledger)
+
+    def save_if_due(self, ledger: Ledger) -> None:
+        """Cheap to call often."""
+        size = sum(term.table.size for term in ledger.terms if term.table)
+        cost = max(self._saving_time, size / BYTES_PER_SECOND)
+        if time.monotonic() >= self._saved_at + max(INTERVAL, cost / TIME_SHARE):
+            self.save(ledger)
+
+    def save(self, ledger: Ledger) -> None:
+        """Replace the file, unless nothing has changed or a sweep is in mid-slice."""
+        started = time.monotonic()
+        if any(term.busy or term.group for term in ledger.terms):
+            return
+        header = {
+            "fingerprint": self._fingerprint,
+            "engine": ledger.engine,
+            "has_symmetries": ledger.has_symmetries,
+            "terms": [self._entry(term) for term in ledger.terms],
+        }
+        tables = [term.table for term in ledger.terms if term.table]
+        line = json.dumps(header)
+        as_read = json.loads(line)
+        if tables or as_read != self._header:
+            head = f"tiling checkpoint {FORMAT}\n{line}\n".encode()
+            levels = (level for table in tables for level in table.levels())
+            body = chain.from_iterable((LEVEL_HEAD.pack(n, len(data)), data) for n, data in levels)
+            self._replace(chain([head], body))
+            self._header = as_read
+        self._saved_at = time.monotonic()
+        self._saving_time = self._saved_at - started
+
+    def _entry(self, term: Term) -> dict[str, Any]:
+        cover, table = term.cover, term.table
+        if cover not in self._packed_covers:
+            as_lists = json.dumps([cover.cells, cover.quotas, cover.options])
+            self._packed_covers[cover] = _pack(as_lists.encode())
+        return {
+            "cover": self._packed_covers[cover],
+            "orders": _pack(json.dumps(term.orders).encode()),
+            "symmetries": term.symmetries,
+            "total": hex(term.total),  # decimal text has a length limit in Python
+            "parts": [(_pack(p.weights), min(p.log_cost, 1e9), p.share) for p in term.parts],
+            "table": table
+            and {
+                "order": table.order,
+                "count_words": table.count_words,
+                "solutions": hex(table.solutions),
+            },
+        }
+
+    def _replace(self, chunks: Iterator[bytes]) -> None:
+        digest = hashlib.sha256()
+        with atomic_write(self._name) as stream:
+            for chunk in chunks:
+                digest.update(chunk)
+                stream.write(chunk)
+            stream.write(digest.digest())
+            # The new file is locked before it takes the name, so the name is never free.
+            fcntl.flock(stream, fcntl.LOCK_EX)
+            successor = os.fdopen(os.dup(stream.fileno()), "wb")
+        self._file.close()
+        self._file = successor
+
+
+def _read_levels(file: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:
+    end = os.fstat(file.fileno()).st_size - DIGEST_SIZE
+    file.seek(start)
+    while file.tell() < end:
+        level, length = LEVEL_HEAD.unpack(file.read(LEVEL_HEAD.size))
+        yield level, file.read(length)
+
+
+def _pack(data: bytes) -> str:
+    return b64encode(zlib.compress(data, 1)).decode()
+
+
+def _unpack(text: str) -> bytes:
+    return zlib.decompress(b64decode(text))

@@ -1,0 +1,206 @@
+"""The number of solutions for each way of leaving optional cells open."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tiling.common.errors import PuzzleError, check_kind
+from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.settings import parse_size, thread_count
+from tiling.common.text import plural, printable
+from tiling.cover.cover import Cover
+from tiling.cover.infeasible import encode_or_explain
+from tiling.cover.problem import Encoding
+from tiling.engines.engine import split_rows
+from tiling.engines.sweep import SweepCount
+from tiling.model.grid import Cell, reading_order
+from tiling.model.puzzle import Puzzle
+from tiling.search.listing import Lister
+from tiling.search.plan import plan
+from tiling.search.task import Task, available_engine, task_for
+
+
+class Case(NamedTuple):
+    """Cells left open, in reading order; their labels or spreadsheet names; and the count."""
+
+    cells: tuple[Cell, ...]
+    names: tuple[str, ...]
+    solutions: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Every way of leaving cells open that has a solution."""
+
+    puzzle: Puzzle = field(repr=False)
+    cases: tuple[Case, ...]
+
+    @property
+    def solutions(self) -> int:
+        """The sum over all cases, which is the puzzle's count."""
+        return sum(case.solutions for case in self.cases)
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `survey --json` prints."""
+        board = self.puzzle.board
+        axes = 3 if board.grid.solid else 2
+        cases = [
+            {
+                "open": [board.labels.get(cell) or list(cell[:axes]) for cell in case.cells],
+                "solutions": case.solutions,
+            }
+            for case in self.cases
+        ]
+        return {"cases": cases, "solutions": self.solutions}
+
+    def to_csv(self) -> str:
+        """A heading, then a row for each case: a column for each open cell, and the count."""
+        width = max((len(case.cells) for case in self.cases), default=0)
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow([*(f"open {number + 1}" for number in range(width)), "solutions"])
+        for case in self.cases:
+            padding = [""] * (width - len(case.names))
+            writer.writerow([*map(_not_a_formula, case.names), *padding, case.solutions])
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        if not self.cases:
+            return "0 solutions"
+        rows = [("solutions", "open")]
+        rows += [(f"{case.solutions:,}", _describe(case)) for case in self.cases]
+        width = max(len(number) for number, _ in rows)
+        lines = [f"{number:>{width}}  {names}" for number, names in rows]
+        lines += ["", f"{plural(self.solutions, 'solution')} in {plural(len(self.cases), 'case')}"]
+        if len(self.cases) > 1:
+            lines += [self._extreme("fewest", min), self._extreme("most", max)]
+        return "\n".join(lines)
+
+    def _extreme(self, word: str, pick: Any) -> str:
+        number = pick(case.solutions for case in self.cases)
+        first, *others = (case for case in self.cases if case.solutions == number)
+        ties = f" and {plural(len(others), 'other case')}" if others else ""
+        return f"{word}: {number:,} ({_describe(first)}{ties})"
+
+
+def survey(
+    puzzle: Puzzle,
+    *,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Survey:
+    """Count the solutions for every way of leaving optional cells open, in one search.
+
+    Cases are in the reading order of their open cells.
+    """
+    check_kind(puzzle, Puzzle)
+    counts = count_by_open_cells(
+        puzzle, engine=engine, threads=threads, memory=memory, progress=progress
+    )
+    return Survey(puzzle, _cases(puzzle, counts))
+
+
+def _cases(puzzle: Puzzle, counts: Mapping[frozenset[Cell], int]) -> tuple[Case, ...]:
+    name = {cell: puzzle.board.name_of(cell) for cell in puzzle.board.optional}
+    cases = []
+    for open_cells, solutions in counts.items():
+        if solutions:
+            cells = tuple(sorted(open_cells, key=reading_order))
+            cases.append(Case(cells, tuple(name[cell] for cell in cells), solutions))
+    return tuple(sorted(cases, key=lambda case: [reading_order(cell) for cell in case.cells]))
+
+
+def _describe(case: Case) -> str:
+    return _one_line(" ".join(case.names)) or "none"
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def _not_a_formula(label: str) -> str:
+    """A spreadsheet runs a field that starts like a formula, unless an apostrophe comes first."""
+    text = _one_line(label)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+# Counts for each set of cells left open, in one search.
+
+BYTES_PER_CASE = 1000  # in the tally, the answer and what a caller makes of it
+
+
+def count_by_open_cells(
+    puzzle: Puzzle,
+    *,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> dict[frozenset[Cell], int]:
+    """Every set of optional cells that some solution leaves open, with the number that do."""
+    engine, threads, memory = available_engine(engine), thread_count(threads), parse_size(memory)
+    if isinstance(encoding := encode_or_explain(puzzle), str):
+        return {}
+    if engine in ("auto", "sweep"):
+        cases = _by_sweep(encoding, threads, memory, progress)
+    else:
+        cases = _by_listing(encoding, Lister(None, engine, memory, progress))
+    counts: Counter[frozenset[Cell]] = Counter()
+    for open_options, solutions in cases:
+        counts[frozenset(encoding.cells_of(option)[0] for option in open_options)] += solutions
+        _check_room(len(counts), memory)
+    return dict(counts)
+
+
+def _check_room(cases: int, memory: int) -> None:
+    if cases * BYTES_PER_CASE > memory:
+        raise PuzzleError(
+            f"there are over {memory // BYTES_PER_CASE:,} ways to leave cells open, "
+            "which is more than --memory allows"
+        )
+
+
+def _by_listing(encoding: Encoding, lister: Lister) -> Iterator[tuple[list[int], int]]:
+    for rows in lister.rows(encoding):
+        for row in split_rows(rows, encoding.cover.longest_solution):
+            yield [option for option in row if option >= 0 and not encoding.names[option]], 1
+
+
+def _by_sweep(
+    encoding: Encoding, threads: int, memory: int, progress: ProgressCallback | None
+) -> Iterator[tuple[list[int], int]]:
+    """Each open cell uses a quota of its own, so that a state remembers it."""
+    cover = encoding.cover
+    openers = [option for option, name in enumerate(encoding.names) if name is None]
+    options = list(cover.options)
+    for quota, option in enumerate(openers, cover.items):
+        options[option] += (quota,)
+    marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * len(openers)), options)
+
+    def report(fraction: float | None = None, found: int = 0) -> None:
+        if progress:
+            progress(Progress(fraction, found))
+
+    chosen = plan(Task(marked, cover.all_options, task_for(encoding).orders), "sweep", report)
+    assert chosen.forecast
+    search = SweepCount(
+        marked,
+        chosen.weights,
+        chosen.order,
+        chosen.forecast,
+        threads=threads,
+        memory=memory,
+        by_quotas=True,
+    )
+    while not search.finished:
+        search.advance()
+        _check_room(search.cases, memory)
+        report(search.fraction, search.solutions)
+    for uses, solutions in search.tally():
+        marks = uses[len(cover.quotas) :]
+        yield [option for option, used in zip(openers, marks, strict=True) if used], solutions

@@ -1,1 +1,0 @@
-"""From a puzzle to an exact cover, and the engines that search it."""

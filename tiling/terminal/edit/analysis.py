@@ -1,0 +1,140 @@
+"""What the editor works out in the background: the count, a solution and suggested moves.
+
+Each has a thread, which drops its work as soon as the draft changes. Finished work is kept, so
+undo brings its answers back at once.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Progress
+from tiling.model.puzzle import Placement
+from tiling.search.count import count
+from tiling.search.listing import solutions
+from tiling.terminal.edit.draft import Draft
+from tiling.terminal.edit.moves import Suggestions, suggestions
+from tiling.terminal.edit.state import Editor
+
+REMEMBERED = 200  # drafts
+Result = TypeVar("Result")
+
+
+class Tally(NamedTuple):
+    """A finished count, with the cause of a 0 if it is known."""
+
+    solutions: int
+    reason: str | None = None
+
+
+class Findings(NamedTuple):
+    """What is known about the current draft. None stands for work that is not finished."""
+
+    tally: Tally | None = None
+    progress: Progress | None = None  # of the count
+    solution: tuple[Placement, ...] | None = None  # in the puzzle's cells; empty if there is none
+    suggestions: Suggestions | None = None
+    problem: str = ""  # why a search was refused
+
+
+class Cancelled(Exception):
+    """The draft has changed."""
+
+
+class Worker(Generic[Result]):
+    """Runs a job for the draft that was last asked about. A job yields ever better results."""
+
+    def __init__(self, job: Callable[..., Iterator[Result]], search: dict[str, Any]) -> None:
+        self._job, self._search = job, search
+        self._changed = threading.Condition()
+        self._wanted: Draft | None = None
+        self._closed = False
+        self._finished: dict[Draft, tuple[Result | None, str]] = {}
+        self._partial: Result | None = None
+        self.progress: Progress | None = None
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def ask(self, draft: Draft | None) -> tuple[Result | None, str]:
+        """The best result so far and any refusal, without waiting. None stops the work."""
+        with self._changed:
+            if draft != self._wanted:
+                self._wanted, self._partial, self.progress = draft, None, None
+                self._changed.notify()
+            return self._finished.get(draft, (self._partial, "")) if draft else (None, "")
+
+    def close(self) -> None:
+        """Stop the thread. Set-up for a very large board cannot be stopped, so is left behind."""
+        with self._changed:
+            self._closed, self._wanted = True, None
+            self._changed.notify()
+        self._thread.join(timeout=1)
+
+    def _serve(self) -> None:
+        while draft := self._next_draft():
+            with suppress(Cancelled):
+                outcome = self._run(draft)
+                with self._changed:
+                    self._finished[draft] = outcome
+                    if len(self._finished) > REMEMBERED:
+                        del self._finished[next(iter(self._finished))]
+
+    def _next_draft(self) -> Draft | None:
+        with self._changed:
+            while not self._closed and (self._wanted is None or self._wanted in self._finished):
+                self._changed.wait()
+            return self._wanted
+
+    def _run(self, draft: Draft) -> tuple[Result | None, str]:
+        result = None
+
+        def report(progress: Progress | None = None) -> None:
+            with self._changed:
+                if self._wanted is not draft:
+                    raise Cancelled
+                self._partial, self.progress = result, progress
+
+        try:
+            for result in self._job(draft, progress=report, **self._search):  # noqa: B007
+                report()
+        except (PuzzleError, MemoryError) as error:
+            return None, str(error) or "out of memory"
+        return result, ""
+
+
+class Analyst:
+    """A context manager that owns the three workers."""
+
+    def __init__(self, **search: Any) -> None:
+        self._counter = Worker(_tally, search)
+        self._solver = Worker(_solution, search)
+        self._adviser = Worker(suggestions, search)
+
+    def findings(self, editor: Editor) -> Findings:
+        """Set the workers to what the editor shows, and return what they have so far."""
+        draft = editor.draft if editor.draft.cells else None
+        tally, uncounted = self._counter.ask(draft)
+        solution, unsolved = self._solver.ask(draft if editor.view == "solution" else None)
+        moves, unadvised = self._adviser.ask(draft if editor.view == "moves" else None)
+        problem = uncounted or unsolved or unadvised
+        return Findings(tally, self._counter.progress, solution, moves, problem)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in (self._counter, self._solver, self._adviser):
+            worker.close()
+
+
+def _tally(draft: Draft, **search: Any) -> Iterator[Tally]:
+    result = count(draft.puzzle, **search)
+    yield Tally(result.solutions, result.reason)
+
+
+def _solution(draft: Draft, **search: Any) -> Iterator[tuple[Placement, ...]]:
+    search.pop("threads", None)
+    first = next(solutions(draft.puzzle, limit=1, **search), None)
+    yield first.placements if first else ()

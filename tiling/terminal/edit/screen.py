@@ -1,0 +1,97 @@
+"""The board editor's loop: events in, canvases out, and the one place where it writes a file."""
+
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.formats.save import save
+from tiling.terminal.edit import keys as edit_keys
+from tiling.terminal.edit.analysis import Analyst, Findings
+from tiling.terminal.edit.state import Editor
+from tiling.terminal.edit.view import Page, draw
+from tiling.terminal.screen import Event, Screen
+
+REFRESH = 0.05  # seconds between looks at the background work
+
+
+def edit(editor: Editor, **search: Any) -> Editor:
+    """Run the editor until the user leaves; returns its last state.
+
+    Ctrl-C raises `Interrupted` with that state, after one chance to save unsaved work.
+    """
+    try:
+        with Analyst(**search) as analyst, Screen(mouse=True) as screen, _ctrl_c() as interrupts:
+            page, shown = Page(screen.canvas()), None
+            event: Event | None = None
+            while editor.order != "quit":
+                findings = analyst.findings(editor)
+                # Keys that are already waiting are dealt with before the next drawing.
+                if event is None and shown != (editor, findings):
+                    page = draw(editor, findings, screen.look, screen.rows, screen.columns, page)
+                    screen.show(page.canvas)
+                    shown = editor, findings
+                event = screen.read(0 if event else REFRESH)
+                if interrupts:
+                    interrupts.clear()
+                    if editor.question == "quit" or not editor.unsaved:
+                        raise KeyboardInterrupt
+                    editor = edit_keys.leave(editor)
+                if event and event.key == "resize":
+                    shown = None
+                elif event:
+                    editor = carry_out(_respond(editor, event, findings, page))
+    except KeyboardInterrupt:
+        raise Interrupted(editor) from None
+    return editor
+
+
+def carry_out(editor: Editor) -> Editor:
+    """Save, if the last key asked for that. A save that fails loses nothing and says why."""
+    if editor.order not in ("save", "overwrite"):
+        return editor
+    name, order = editor.typed, editor.order
+    if not os.path.splitext(name)[1] and name != editor.path:
+        name += ".toml"
+    editor = replace(editor, order=None, typed=name)
+    path = os.path.expanduser(name)
+    if order == "save" and name != editor.path and os.path.exists(path):
+        return replace(editor, question="overwrite")
+    try:
+        save(editor.draft.puzzle, path)
+    except PuzzleError as error:
+        return replace(editor, message=f"not saved (S picks another name): {error}", leaving=False)
+    return replace(
+        editor,
+        saved=editor.draft,
+        path=name,
+        path_agreed=True,
+        written=name,
+        message=f"saved {name}",
+        order="quit" if editor.leaving else None,
+    )
+
+
+def _respond(editor: Editor, event: Event, findings: Findings, page: Page) -> Editor:
+    if event.key == "click" and event.position in page.pieces:
+        return edit_keys.click_piece(editor, page.pieces[event.position])
+    if event.key == "click":
+        return edit_keys.click(editor, event.cell) if event.cell else replace(editor, brush=None)
+    if event.key == "drag":
+        return edit_keys.drag(editor, event.cell) if event.cell else editor
+    moves = findings.suggestions.moves if findings.suggestions else ()
+    return edit_keys.press(editor, event.key, moves)
+
+
+@contextmanager
+def _ctrl_c() -> Iterator[list[int]]:
+    """Collects Ctrl-C in a list, so that it can be answered between two keys."""
+    received: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield received
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -1,0 +1,219 @@
+"""The editor's screen, as a function of its state and of what is known about the draft."""
+
+import textwrap
+from collections.abc import Mapping
+from decimal import Decimal
+from types import MappingProxyType
+from typing import NamedTuple
+
+from tiling.common.text import plural
+from tiling.model.piece import RGB, Piece
+from tiling.render.canvas import Canvas, clipped, text_width
+from tiling.render.look import TerminalCaps
+from tiling.render.palette import DIM, GOLD, GREEN, INK, RED
+from tiling.render.text import flow_corners, scene_canvas
+from tiling.terminal.edit.analysis import Findings
+from tiling.terminal.edit.board import draw_board, stage_of
+from tiling.terminal.edit.draft import Draft
+from tiling.terminal.edit.keys import DEFAULT_NAME
+from tiling.terminal.edit.moves import Suggestions
+from tiling.terminal.edit.state import Editor, Frame
+from tiling.terminal.screen import write_keys
+
+PANEL = 27  # columns, to the right of the board
+FOOTER = 4  # rows: the areas, the count, a message and the keys
+SMALLEST = (14, 44)
+HELP = [
+    ("arrows, h j k l", "move; past the edge the canvas grows"),
+    ("[ ]", "the layer before, the layer after"),
+    ("space, click", "add or remove a cell; drag to paint"),
+    ("# . o", "a cell, a gap, an optional cell"),
+    ("tab", "between the board and the pieces"),
+    ("space + -", "on a piece: on or off, more, fewer"),
+    ("v", "show or hide a solution"),
+    ("m, 1 to 5", "suggest one-cell moves, make one"),
+    ("u y", "undo, redo"),
+    ("s S", "save, save as"),
+    ("q", "quit"),
+]
+
+Hotspots = Mapping[tuple[int, int] | None, int]  # the piece that a click at each position picks
+
+
+class Page(NamedTuple):
+    """A drawn screen, where its pieces are listed, and the part of the frame that it shows."""
+
+    canvas: Canvas
+    pieces: Hotspots = MappingProxyType({})
+    window: Frame | None = None
+
+
+def draw(
+    editor: Editor, findings: Findings, look: TerminalCaps, rows: int, columns: int, before: Page
+) -> Page:
+    """The whole screen."""
+    canvas = Canvas(rows, columns)
+    if editor.view == "help":
+        _draw_help(canvas)
+        return Page(canvas, window=before.window)
+    height, width = rows - FOOTER - 1, columns - PANEL - 2
+    board = None
+    if rows >= SMALLEST[0] and columns >= SMALLEST[1]:
+        board = draw_board(editor, findings, look, height, width, before.window)
+    if board is None:
+        # The question about unsaved work must be readable at any size.
+        text = _question(editor, columns) or "Terminal too small. Enlarge it; q quits."
+        for row, line in enumerate(textwrap.wrap(text, columns)):
+            canvas.write(row, 0, line)
+        return Page(canvas)
+    picture, window = board
+    canvas.paste(1 + (height - picture.rows) // 2, 1 + (width - picture.columns) // 2, picture)
+    _draw_title(canvas, editor, scrolls=window != editor.frame)
+    _draw_footer(canvas, editor, findings)
+    left = columns - PANEL
+    if editor.view == "moves":
+        canvas.paste(2, left, _moves_panel(editor.draft, findings, height - 1))
+        return Page(canvas, window=window)
+    panel, spots = _pieces_panel(editor, look, height - 1)
+    canvas.paste(2, left, panel)
+    return Page(canvas, {(r + 2, c + left): index for (r, c), index in spots.items()}, window)
+
+
+def _draw_help(canvas: Canvas) -> None:
+    for row, (keys, action) in enumerate(HELP, 1):
+        canvas.write(row, 1, keys, bold=True)
+        canvas.write(row, 18, action)
+    write_keys(canvas, canvas.rows - 1, [("any key", "back")])
+
+
+def _draw_title(canvas: Canvas, editor: Editor, scrolls: bool) -> None:
+    place = editor.draft.name_of(editor.cursor) + (" (scrolls)" if scrolls else "")
+    title = clipped(editor.path or editor.draft.title or "new puzzle", canvas.columns - 32)
+    column = canvas.write(0, 1, title, bold=True)
+    canvas.write(0, column + 1, "(unsaved)" if editor.unsaved else "", GOLD)
+    canvas.write(0, canvas.columns - text_width(place) - 1, place, DIM)
+
+
+def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
+    row = canvas.rows - FOOTER
+    areas, surplus = editor.draft.balance()
+    column = canvas.write(row, 1, f"{areas}: ")
+    verdict = f"{abs(surplus):,} too {'many' if surplus > 0 else 'few'}" if surplus else "balanced"
+    canvas.write(row, column, verdict, RED if surplus else GREEN)
+
+    count, color = _count(editor.draft, findings)
+    canvas.write(row + 1, 1, count, color, bold=True)
+
+    searching = editor.view == "solution" and editor.draft.cells and findings.solution is None
+    remark = (
+        editor.message or findings.problem or ("looking for a solution..." if searching else "")
+    )
+    remark = _question(editor, canvas.columns) or remark
+    canvas.write(row + 2, 1, remark, GOLD)
+    if findings.tally and findings.tally.reason and not surplus:
+        first, *rest = textwrap.wrap(f"{count}: {findings.tally.reason}", canvas.columns - 2)
+        canvas.write(row + 1, 1 + len(count), first[len(count) :], DIM)
+        canvas.write(row + 2, 1, "" if remark else " ".join(rest), DIM)
+    write_keys(canvas, row + 3, _keys(editor))
+
+
+def _count(draft: Draft, findings: Findings) -> tuple[str, RGB | None]:
+    if not draft.cells:
+        return "draw a board with space or the mouse", DIM
+    if findings.tally:
+        number = findings.tally.solutions
+        if number == 1:
+            return "exactly 1 solution", GREEN
+        return (f"{_figure(number)} solutions", None) if number else ("no solution", RED)
+    if findings.problem:
+        return "not counted", DIM
+    text = "counting..."
+    if progress := findings.progress:
+        text += "" if progress.fraction is None else f" {progress.fraction:.0%}"
+        text += f" ({_figure(progress.found)} so far)" if progress.found else ""
+    return text, DIM
+
+
+def _figure(number: int, digits: int = 24) -> str:
+    """In full, unless the line would cut it and so show a wrong count."""
+    return f"{number:,}" if number < 10**digits else f"about {Decimal(number):.2e}"
+
+
+def _question(editor: Editor, columns: int) -> str:
+    match editor.question:
+        case "name":
+            typed = editor.typed[-max(columns - 12, 1) :]
+            return f"Save as: {typed}_" + ("" if typed else f"  (enter for {DEFAULT_NAME})")
+        case "overwrite":
+            return f"Replace the existing {editor.typed}? (y/n)"
+        case "quit":
+            return "Save your changes before quitting? (y/n)"
+    return ""
+
+
+def _keys(editor: Editor) -> list[tuple[str, str]]:
+    if editor.question == "name":
+        return [("enter", "save"), ("esc", "cancel")]
+    if editor.question:
+        return [("y", "yes"), ("n", "no"), ("esc", "cancel")]
+    if editor.in_pieces:
+        keys = [("space", "on/off"), ("+ -", "copies"), ("tab", "board")]
+    else:
+        keys = [("space", "cell"), ("tab", "pieces"), ("v", "solution"), ("m", "moves")]
+    return [*keys, ("u", "undo"), ("s", "save"), ("?", "help"), ("q", "quit")]
+
+
+def _moves_panel(draft: Draft, findings: Findings, rows: int) -> Canvas:
+    panel = Canvas(rows, PANEL)
+    moves, fraction = findings.suggestions or Suggestions()
+    panel.write(0, 0, "Moves", bold=True)
+    panel.write(0, PANEL - 10, "solutions", bold=True)
+    for number, move in enumerate(moves, 1):
+        column = panel.write(number, 0, f"{number} ", bold=True)
+        for sign, cell, color in (("-", move.remove, RED), ("+", move.add, GREEN)):
+            if cell is not None:
+                column = panel.write(number, column, f"{sign}{draft.name_of(cell)} ", color)
+        figure = " " + _figure(move.solutions, digits=9)
+        panel.write(number, PANEL - 1 - len(figure), figure)
+    if fraction < 1 and draft.cells and not findings.problem:
+        panel.write(len(moves) + 2, 0, f"searching... {fraction:.0%}", DIM)
+    else:
+        advice = "a digit makes the move" if moves else "no move gives a solution"
+        panel.write(len(moves) + 2, 0, advice, DIM)
+    return panel
+
+
+def _pieces_panel(
+    editor: Editor, look: TerminalCaps, rows: int
+) -> tuple[Canvas, dict[tuple[int, int], int]]:
+    """The list, turned to the page with the selected piece, and a picture of that piece."""
+    draft, panel = editor.draft, Canvas(rows, PANEL)
+    on = len(draft.pieces) - len(draft.switched_off)
+    panel.write(0, 0, f"{on:,} of {plural(len(draft.pieces), 'piece')}", bold=True)
+    chips = [_chip(editor, piece) for piece in draft.pieces]
+    corners = flow_corners(chips, PANEL, gap=0, leading=0)
+    lines = min(corners[-1][0] + 1, rows // 2)
+    first = corners[editor.piece][0] // lines * lines
+    spots = {}
+    for index, (chip, (row, column)) in enumerate(zip(chips, corners, strict=True)):
+        if first <= row < first + lines:
+            panel.paste(row - first + 1, column, chip)
+            spots.update({(row - first + 1, column + x): index for x in range(chip.columns)})
+    scene = stage_of(draft).piece(draft.pieces[editor.piece])
+    if picture := scene_canvas(scene, look, rows - lines - 2, PANEL - 2, largest=4):
+        picture.scenes = []  # a click on it is no click on the board
+        panel.paste(lines + 2, 1, picture)
+    return panel, spots
+
+
+def _chip(editor: Editor, piece: Piece) -> Canvas:
+    on = piece.name not in editor.draft.switched_off
+    selected = editor.in_pieces and piece is editor.draft.pieces[editor.piece]
+    name = clipped(piece.name, 10) + ("" if piece.count == (1, 1) else f"={piece.count}")
+    chip = Canvas(1, text_width(name) + 5)
+    chip.write(0, 0, ">" if selected else "", GOLD, bold=True)
+    chip.write(
+        0, 1, "[x]" if on else "[ ]", stage_of(editor.draft).colors[piece.name] if on else DIM
+    )
+    chip.write(0, 4, name, *((INK, GOLD) if selected else (None if on else DIM, None)))
+    return chip

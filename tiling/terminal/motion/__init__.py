@@ -1,0 +1,1 @@
+"""The screens that play and replay puzzles whose pieces move."""

@@ -1,0 +1,268 @@
+"""What the watch screen looks like."""
+
+from dataclasses import dataclass
+
+from tiling.export.commentary import (
+    ENGINE_NAMES,
+    ENGINE_RULES,
+    FOLLOWABLE,
+    commentary,
+    marked_scene,
+    marks,
+)
+from tiling.model.piece import RGB
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.render.canvas import Canvas, clipped, shortened, text_width
+from tiling.render.look import TerminalCaps
+from tiling.render.palette import BLUE, DIM, GOLD, GREEN, ON_TERMINAL, mix
+from tiling.render.scene import Scene, SceneBuilder, named
+from tiling.render.text import scene_canvas
+from tiling.search.trace import SearchTrace, Snapshot
+from tiling.terminal.screen import write_keys
+from tiling.terminal.watch.panels import (
+    NAMES_ONLY,
+    NOTHING,
+    Choice,
+    Slot,
+    Tray,
+    arrange,
+    large_number,
+)
+
+_FOOTER_ROWS = 3  # commentary, progress, keys
+_ROOMY_ROWS = 32  # from here on there is a margin all round
+_SCALE_WORTH = {10: 60, 8: 56, 6: 50, 4: 41, 2: 16, 1: 0}  # by the columns to a cell
+_FIGURES = (Choice(10, 23, 0, 5), Choice(10, 19, 0, 4), Choice(7, 18, 0, 0))
+_MOST_SHAPES = 200  # in a tray
+
+
+@dataclass
+class Status:
+    """What the viewer has asked for, and the clock."""
+
+    speed: float
+    paused: bool = False
+    seeking: bool = False  # running to the next solution
+    browsing: int | None = None  # the solution on show
+    elapsed: float = 0.0
+    rate: float = 0.0  # nodes a second
+
+
+class Display:
+    """Draws frames, and keeps what one frame can share with the next."""
+
+    def __init__(self, puzzle: Puzzle, walk: SearchTrace, look: TerminalCaps) -> None:
+        self._stage, self._walk, self._look = SceneBuilder(puzzle), walk, look
+        self._trays: dict[int, Tray] = {}
+        self._cross = look.pick("×", "x")
+        self._size = (0, 0)
+        self._slots: dict[str, Slot] = {}
+        self._margins = (0, 0)
+        self._latest: tuple[int, str, Canvas] | None = None
+
+    def draw(self, rows: int, columns: int, view: Snapshot, status: Status) -> Canvas | None:
+        """A frame, or None if the screen is too small."""
+        if (rows, columns) != self._size:
+            self._size, self._latest = (rows, columns), None
+            self._lay_out()
+        if not self._slots:
+            return None
+        canvas = Canvas(rows, columns)
+        placements, scene, (sentence, color) = self._subject(view, status)
+        self._board(canvas, self._slots["board"], scene)
+        self._figures(canvas, self._slots["figures"], view, status)
+        if slot := self._slots.get("latest"):
+            self._latest_solution(canvas, slot, view)
+        if slot := self._slots.get("tray"):
+            canvas.write(slot.row, slot.column, "Pieces left", DIM)
+            tray = self._trays[slot.choice.scale]
+            noted = marks(view, self._cross) if self._explains(view, status) else {}
+            tray.draw(canvas, slot.row + 1, slot.column, slot.choice.columns, placements, noted)
+        bottom = rows - self._margins[0]
+        canvas.centre(bottom - 3, shortened(sentence, columns), color)
+        self._progress(canvas, bottom - 2, view)
+        write_keys(canvas, bottom - 1, self._keys(view, status))
+        return canvas
+
+    def _lay_out(self) -> None:
+        margin = int(self._size[0] >= _ROOMY_ROWS)
+        rows, columns = self._size[0] - _FOOTER_ROWS - 3 * margin, self._size[1] - 2 - 2 * margin
+        boards = self._board_sizes(rows - 1, columns)
+        choices = {
+            "board": [
+                Choice(c.rows + heading, max(c.columns, 12), c.scale, c.worth + heading)
+                for c in boards
+                for heading in (2, 1)
+            ],
+            "latest": [
+                NOTHING,
+                *(
+                    Choice(c.rows + 1, max(c.columns, 16), c.scale, 24 + c.worth / 4)
+                    for c in boards
+                ),
+            ],
+            "figures": _FIGURES if self._look.unicode else _FIGURES[-1:],
+            "tray": [NOTHING, *self._tray_sizes(rows - 1, columns)],
+        }
+        self._slots = {}
+        if layout := arrange(choices, rows, columns):
+            whole, slots = layout
+            top = margin + max(0, rows - whole.rows - 1 + margin) // 2
+            left = (self._size[1] - whole.columns) // 2
+            self._margins = top, min(left, self._size[1] // 6)
+            self._slots = {
+                name: Slot(slot.row + top, slot.column + left, slot.choice)
+                for name, slot in slots.items()
+            }
+
+    def _board_sizes(self, rows: int, columns: int) -> list[Choice]:
+        """Each different size, with layers in one line and wrapped."""
+        scene = self._stage.position(self._stage.puzzle.givens)
+        widths = (
+            (columns, columns - 22, columns // 2)
+            if scene.grid in ("cube", "sphere")
+            else (columns,)
+        )
+        sizes: dict[tuple[int, int], Choice] = {}
+        for scale, worth in reversed(_SCALE_WORTH.items()):
+            for width in widths:
+                if drawing := scene_canvas(scene, self._look, rows, width, scale):
+                    size = drawing.rows, drawing.columns
+                    sizes.setdefault(size, Choice(*size, scale, worth - 3 * (width < columns)))
+        return list(sizes.values())
+
+    def _tray_sizes(self, rows: int, columns: int) -> list[Choice]:
+        few = len(self._stage.puzzle.pieces) <= _MOST_SHAPES
+        sizes: dict[tuple[int, int], Choice] = {}
+        for scale, worth in {NAMES_ONLY: 12, **({1: 20, 2: 25, 4: 29} if few else {})}.items():
+            if scale not in self._trays:
+                self._trays[scale] = Tray(self._stage, self._look, scale)
+            for width in range(12, columns + 1):
+                height, used = self._trays[scale].size(width)
+                if height <= rows:
+                    choice = Choice(height + 1, max(used, width), scale, worth - height / 100)
+                    sizes.setdefault((scale, height), choice)
+        return list(sizes.values())
+
+    def _subject(
+        self, view: Snapshot, status: Status
+    ) -> tuple[tuple[Placement, ...], Scene, tuple[str, RGB | None]]:
+        """The pieces on the board, their scene and the sentence under it."""
+        stage, walk = self._stage, self._walk
+        if status.browsing is not None:
+            placements = walk.solution(status.browsing).placements
+            kept = "" if walk.kept == view.solutions else " kept"
+            sentence = f"Solution {status.browsing + 1:,} of {walk.kept:,}{kept}"
+            return placements, named(stage.position(placements)), (sentence, GOLD)
+        said = commentary(stage, view, walk.engine)
+        if view.finished:
+            placements = latest.placements if (latest := walk.latest()) else view.placements
+            return placements, stage.position(placements), said
+        if self._explains(view, status):
+            return view.placements, marked_scene(stage, view, self._cross), said
+        return view.placements, stage.position(view.placements), (ENGINE_RULES[walk.engine], DIM)
+
+    @staticmethod
+    def _explains(view: Snapshot, status: Status) -> bool:
+        slow = status.paused or (status.speed <= FOLLOWABLE and not status.seeking)
+        return slow and status.browsing is None and not view.finished
+
+    def _drawing(self, scene: Scene, choice: Choice) -> Canvas:
+        drawing = scene_canvas(scene, self._look, choice.rows - 1, choice.columns, choice.scale)
+        assert drawing is not None  # the choice was measured on this board
+        return drawing
+
+    def _board(self, canvas: Canvas, slot: Slot, scene: Scene) -> None:
+        row, column, choice = slot
+        title = shortened(self._stage.puzzle.title, choice.columns)
+        engine = ENGINE_NAMES[self._walk.engine]
+        end = canvas.write(row, column, title, bold=True) + 2 * bool(title)
+        if end + len(engine) <= column + choice.columns or not title:
+            canvas.write(row, end, clipped(engine, choice.columns + 2), DIM)
+        drawing = self._drawing(scene, choice)
+        canvas.paste(row + choice.rows - drawing.rows, column, drawing)
+
+    def _latest_solution(self, canvas: Canvas, slot: Slot, view: Snapshot) -> None:
+        if self._latest is None or self._latest[0] != view.solutions:
+            latest = self._walk.latest()
+            scene = self._stage.position(latest.placements if latest else ())
+            covered = scene.owners()
+            left_open = [label for cell, label in scene.labels.items() if cell not in covered]
+            heading = (
+                f"Latest: {' '.join(left_open)}" if latest and left_open else "Latest solution"
+            )
+            self._latest = view.solutions, heading, self._drawing(scene, slot.choice)
+        _, heading, drawing = self._latest
+        canvas.write(slot.row, slot.column, shortened(heading, slot.choice.columns), DIM)
+        canvas.paste(slot.row + 1, slot.column, drawing)
+
+    def _figures(self, canvas: Canvas, slot: Slot, view: Snapshot, status: Status) -> None:
+        row, column, (rows, width, _, _) = slot
+        minutes, seconds = divmod(int(status.elapsed), 60)
+        figures = {
+            "Solutions": _counted(view.solutions, width - 10),
+            "Nodes": _counted(view.nodes, width - 6),
+            "Dead ends": _counted(view.dead_ends, width - 10),
+            "Depth": str(view.depth),
+            "Rate": f"{_counted(round(status.rate), min(width - 13, 6))} nodes/s",
+            "Elapsed": f"{minutes // 60}:{minutes % 60:02}:{seconds:02}",
+            "Speed": _pace(view, status),
+        }
+        for name, value in figures.items():
+            canvas.write(row, column, name, DIM)
+            stands_out = name == "Solutions" or value == "paused"
+            color = GOLD if stands_out else None
+            canvas.write(row, column + width - text_width(value), value, color, bold=stands_out)
+            row += 1
+            if name == "Solutions" and rows > len(figures):
+                for offset, line in enumerate(large_number(view.solutions, width) or ()):
+                    canvas.write(row + offset, column + width - len(line), line, GOLD)
+                row += rows - len(figures)
+
+    def _progress(self, canvas: Canvas, row: int, view: Snapshot) -> None:
+        left, look = self._margins[1], self._look
+        width = canvas.columns - 2 * left - 7
+        fraction = 1.0 if view.finished else min(view.fraction, 0.999)
+        done = int(fraction * width)
+        full, empty = ("━", "━" if look.colors > 16 else "─") if look.unicode else ("#", "-")
+        canvas.write(row, left, empty * width, ON_TERMINAL.floor)
+        for start in range(0, done, 6):
+            color = GREEN if view.finished else mix(BLUE, GREEN, start / width)
+            canvas.write(row, left + start, full * min(6, done - start), color)
+        canvas.write(row, left + width, f"{fraction:7.1%}", DIM)
+
+    def _keys(self, view: Snapshot, status: Status) -> list[tuple[str, str]]:
+        if status.browsing is not None:
+            arrows = self._look.pick("← →", "left right")
+            jumps = [("pgup pgdn", "by 100"), ("home end", "first, last")]
+            return [(arrows, "browse"), ("b", "back"), *jumps, ("q", "quit")]
+        if view.finished:
+            return [*[("b", "browse")] * bool(view.solutions), ("any other key", "quit")]
+        return [
+            ("space", "go on" if status.paused else "pause"),
+            ("s", "step"),
+            ("+", "faster"),
+            ("-", "slower"),
+            ("n", "next solution"),
+            ("b", "browse"),
+            ("q", "quit"),
+        ]
+
+
+def _pace(view: Snapshot, status: Status) -> str:
+    if view.finished:
+        return "finished"
+    if status.paused or status.browsing is not None:
+        return "paused"
+    if status.seeking or status.speed == float("inf"):
+        return "flat out"
+    return f"{_counted(int(status.speed), 5)} step{'s' * (status.speed > 1)}/s"
+
+
+def _counted(number: int, columns: int) -> str:
+    """In full if that fits, else as `12.3M`."""
+    if len(text := f"{number:,}") <= columns:
+        return text
+    power = min((len(str(number)) - 1) // 3, 6)
+    value = number / 1000**power
+    return f"{value:.{1 if value < 99.9 else 0}f}{' kMGTPE'[power]}"
