@@ -101,9 +101,9 @@ def subproblems(puzzle: tiling.Puzzle, depth: int) -> list[tiling.Puzzle]:
     for _ in range(depth):
         following = []
         for each in level:
-            encoding = encode(each)
-            for option in min(encoding.cover.options_with, key=len):
-                following.append(each.replace(givens=[*each.givens, encoding.placement(option)]))
+            problem = encode(each)
+            for option in min(problem.cover.options_with, key=len):
+                following.append(each.replace(givens=[*each.givens, problem.placement(option)]))
         level = following
     return level
 

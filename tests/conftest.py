@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tiling.cli.main import main
-from tiling.engines import compiled
+from tiling.common import native
 
 pytest_plugins = ["tests.pty_screen"]
 
@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("compiled") and not compiled.AVAILABLE:
+    if item.get_closest_marker("compiled") and not native.available():
         pytest.skip("needs the compiled core")
 
 

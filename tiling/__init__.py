@@ -11,6 +11,7 @@ only for what it needs.
 from typing import TYPE_CHECKING
 
 from tiling.common.lazy import exports
+from tiling.common.notebook import Displayed as _Displayed
 
 __version__ = "0.1.0"
 
@@ -80,6 +81,15 @@ _HOMES = {
     "solutions": "search.listing",
     "verify": "model.verifier",
 }
+
+
+def _notebook_svg(thing: "Puzzle | Solution") -> str:
+    from tiling.render.svg import notebook_svg  # start-up: only a notebook needs it
+
+    return notebook_svg(thing)
+
+
+_Displayed.to_svg = _notebook_svg
 
 if not TYPE_CHECKING:
     __all__, __getattr__, __dir__ = exports(__name__, _HOMES)

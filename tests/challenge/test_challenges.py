@@ -7,8 +7,8 @@ import tiling
 from tests.samples import SAMPLES, every_solution
 from tiling.challenge import clues, completions
 from tiling.challenge.difficulty import LEVELS
+from tiling.common import native
 from tiling.design.pulse import Pulse
-from tiling.engines import compiled
 
 
 @pytest.fixture(autouse=True)
@@ -62,7 +62,7 @@ def test_lonpos_has_twelve_single_clues(cli):
         assert challenge["clues"] == 1
         position = tiling.load("lonpos", given="\n".join(challenge["given"]))
         assert (
-            tiling.count(position, engine="sweep" if compiled.AVAILABLE else "mask").solutions == 1
+            tiling.count(position, engine="sweep" if native.available() else "mask").solutions == 1
         )
 
 

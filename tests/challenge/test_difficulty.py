@@ -7,9 +7,9 @@ from tiling.cover.problem import encode
 
 def plain_difficulty(puzzle):
     """The documented rules on lists of placements. For single pieces and required cells."""
-    encoding = encode(puzzle)
-    options = [frozenset(option) for option in encoding.cover.options]
-    start = list(range(encoding.cover.items)), options
+    problem = encode(puzzle)
+    options = [frozenset(option) for option in problem.cover.options]
+    start = list(range(problem.cover.items)), options
 
     def place(state, way):
         return [s for s in state[0] if s not in way], [o for o in state[1] if not o & way]

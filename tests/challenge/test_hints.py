@@ -18,8 +18,8 @@ def _no_hurry(monkeypatch):
 def random_position(puzzle, chance):
     """Pieces put down anywhere that they fit."""
     for _ in range(chance.randint(1, 6)):
-        encoding = encode(puzzle)
-        fitting = list(filter(None, map(encoding.placement, range(len(encoding.names)))))
+        problem = encode(puzzle)
+        fitting = list(filter(None, map(problem.placement, range(len(problem.names)))))
         if fitting:
             puzzle = puzzle.replace(givens=[*puzzle.givens, chance.choice(fitting)])
     return puzzle

@@ -18,7 +18,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("command", "search"),
     [
-        (f"poster {ENDLESS} -o no/a.svg", "export.poster.option_rows"),
+        (f"poster {ENDLESS} -o no/a.svg", "export.poster.solution_matrices"),
         (f"watch {ENDLESS} --record no/a.gif", "export.recording.SearchTrace"),
         (f"challenge {ENDLESS} -o no/a.html", "cli.challenge.challenges"),
         (f"survey {ENDLESS} -o no/a.csv", "cli.survey.survey"),

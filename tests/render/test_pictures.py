@@ -12,7 +12,9 @@ import pytest
 from PIL import Image
 
 import tiling
+from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
+from tiling.engines.engine import checked_settings
 from tiling.export import gif as animation
 from tiling.export.mosaic import mosaic_image, mosaic_page
 from tiling.export.pictures import picture_bytes
@@ -20,7 +22,7 @@ from tiling.export.poster import gallery_of
 from tiling.export.poster_layout import Gallery, filling_curve
 from tiling.render.palette import PALETTE, hex_code
 from tiling.render.scene import Region, Scene
-from tiling.search.listing import option_rows
+from tiling.search.listing import solution_matrices
 
 SVG = "{http://www.w3.org/2000/svg}"
 DOMINOES = ("4x4", "--pieces", "domino=any")
@@ -163,8 +165,13 @@ def read_back(gallery: Gallery, cell):
 @pytest.mark.parametrize("cell", [1, 7])
 def test_a_poster_shows_each_solution_once_beside_similar_ones(cell):
     puzzle = tiling.load("5x5", pieces="pentominoes=0-1")
-    encoding = encode(puzzle)
-    shown = read_back(gallery_of(encoding, np.concatenate([*option_rows(encoding)])), cell)
+    problem = encode(puzzle)
+    shown = read_back(
+        gallery_of(
+            problem, np.concatenate([*solution_matrices(problem, checked_settings(), Monitor())])
+        ),
+        cell,
+    )
     wanted = [
         tuple(PALETTE[number - 1] for number in solution.to_numpy().ravel())
         for solution in tiling.solutions(puzzle)

@@ -12,23 +12,22 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
-from tiling.cover.infeasible import why_none
+from tiling.common import native
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.cover.problem import encode
 from tiling.engines import compiled
+from tiling.engines.engine import Plan, Trait, engine_named, usable_engines
 from tiling.engines.sweep import SweepCount, probe
 from tiling.model.symmetry import symmetries
 from tiling.search.parts import divide
-from tiling.search.plans import Plan
-from tiling.search.survey import count_by_open_cells
 
-ENGINES = ["auto", "mask", "dlx", "sweep"] if compiled.AVAILABLE else ["auto"]
-KERNELS = compiled.native.kernels() if compiled.AVAILABLE else []
+ENGINES = ["auto", *reversed(usable_engines(Trait.LISTS))]
+KERNELS = compiled.core.kernels() if native.available() else []
 
 
 def finish(search):
-    while not search.finished:
-        search.advance()
-    return search.solutions
+    return search.run(Monitor()).solutions
 
 
 @settings(max_examples=250)
@@ -36,7 +35,7 @@ def finish(search):
 def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
     expected = plain.all_solutions(puzzle)
     distinct = plain.classes(expected, symmetries(puzzle))
-    assert not (expected and why_none(puzzle))
+    assert not (expected and encode(puzzle).reason)
     for engine in ENGINES:
         result = tiling.count(puzzle, engine=engine, distinct=True)
         assert (result.solutions, result.distinct) == (len(expected), distinct), engine
@@ -147,7 +146,10 @@ def test_the_parts_of_a_search_add_up(puzzle):
     parts = [cover.all_options]
     for _ in range(3):
         parts = [half for part in parts for half in divide(cover, part) or [part]]
-    searches = (Plan("mask", cover, part, range(cover.cells), 0).start() for part in parts)
+    searches = (
+        Plan(engine_named("mask"), cover, part, range(cover.cells)).start(Settings())
+        for part in parts
+    )
     assert sum(map(finish, searches)) == len(plain.all_solutions(puzzle))
 
 
@@ -158,8 +160,11 @@ def test_open_cells_are_tallied(puzzle):
         puzzle.board.optional.difference(*(cells for _, cells in solution))
         for solution in plain.all_solutions(puzzle)
     )
-    for engine in ENGINES[:2]:
-        assert count_by_open_cells(puzzle, engine=engine) == expected
+    for engine in ENGINES:
+        assert {
+            frozenset(case.cells): case.solutions
+            for case in tiling.survey(puzzle, engine=engine).cases
+        } == expected
 
 
 @settings(max_examples=60)

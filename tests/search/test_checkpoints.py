@@ -13,7 +13,7 @@ import tiling
 from tiling import PuzzleError
 from tiling.common.writing import _draft_of
 from tiling.engines import compiled
-from tiling.search import dispatch, parts
+from tiling.search import parts
 from tiling.search.checkpoint import Checkpoint
 
 FIXTURES = Path(__file__).parents[1] / "release" / "checkpoints"
@@ -24,11 +24,11 @@ HURRIED = """
 import sys
 from tiling.cli.main import main
 from tiling.search import checkpoint
-from tiling.search import dispatch
-from tiling.search import runner as running
+from tiling.search import parts
+from tiling.search import plan
 from tiling.engines import sweep
-running.LONGEST_WHOLE_SWEEP = checkpoint.INTERVAL = 0
-dispatch.PART_SECONDS = dispatch.SHORTEST_PART = 0.02
+plan.LONGEST_THREADED_SEARCH = checkpoint.INTERVAL = 0
+parts.PART_SECONDS = parts.SHORTEST_PART = 0.02
 checkpoint.TIME_SHARE, sweep.SLICE_NODES = 1000, 20_000
 sys.exit(main(sys.argv[1:]))
 """
@@ -111,7 +111,7 @@ def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
 def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps, monkeypatch):
     puzzle, path = tiling.load("16x16", pieces="domino=128"), tmp_path / "c"
     stop_early(puzzle, path)
-    monkeypatch.setattr(compiled.native, "pruned", lambda cover, weights: bytes(len(weights)))
+    monkeypatch.setattr(compiled.core, "pruned", lambda cover, weights: bytes(len(weights)))
     assert tiling.count(puzzle, checkpoint=path).solutions == DOMINOES_16
 
 
@@ -132,14 +132,14 @@ def test_a_finished_file_just_gives_its_answer(tmp_path):
 
 
 def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch, tmp_path):
-    outcomes = []
+    outcomes, real_work = [], parts.work
 
     def work(assignment, report):
-        late = assignment._replace(patience=0, log_allowance=float("inf"))
-        outcomes.append(parts.work(assignment if outcomes else late, report))
+        late = assignment._replace(overdue_seconds=0, log_allowance=float("inf"))
+        outcomes.append(real_work(assignment if outcomes else late, report))
         return outcomes[-1]
 
-    monkeypatch.setattr(dispatch, "work", work)
+    monkeypatch.setattr(parts, "work", work)
     result = tiling.count(tiling.load("soma"), engine="mask", checkpoint=tmp_path / "c")
     assert result.solutions == 11_520
     assert outcomes[0].gave_up

@@ -83,7 +83,7 @@ def test_unfit_workers_are_named(farm, tmp_path):
 
 
 @pytest.mark.compiled
-def test_a_count_that_lives_on_merging_stays_here(farm):
+def test_a_count_that_needs_merging_stays_here(farm):
     result = tiling.count(tiling.load("12x12", pieces="domino=any"), client=farm[0])
     assert result.solutions == 53_060_477_521_960_000
     assert "stayed on this machine" in result.note

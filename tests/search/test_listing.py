@@ -7,11 +7,13 @@ from itertools import islice, pairwise
 import pytest
 
 import tiling
+from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
+from tiling.engines.engine import checked_settings
 from tiling.search import sample as sampling
 from tiling.search.arrays import in_hash_order
-from tiling.search.listing import Lister
-from tiling.search.sample import stir
+from tiling.search.listing import solution_rows
+from tiling.search.sample import retile
 from tiling.search.trace import SearchTrace
 
 STEPPABLE = ["mask", pytest.param("dlx", marks=pytest.mark.compiled)]
@@ -39,7 +41,7 @@ def test_listing_with_symmetry_gives_each_solution_once():
 
 
 @pytest.mark.compiled
-def test_a_hunt_can_prove_that_there_is_nothing():
+def test_a_beam_search_can_prove_that_there_is_nothing():
     assert list(tiling.solutions(tiling.load("11x15", pieces="pentominoes:Y=any"))) == []
 
 
@@ -86,21 +88,23 @@ def test_a_draw_says_when_it_is_not_uniform(monkeypatch):
     assert not draws.uniform
 
 
-def test_stirring_keeps_the_quotas():
-    encoding = encode(tiling.load("8x8", pieces="domino=10,trominoes=2-9,monomino=any"))
-    start = list(memoryview(next(Lister(1, "auto", "1G", None).rows(encoding))).cast("i"))
-    stirred = stir(encoding.cover, start, random.Random(0), lambda: None)
-    assert set(stirred) != set(start) - {-1}
-    tiling.verify(encoding.solution(stirred))
+def test_retiling_keeps_the_quotas():
+    problem = encode(tiling.load("8x8", pieces="domino=10,trominoes=2-9,monomino=any"))
+    start = list(
+        memoryview(next(solution_rows(problem, checked_settings(), Monitor(), 1))).cast("i")
+    )
+    changed = retile(problem.cover, start, random.Random(0), Monitor())
+    assert set(changed) != set(start) - {-1}
+    tiling.verify(problem.solution(changed))
 
 
 def test_a_shuffle_in_several_passes_is_the_same_shuffle():
-    encoding = encode(tiling.load("4x6", pieces="domino=any"))
+    problem = encode(tiling.load("4x6", pieces="domino=any"))
 
     def listing():
-        return Lister(None, "auto", "1G", None).rows(encoding)
+        return solution_rows(problem, checked_settings(), Monitor())
 
-    whole, cramped = (list(in_hash_order(listing, encoding.cover, 3, m)) for m in (2**30, 20_000))
+    whole, cramped = (list(in_hash_order(listing, problem.cover, 3, m)) for m in (2**30, 20_000))
     assert whole == cramped
     assert len(whole) == 281
 
@@ -119,13 +123,13 @@ def test_a_quick_estimate_is_a_count():
 
 
 @pytest.mark.parametrize("engine", STEPPABLE)
-def test_a_walk_moves_one_piece_at_a_time(engine):
-    walk = SearchTrace(tiling.load("3x4", pieces="domino=any"), engine)
-    views = [walk.view()]
+def test_a_trace_moves_one_piece_at_a_time(engine):
+    trace = SearchTrace(tiling.load("3x4", pieces="domino=any"), engine)
+    views = [trace.view()]
     while not views[-1].finished:
-        walk.advance(1)
-        views.append(walk.view())
+        trace.advance(1)
+        views.append(trace.view())
     assert all(len(set(b.placements) - set(a.placements)) <= 1 for a, b in pairwise(views))
     assert [view.fraction for view in views] == sorted(view.fraction for view in views)
-    assert views[-1].solutions == walk.kept == 11
-    assert len({walk.solution(index) for index in range(11)}) == 11
+    assert views[-1].solutions == trace.kept == 11
+    assert len({trace.solution(index) for index in range(11)}) == 11

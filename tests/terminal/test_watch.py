@@ -6,7 +6,7 @@ import signal
 import pytest
 
 import tiling
-from tiling.engines import compiled
+from tiling.common import native
 from tiling.render.look import TerminalCaps
 from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.watch.display import Display, Status
@@ -145,7 +145,7 @@ def test_with_no_terminal_it_prints_progress_and_the_count(cli):
 
 
 def test_without_the_compiled_core_it_uses_mask(cli, monkeypatch):
-    monkeypatch.setattr(compiled, "AVAILABLE", False)
+    monkeypatch.setattr(native, "ENABLED", False)
     answer = json.loads(cli("watch", *DOMINOES, "--json").out)
     assert (answer["solutions"], answer["complete"], answer["engine"]) == (36, True, "mask")
 

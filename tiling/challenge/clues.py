@@ -7,7 +7,8 @@ from itertools import cycle
 import numpy as np
 
 from tiling.challenge.completions import Completer, Pieces
-from tiling.search.listing import option_rows
+from tiling.common.monitor import Monitor
+from tiling.search.listing import solution_matrices
 from tiling.search.sample import RandomSolutions
 
 GUESSES = 100  # random sets of clues to try on one answer
@@ -58,15 +59,16 @@ class Answer:
 
 def varied_answers(completer: Completer, seed: int) -> Iterator[Pieces]:
     """Solutions at random, without end, if there are any."""
-    puzzle, engine, memory = completer.encoding.puzzle, completer.engine, completer.memory
     # A uniform draw can cost several counts, and variety is all that a booklet needs.
-    draws = RandomSolutions(puzzle, seed, engine, memory, completer.pulse, uniform=False)
+    draws = RandomSolutions(
+        completer.problem, seed, completer.settings, Monitor(completer.pulse), uniform=False
+    )
     return cycle(completer.options_of(solution.placements) for solution in draws)
 
 
 def single_clues(completer: Completer, chance: random.Random) -> Iterator[tuple[Pieces, Pieces]]:
     """Every placement that is in exactly one solution, with that solution, in random order."""
-    options = [o for o, name in enumerate(completer.encoding.names) if name is not None]
+    options = [o for o, name in enumerate(completer.problem.names) if name is not None]
     chance.shuffle(options)
     uses, complete = _census(completer)
     for option in options:
@@ -81,16 +83,12 @@ def _census(completer: Completer) -> tuple[list[int], bool]:
 
     It only saves searches, so stopping it early changes no result.
     """
-    encoding, pulse = completer.encoding, completer.pulse
-    uses = np.zeros(len(encoding.cover.options), np.int64)
+    problem, pulse = completer.problem, completer.pulse
+    uses = np.zeros(len(problem.cover.options), np.int64)
     seen, complete = 0, False
     with pulse.within(CENSUS_SECONDS):
-        for rows in option_rows(
-            encoding,
-            limit=CENSUS_SOLUTIONS,
-            engine=completer.engine,
-            memory=completer.memory,
-            progress=pulse,
+        for rows in solution_matrices(
+            problem, completer.settings, Monitor(pulse), CENSUS_SOLUTIONS
         ):
             uses += np.bincount(rows[rows >= 0], minlength=len(uses))
             seen += len(rows)

@@ -5,14 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from tiling.common.settings import parse_size
-from tiling.cover.problem import Encoding
+from tiling.cover.problem import BoardProblem
 from tiling.design.pulse import Pulse
 from tiling.engines.dlx import DlxSearch
-from tiling.engines.engine import split_rows
+from tiling.engines.engine import checked_settings, split_rows
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.search.listing import solutions
-from tiling.search.task import available_engine
 
 Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them
 PATIENCE = 10  # slices of Dancing Links, before a question is worth planning for
@@ -21,10 +19,11 @@ PATIENCE = 10  # slices of Dancing Links, before a question is worth planning fo
 class Completer:
     """Most questions are tiny, so they go straight to Dancing Links on one shared cover."""
 
-    def __init__(self, encoding: Encoding, engine: str, memory: int | str, pulse: Pulse) -> None:
-        self.encoding, self.pulse = encoding, pulse
-        self.engine, self.memory = available_engine(engine), parse_size(memory)
-        self._item_of = {cell: item for item, cell in enumerate(encoding.cells)}
+    def __init__(self, problem: BoardProblem, engine: str, memory: int | str, pulse: Pulse) -> None:
+        self.problem, self.pulse = problem, pulse
+        self.settings = checked_settings(engine, memory=memory, listing=True)
+        self.engine, self.memory = self.settings.engine, self.settings.memory
+        self._item_of = {cell: item for item, cell in enumerate(problem.cells)}
         self._overlapping = cache(self._options_overlapping)
         self._option_for = cache(self._find_option)
 
@@ -44,14 +43,14 @@ class Completer:
 
     def position(self, placed: Iterable[int]) -> Puzzle:
         """The puzzle with these options given too."""
-        return self.encoding.puzzle.replace(givens=self.encoding.solution(placed).placements)
+        return self.problem.puzzle.replace(givens=self.problem.solution(placed).placements)
 
     def options_of(self, placements: Iterable[Placement]) -> Pieces:
         """The options of these placements, leaving out the puzzle's own givens."""
         return frozenset(self._option_for(p) for p in placements if p.cells[0] in self._item_of)
 
     def _dance(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
-        cover, names = self.encoding.cover, self.encoding.names
+        cover, names = self.problem.cover, self.problem.names
         weights = np.ones(len(cover.options), np.uint8)
         if placed:
             weights[np.concatenate([self._overlapping(option) for option in placed])] = 0
@@ -66,15 +65,15 @@ class Completer:
         return None
 
     def _options_overlapping(self, option: int) -> "np.typing.NDArray[np.intp]":
-        cover = self.encoding.cover
+        cover = self.problem.cover
         cells = (item for item in cover.options[option] if item < cover.cells)
         others = {other for cell in cells for other in cover.options_with[cell]} - {option}
         return np.fromiter(others, np.intp, len(others))
 
     def _find_option(self, placement: Placement) -> int:
-        encoding = self.encoding
+        problem = self.problem
         return next(
             option
-            for option in encoding.cover.options_with[self._item_of[placement.cells[0]]]
-            if encoding.names[option] == placement.name and encoding.placement(option) == placement
+            for option in problem.cover.options_with[self._item_of[placement.cells[0]]]
+            if problem.names[option] == placement.name and problem.placement(option) == placement
         )

@@ -12,7 +12,7 @@ from tiling.challenge.difficulty import LEVELS
 from tiling.challenge.difficulty import difficulty as grade
 from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_whole
 from tiling.common.monitor import Progress, ProgressCallback
-from tiling.cover.infeasible import encode_or_explain
+from tiling.cover.problem import encode
 from tiling.design.pulse import Pulse
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
@@ -82,10 +82,10 @@ def challenges(
         check_whole("clues", clues, 0)
     if count is None and clues != 1:
         count = USUAL_COUNT
-    if isinstance(encoding := encode_or_explain(puzzle), str):
+    if (problem := encode(puzzle)).reason:
         return []
     pulse = Pulse(progress)
-    setter = _Setter(Completer(encoding, engine, memory, pulse), clues, random.Random(seed))
+    setter = _Setter(Completer(problem, engine, memory, pulse), clues, random.Random(seed))
     found: list[Challenge] = []
     try:
         for challenge in islice(_in_turn(map(setter.stream, levels or [None])), count):
@@ -126,7 +126,7 @@ class _Setter:
 
     def __init__(self, completer: Completer, size: int | None, chance: random.Random) -> None:
         self._completer, self._size, self._chance = completer, size, chance
-        self._puzzle = completer.encoding.puzzle
+        self._puzzle = completer.problem.puzzle
         self._symmetries = symmetries(self._puzzle)
         self._answers = varied_answers(completer, chance.getrandbits(32))
         self._seen: set[Pieces] = set()
@@ -198,7 +198,7 @@ class _Setter:
             return None
         self._seen.add(clues)
         puzzle = self._completer.position(clues)
-        solution = Solution(puzzle, self._completer.encoding.solution(answer.pieces).placements)
+        solution = Solution(puzzle, self._completer.problem.solution(answer.pieces).placements)
         return Challenge(puzzle, solution, len(clues), found, answer.needs_all(clues))
 
     def _grade(self, clues: Pieces, ceiling: str | None) -> str | None:

@@ -10,7 +10,6 @@ from tiling.challenge.completions import Completer, Pieces
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import ProgressCallback
 from tiling.common.text import plural
-from tiling.cover.infeasible import encode_or_explain, why_none
 from tiling.cover.problem import encode
 from tiling.design.pulse import Pulse
 from tiling.model.puzzle import Placement, Puzzle
@@ -88,13 +87,13 @@ def hint(
     listed = solutions(puzzle, limit=1, engine=engine, memory=memory, progress=pulse)
     for solution in listed:
         return _next_piece(solution)
-    if isinstance(encoding := encode_or_explain(start), str):
-        return Hint("unsolvable", position, reason=encoding)
-    if (found := pieces_to_lift(Completer(encoding, engine, memory, pulse), puzzle)) is None:
+    if (problem := encode(start)).reason:
+        return Hint("unsolvable", position, reason=problem.reason)
+    if (found := pieces_to_lift(Completer(problem, engine, memory, pulse), puzzle)) is None:
         return Hint("unsolvable", position)
     lifted, fewest = Solution(puzzle, found[0]).placements, found[1]
     rest = puzzle.replace(givens=[given for given in puzzle.givens if given not in lifted])
-    return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, why_none(puzzle))
+    return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, encode(puzzle).reason)
 
 
 def _is_solved(position: Solution) -> bool:
@@ -108,16 +107,16 @@ def _is_solved(position: Solution) -> bool:
 def _next_piece(solution: Solution) -> Hint:
     """The solution's piece on the cell with the fewest ways, or the piece with the fewest."""
     puzzle = solution.puzzle
-    encoding = encode(puzzle)
-    cover = encoding.cover
-    item_of = {cell: item for item, cell in enumerate(encoding.cells)}
+    problem = encode(puzzle)
+    cover = problem.cover
+    item_of = {cell: item for item, cell in enumerate(problem.cells)}
     spots = []
     for placement in solution.placements:
         if placement.cells[0] in item_of:
             for cell in placement.cells:
                 why = f"nothing else can cover {puzzle.board.name_of(cell)}"
                 spots.append((len(cover.options_with[item_of[cell]]), why, placement))
-            if (item := encoding.quota_items.get(placement.name)) and cover.is_single(item):
+            if (item := problem.quota_items.get(placement.name)) and cover.is_single(item):
                 spots.append((len(cover.options_with[item]), "it fits nowhere else", placement))
     ways, why, piece = min(spots, key=lambda spot: spot[0])
     after = puzzle.replace(givens=[*puzzle.givens, piece])
@@ -137,7 +136,7 @@ def pieces_to_lift(completer: Completer, puzzle: Puzzle) -> tuple[list[Placement
 
     None if it stays dead with all of them lifted.
     """
-    movable = _open_side_first(puzzle, completer.encoding.puzzle)
+    movable = _open_side_first(puzzle, completer.problem.puzzle)
     placed = [min(completer.options_of([given])) for given in movable]
     if (solution := _some_solution(completer, placed)) is None:
         return None
@@ -198,13 +197,13 @@ def _repairs(completer: Completer, placed: Sequence[int], solution: Pieces) -> I
 
 def _around(completer: Completer, piece: int, loose: Pieces, reach: int) -> set[int]:
     """The loose pieces that this one overlaps, and their nearest neighbours up to `reach`."""
-    encoding = completer.encoding
-    neighbours = encoding.puzzle.board.grid.neighbours
-    owner = {cell: option for option in loose for cell in encoding.cells_of(option)}
-    queue = list(dict.fromkeys(owner[cell] for cell in encoding.cells_of(piece) if cell in owner))
+    problem = completer.problem
+    neighbours = problem.puzzle.board.grid.neighbours
+    owner = {cell: option for option in loose for cell in problem.cells_of(option)}
+    queue = list(dict.fromkeys(owner[cell] for cell in problem.cells_of(piece) if cell in owner))
     near = set(queue)
     for option in queue:
-        for cell in encoding.cells_of(option):
+        for cell in problem.cells_of(option):
             for other in map(owner.get, neighbours(cell)):
                 if other is not None and other not in near and len(near) < reach:
                     near.add(other)

@@ -12,7 +12,7 @@ from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
 from tiling.common.errors import Interrupted
 from tiling.common.text import plural
 from tiling.common.writing import check_writable
-from tiling.cover.infeasible import why_none
+from tiling.cover.problem import encode
 from tiling.export.booklet import FORMATS, booklet
 from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
@@ -99,7 +99,7 @@ def _shortfall(
 ) -> str | None:
     """Why there are fewer than were asked for, or none of some level."""
     if not found and next(solutions(puzzle, limit=1), None) is None:
-        return ": ".join(filter(None, ["the puzzle has no solution", why_none(puzzle)]))
+        return ": ".join(filter(None, ["the puzzle has no solution", encode(puzzle).reason]))
     total = plural(len(found), "challenge") if found else "no challenge"
     if clues in (0, 1) and (count is None or len(found) < count):
         kind = f" at the level {' or '.join(levels)}" if levels else ""

@@ -69,7 +69,7 @@ def _as_text(result: Count, interrupted: bool) -> str:
 
 
 def _estimate(args: argparse.Namespace) -> int:
-    from tiling.search.estimate import estimate
+    from tiling.search.estimate import estimate  # start-up: a count does not need it
 
     for name in ("distinct", "limit", "checkpoint", "cluster"):
         if getattr(args, name):

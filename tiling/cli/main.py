@@ -46,13 +46,14 @@ EXAMPLES = """\
 class Parser(argparse.ArgumentParser):
     """Reports a bad argument as any other bad input is reported."""
 
-    def _get_formatter(self) -> argparse.HelpFormatter:
-        # Left to find the width itself, argparse imports shutil and three compressors on every run.
-        width = os.get_terminal_size().columns if os.isatty(1) else 0
-        return self.formatter_class(prog=self.prog, width=(width or 80) - 2)  # type: ignore[call-arg]
-
     def error(self, message: str) -> NoReturn:
         raise PuzzleError(f"{message} (see `{self.prog} --help`)")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # Left to find the width itself, argparse imports shutil and three compressors on every run.
+    width = os.get_terminal_size().columns if os.isatty(1) else 0
+    return argparse.HelpFormatter(prog, width=(width or 80) - 2)
 
 
 def overview() -> str:
@@ -71,14 +72,19 @@ def dispatch(arguments: Sequence[str]) -> int:
         print(f"tiling {__version__}" if name == "--version" else overview())
         return DONE
     if name not in COMMANDS:
-        from difflib import get_close_matches
+        from difflib import get_close_matches  # start-up: only an error needs it
 
         nearest = get_close_matches(name.lower(), COMMANDS, 1)
         advice = f"did you mean {nearest[0]}?" if nearest else "`tiling` lists the commands"
         raise PuzzleError(f"unknown command {name!r}; {advice}")
     command = importlib.import_module(f"tiling.cli.{name}")
     # An abbreviation that works today would break when a later option shares its start.
-    parser = Parser(prog=f"tiling {name}", description=command.__doc__, allow_abbrev=False)
+    parser = Parser(
+        prog=f"tiling {name}",
+        description=command.__doc__,
+        formatter_class=_formatter,
+        allow_abbrev=False,
+    )
     command.configure(parser)
     status: int = command.run(parser.parse_args(arguments[1:]))
     return status

@@ -63,7 +63,7 @@ def check_output(args: argparse.Namespace) -> None:
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
     if not compiled.AVAILABLE:
-        from tiling.engines.compiled import ADVICE
+        from tiling.common.native import ADVICE
 
         note(f"note: using the slower Python search; {ADVICE}")
 

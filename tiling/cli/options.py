@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""The arguments that several commands share: PUZZLE, what changes it, and how to search."""
 
 import argparse
 import os
@@ -7,9 +7,11 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from tiling.cli.output import note
+from tiling.common import native
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import parse_size
 from tiling.common.text import excerpt
+from tiling.engines.engine import AUTO, engine_names
 from tiling.formats.draft import Draft
 from tiling.formats.load import Options, finish, open_source, with_board
 from tiling.model.grid import GRIDS
@@ -63,9 +65,7 @@ def add_memory(parser: argparse.ArgumentParser) -> None:
 
 def add_search(parser: argparse.ArgumentParser) -> None:
     """--engine, --threads and --memory."""
-    parser.add_argument(
-        "--engine", type=str.lower, choices=["auto", "sweep", "dlx", "mask"], default="auto"
-    )
+    parser.add_argument("--engine", type=str.lower, choices=[AUTO, *engine_names()], default=AUTO)
     add_threads(parser)
     add_memory(parser)
 
@@ -78,10 +78,8 @@ def search_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
-    from tiling.engines import compiled
-
-    if not compiled.AVAILABLE:
-        note(f"note: using the slower mask engine; {compiled.ADVICE}")
+    if not native.available():
+        note(f"note: using the slower mask engine; {native.ADVICE}")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -101,15 +99,13 @@ def cluster_client(args: argparse.Namespace) -> Iterator[Any]:
     if args.cluster is None:
         yield None
         return
-    from tiling.search.cluster import connect
+    from tiling.search.cluster import connect  # start-up: most runs have no cluster
 
     with connect(args.cluster, args.threads) as client:
         if not client.nthreads():
             note("note: the scheduler has no workers yet; waiting for one")
         yield client
 
-
-# The PUZZLE argument, and the options that change the puzzle.
 
 if TYPE_CHECKING:
     from tiling.model.cover_problem import CoverProblem

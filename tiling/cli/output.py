@@ -18,7 +18,7 @@ def note(text: str) -> None:
 
 def print_json(answer: dict[str, Any]) -> None:
     """The one object that `--json` prints."""
-    import json
+    import json  # start-up: most answers are text
 
     print(json.dumps(answer))
 

@@ -2,8 +2,8 @@
 
 import argparse
 import io
+import json
 import os
-import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,12 +14,15 @@ from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_problem
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
 from tiling.common.errors import PuzzleError
+from tiling.common.signals import handled
 from tiling.common.text import plural, printable
 from tiling.common.writing import atomic_write, check_writable
-from tiling.cover.infeasible import turning_note, why_none
+from tiling.cover.infeasible import turning_note
+from tiling.cover.problem import encode
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.listing import solution_arrays, solutions
+from tiling.search.sample import random_solutions
 
 FORMATS = ("text", "jsonl", "npy", "svg", "png")
 SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
@@ -64,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         if not first:
             return _say_none(args, puzzle, facts)
         stream = _Stream(chain(first, found), bar if args.output is None else None)
-        with _handling_interrupts(stream), _destination(args.output) as file:
+        with handled("SIGINT", stream.on_interrupt), _destination(args.output) as file:
             _write(form, stream, file, facts)
     if args.output:
         note(f"wrote {plural(stream.count, 'solution')} to {args.output}")
@@ -94,8 +97,6 @@ def _format(args: argparse.Namespace) -> str:
 
 
 def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any) -> Iterator[Any]:
-    from tiling.search.sample import random_solutions
-
     draws = random_solutions(puzzle, seed=facts["seed"], **search)
     for solution in islice(draws, limit and min(limit, sys.maxsize)):
         if not draws.uniform and facts.get("uniform", True):
@@ -106,7 +107,7 @@ def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any)
 
 
 def _say_none(args: argparse.Namespace, puzzle: Any, facts: dict[str, Any]) -> int:
-    reason = (why_none(puzzle) or turning_note(puzzle)) if isinstance(puzzle, Puzzle) else None
+    reason = (encode(puzzle).reason or turning_note(puzzle)) if isinstance(puzzle, Puzzle) else None
     note(f"no solution: {reason}" if reason else "no solution")
     if args.json:
         print_json({"solutions": [], **({"reason": reason} if reason else {}), **facts})
@@ -143,15 +144,6 @@ class _Stream:
 
 
 @contextmanager
-def _handling_interrupts(stream: _Stream) -> Iterator[None]:
-    previous = signal.signal(signal.SIGINT, stream.on_interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-@contextmanager
 def _destination(path: str | None) -> Iterator[BinaryIO]:
     if path is None:
         yield sys.stdout.buffer
@@ -162,11 +154,11 @@ def _destination(path: str | None) -> Iterator[BinaryIO]:
 
 def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any]) -> None:
     if form == "npy":
-        from tiling.formats.npy import write_batches
+        from tiling.formats.npy import write_batches  # numpy is a heavy library
 
         write_batches(found, file)
     elif form in ("svg", "png"):
-        from tiling.export.pictures import picture_bytes
+        from tiling.export.pictures import picture_bytes  # start-up: most solutions are text
 
         file.write(picture_bytes(found, form))
     else:
@@ -179,8 +171,6 @@ def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any
 
 
 def _texts(form: str, found: Iterable[Any], screen: Any, facts: dict[str, Any]) -> Iterator[str]:
-    import json
-
     if form == "jsonl":
         yield from (json.dumps(solution.to_json()) + "\n" for solution in found)
     elif form == "json":
@@ -188,7 +178,7 @@ def _texts(form: str, found: Iterable[Any], screen: Any, facts: dict[str, Any]) 
             yield (", " if number else '{"solutions": [') + json.dumps(solution.to_json())
         yield "]" + "".join(f', "{key}": {json.dumps(facts[key])}' for key in facts) + "}\n"
     else:
-        from tiling.render.text import solution_text
+        from tiling.render.text import solution_text  # start-up: JSON needs no drawing
 
         for number, each in enumerate(found):
             text = (

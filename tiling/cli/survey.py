@@ -10,7 +10,7 @@ from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, ProgressBar, note
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write, check_writable
-from tiling.cover.infeasible import why_none
+from tiling.cover.problem import encode
 from tiling.search.survey import Survey, survey
 
 FORMATS = ("table", "csv", "json")
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     search = options.search_options(args)
     with ProgressBar() as bar:
         result = survey(puzzle, progress=bar, **search)
-    if not result.cases and (reason := why_none(puzzle)):
+    if not result.cases and (reason := encode(puzzle).reason):
         note(f"note: {reason}")
     if args.sort == "solutions":
         result = replace(result, cases=tuple(sorted(result.cases, key=lambda c: c.solutions)))

@@ -16,7 +16,8 @@ from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, ProgressBar, duratio
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
-from tiling.cover.infeasible import why_none
+from tiling.cover.problem import encode
+from tiling.engines.engine import Trait, engine_names
 from tiling.model.puzzle import Puzzle
 from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.screen import Screen, has_terminal
@@ -31,7 +32,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_puzzle(parser)
     add = parser.add_argument
     add("--speed", type=_speed, metavar="N|max", help=f"steps a second (default: {DEFAULT_SPEED})")
-    add("--engine", type=str.lower, choices=["dlx", "mask"], default="dlx", help="default: dlx")
+    add(
+        "--engine",
+        type=str.lower,
+        choices=engine_names(Trait.STEPS),
+        default="dlx",
+        help="default: dlx",
+    )
     add("--exit", action="store_true", help="do not wait for a key at the end")
     add("--record", metavar="FILE.gif", help="save an animation, and show no screen")
     add("--frames", type=positive, metavar="N", help="the most frames to record (default: 120)")
@@ -59,13 +66,13 @@ def run(args: argparse.Namespace) -> int:
     if args.record:
         with interrupting_signals():
             return _record(puzzle, args)
-    if reason := why_none(puzzle):
+    if reason := encode(puzzle).reason:
         _report(args, 0, True, args.engine, time.perf_counter() - started, reason)
         return DONE
     pacer = Pacer(SearchTrace(puzzle, args.engine, args.memory))
     status = _watch(puzzle, pacer, args)
     view = pacer.view
-    _report(args, view.solutions, view.finished, pacer.walk.engine, time.perf_counter() - started)
+    _report(args, view.solutions, view.finished, pacer.trace.engine, time.perf_counter() - started)
     return status
 
 

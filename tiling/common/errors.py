@@ -1,4 +1,4 @@
-"""The two ways a call ends early."""
+"""The two ways a call ends early, and the checks of a call's arguments."""
 
 from typing import Any
 
@@ -15,9 +15,6 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-# Checks of what a library call is handed.
-
-
 def check_kind(value: object, kind: type, maker: str = "tiling.load") -> None:
     """Refuse, say, a name or DLX text where a puzzle is needed. `maker` gives the right kind."""
     if not isinstance(value, kind):
@@ -28,3 +25,9 @@ def check_whole(name: str, value: object, least: int) -> None:
     """Refuse anything but a whole number from `least`."""
     if not isinstance(value, int) or value < least:
         raise PuzzleError(f"{name} is a whole number, {least} or more, not {value!r}")
+
+
+def check_limit(limit: int | None) -> None:
+    """Refuse a limit on solutions that means nothing."""
+    if limit is not None and (not isinstance(limit, int) or limit < 1):
+        raise PuzzleError(f"a limit is a whole number from 1, not {limit!r}")

@@ -14,7 +14,7 @@ MOST_THREADS = 1024
 class Settings(NamedTuple):
     """What a search may use: an engine's name or `auto`, threads, and memory in bytes.
 
-    `tiling.engines.registry.checked_settings` makes these from a caller's arguments.
+    `tiling.engines.engine.checked_settings` makes these from a caller's arguments.
     """
 
     engine: str = "auto"

@@ -16,7 +16,7 @@ def interrupting_signals() -> Iterator[None]:
 
 
 @contextmanager
-def handled(name: str, handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+def handled(name: str, handler: Callable[[int, FrameType | None], object] | int) -> Iterator[None]:
     """A block in which a signal has this handler.
 
     It leaves alone a signal that the system lacks or that `nohup` has switched off, and does

@@ -1,4 +1,4 @@
-"""Users' text, made safe to print."""
+"""Words for messages: users' text made safe, where bad input is, and what may have been meant."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -21,9 +21,6 @@ def plural(number: int, noun: str) -> str:
 def excerpt(text: str, length: int = 60) -> str:
     """The start of a text that may be too long for a message."""
     return text if len(text) <= length else text[: length - 3] + "..."
-
-
-# Says where bad input is, and what may have been meant.
 
 
 def at_line(number: int, cause: str) -> PuzzleError:
@@ -67,7 +64,7 @@ def find_name(wanted: str, names: Collection[str]) -> str | None:
 
 def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
     """`did you mean X?`, or else `otherwise`, or else the names themselves."""
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # start-up: only an error needs it
 
     by_folded = {name.casefold(): name for name in names}
     if nearest := get_close_matches(excerpt(wanted).casefold(), list(by_folded)[:2000], 1):

@@ -5,34 +5,27 @@ from itertools import chain
 from math import prod
 
 from tiling.common.text import plural
-from tiling.cover.problem import Encoding, Supply, encode, supplies
-from tiling.model.grid import CUBE, SQUARE, TRIANGLE, Cell
+from tiling.cover.cover import Cover
+from tiling.cover.placements import Remainder, Supply
+from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 
-CHEQUERED_GRIDS = (SQUARE, CUBE, TRIANGLE)  # where neighbours differ in row + column + layer
+
+def area_reason(remainder: Remainder) -> str | None:
+    """The cause, if no choice of pieces has the board's area. It needs no placements."""
+    reason = _area(remainder)
+    return reason and reason + _invert_advice(remainder.puzzle)
 
 
-def why_none(puzzle: Puzzle) -> str | None:
-    """The cause, if a quick test shows that there is no solution."""
-    encoded = encode_or_explain(puzzle)
-    return encoded if isinstance(encoded, str) else None
-
-
-def encode_or_explain(puzzle: Puzzle) -> Encoding | str:
-    """The encoding, or the cause if a quick test shows that there is no solution."""
-    cells, stock = puzzle.free_cells(), supplies(puzzle)
-    if reason := _area(puzzle, cells, stock):
-        return reason + _invert_advice(puzzle)
-    encoding = encode(puzzle)
+def placement_reason(remainder: Remainder, cover: Cover, names: Sequence[str | None]) -> str | None:
+    """The cause, if the placements show one. `names` has each option's piece."""
     reason = (
-        _homeless_piece(encoding, stock)
-        or _bare_cell(encoding)
-        or _cut_off_region(encoding, stock)
-        or _colouring(puzzle, cells, stock)
+        _unplaceable_piece(remainder, names)
+        or _uncoverable_cell(remainder, cover)
+        or _cut_off_region(remainder, cover)
+        or _colouring(remainder, remainder.cells, remainder.supplies)
     )
-    if not reason:
-        return encoding
-    return "; ".join(filter(None, [reason, turning_note(puzzle)]))
+    return reason and "; ".join(filter(None, [reason, turning_note(remainder.puzzle)]))
 
 
 def turning_note(puzzle: Puzzle) -> str | None:
@@ -50,15 +43,10 @@ def turning_note(puzzle: Puzzle) -> str | None:
     return f"{' and '.join(off)} are off" if off else None
 
 
-def _may_stay_open(puzzle: Puzzle, cells: Iterable[Cell]) -> int:
-    optional = len(puzzle.board.optional.intersection(cells))
-    return optional if puzzle.max_open is None else min(optional, puzzle.max_open)
-
-
-def _areas(stock: Sequence[Supply], limit: int, *, any_subset: bool = False) -> int:
+def _areas(supplies: Sequence[Supply], limit: int, *, any_subset: bool = False) -> int:
     """The areas up to `limit` that the pieces can add up to, as the bits of a number."""
     reachable, keep = 1, (2 << limit) - 1
-    for supply in stock:
+    for supply in supplies:
         least = 0 if any_subset else supply.least
         reachable = reachable << min(least * supply.size, limit + 1) & keep
         spare = min(supply.most - least, limit)
@@ -71,13 +59,14 @@ def _areas(stock: Sequence[Supply], limit: int, *, any_subset: bool = False) -> 
     return reachable
 
 
-def _area(puzzle: Puzzle, cells: Sequence[Cell], stock: Sequence[Supply]) -> str | None:
+def _area(remainder: Remainder) -> str | None:
+    puzzle, cells, supplies = remainder.puzzle, remainder.cells, remainder.supplies
     area = len(cells)
-    required = area - _may_stay_open(puzzle, cells)
-    if _areas(stock, area) >> required:
+    required = area - remainder.most_open(cells)
+    if _areas(supplies, area) >> required:
         return None
-    least = sum(supply.least * supply.size for supply in stock)
-    most = sum(supply.most * supply.size for supply in stock)
+    least = sum(supply.least * supply.size for supply in supplies)
+    most = sum(supply.most * supply.size for supply in supplies)
     pieces = "the pieces left" if puzzle.givens else "the pieces"
     has = f"the board has {area:,}{' free' if puzzle.givens else ''}"
     if least > area:
@@ -101,35 +90,34 @@ def _invert_advice(puzzle: Puzzle) -> str:
     return ""
 
 
-def _homeless_piece(encoding: Encoding, stock: Sequence[Supply]) -> str | None:
-    placeable = set(encoding.names)
-    homeless = (s.piece.name for s in stock if s.least and s.piece.name not in placeable)
-    return next((f"piece {name} fits nowhere" for name in homeless), None)
+def _unplaceable_piece(remainder: Remainder, names: Sequence[str | None]) -> str | None:
+    placeable = set(names)
+    needed = (supply.piece.name for supply in remainder.supplies if supply.least)
+    return next((f"piece {name} fits nowhere" for name in needed if name not in placeable), None)
 
 
-def _bare_cell(encoding: Encoding) -> str | None:
-    coverable = set(chain.from_iterable(encoding.cover.options))
-    bare = (cell for item, cell in enumerate(encoding.cells) if item not in coverable)
-    return next((f"cell {encoding.puzzle.board.name_of(c)} cannot be covered" for c in bare), None)
+def _uncoverable_cell(remainder: Remainder, cover: Cover) -> str | None:
+    coverable, board = set(chain.from_iterable(cover.options)), remainder.puzzle.board
+    bare = (cell for item, cell in enumerate(remainder.cells) if item not in coverable)
+    return next((f"cell {board.name_of(cell)} cannot be covered" for cell in bare), None)
 
 
-def _cut_off_region(encoding: Encoding, stock: Sequence[Supply]) -> str | None:
-    puzzle, grid = encoding.puzzle, encoding.puzzle.board.grid
-    regions = grid.regions(encoding.cells)
+def _cut_off_region(remainder: Remainder, cover: Cover) -> str | None:
+    puzzle, regions, supplies = remainder.puzzle, remainder.regions, remainder.supplies
     if len(regions) < 2:
         return None
     number = {cell: n for n, region in enumerate(regions) for cell in region}
-    region_of = [number[cell] for cell in encoding.cells]
-    for option in encoding.cover.options:
+    region_of = [number[cell] for cell in remainder.cells]
+    for option in cover.options:
         if len({region_of[item] for item in option if item < len(region_of)}) > 1:
             return None  # a piece in several parts joins two regions
-    areas = _areas(stock, len(encoding.cells), any_subset=True)
+    areas = _areas(supplies, len(remainder.cells), any_subset=True)
     for region in sorted(regions, key=len):
-        required = len(region) - _may_stay_open(puzzle, region)
+        required = len(region) - remainder.most_open(region)
         where = f"the region of {plural(len(region), 'cell')} at {puzzle.board.name_of(region[0])}"
         if not (areas & (2 << len(region)) - 1) >> required:
             return f"{where} is cut off, and no choice of pieces has its area"
-        if _colouring(puzzle, region, [supply._replace(least=0) for supply in stock]):
+        if _colouring(remainder, region, [supply._replace(least=0) for supply in supplies]):
             return f"{where} is cut off, and a chessboard colouring rules it out"
     return None
 
@@ -139,19 +127,22 @@ def _excess(cells: Iterable[Cell]) -> int:
     return sum(1 - 2 * (sum(cell) % 2) for cell in cells)
 
 
-def _colouring(puzzle: Puzzle, cells: Sequence[Cell], stock: Sequence[Supply]) -> str | None:
-    if puzzle.board.grid not in CHEQUERED_GRIDS:
+def _colouring(
+    remainder: Remainder, cells: Sequence[Cell], supplies: Sequence[Supply]
+) -> str | None:
+    puzzle = remainder.puzzle
+    if not puzzle.board.grid.chequered:
         return None
     area = len(cells)
     reachable, keep = 1 << area, (2 << 2 * area) - 1  # bit area + e: the pieces' excess can be e
-    for supply in stock:
+    for supply in supplies:
         if excess := abs(_excess(supply.piece.cells)):
             for copy in range(min(supply.most, area // supply.size)):
                 more = (reachable << excess | reachable >> excess) & keep
                 reachable = more if copy < supply.least else reachable | more
     optional = puzzle.board.optional.intersection(cells)
     dark = (len(optional) + _excess(optional)) // 2
-    most_open = _may_stay_open(puzzle, cells)
+    most_open = remainder.most_open(cells)
     fewest = _excess(cells) - min(dark, most_open)
     most = _excess(cells) + min(len(optional) - dark, most_open)
     if (reachable & (2 << area + most) - 1) >> area + fewest:

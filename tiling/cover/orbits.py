@@ -1,8 +1,8 @@
 """A puzzle's symmetries as they act on its cover, and the two things that they are good for.
 
-*Confining.* Take an item that every solution uses once, and the symmetries that fix it. Its options
-fall into orbits, and all of an orbit's options are in equally many solutions. So one option can
-stand for its orbit, with the orbit's size as its weight.
+*Symmetry breaking.* Take an item that every solution uses once, the *pivot*, and the symmetries
+that fix it. Its options fall into orbits, and all of an orbit's options are in equally many
+solutions. So one option can stand for its orbit, with the orbit's size as its weight.
 
 *Burnside's lemma.* The number of distinct solutions is the mean, over the group, of the number of
 solutions that a symmetry maps onto themselves. Those are the solutions of a smaller cover, whose
@@ -14,11 +14,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tiling.cover.cover import Cover, Order, Weights
-from tiling.cover.problem import Encoding
-from tiling.model.symmetry import symmetries
 
 
-class Motion(NamedTuple):
+class Permutation(NamedTuple):
     """One symmetry: the image of each item, and of each piece's name."""
 
     items: tuple[int, ...]
@@ -26,39 +24,33 @@ class Motion(NamedTuple):
 
 
 class Group:
-    """The symmetries of an encoded puzzle, the identity first."""
+    """The symmetries of a cover, the identity first. `names` has each option's piece."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        self._encoding, self._cover = encoding, encoding.cover
-        item_of = {cell: item for item, cell in enumerate(encoding.cells)}
-        self.motions = []
-        for symmetry in symmetries(encoding.puzzle):
-            names: dict[str | None, str | None] = {None: None}
-            names.update(symmetry.pieces.items())
-            cells = [item_of[symmetry.cells[cell]] for cell in encoding.cells]
-            quotas = [encoding.quota_items[names[name]] for name in encoding.quota_items]
-            self.motions.append(Motion((*cells, *quotas), names))
+    def __init__(
+        self, cover: Cover, names: Sequence[str | None], permutations: list[Permutation]
+    ) -> None:
+        self._cover, self._names, self.permutations = cover, names, permutations
         self._orbits: dict[int, list[list[int]]] = {}
 
     def __len__(self) -> int:
-        return len(self.motions)
+        return len(self.permutations)
 
-    def fixing(self, item: int) -> list[Motion]:
-        """The motions that leave an item where it is."""
-        return [motion for motion in self.motions if motion.items[item] == item]
+    def fixing(self, item: int) -> list[Permutation]:
+        """The permutations that leave an item where it is."""
+        return [permutation for permutation in self.permutations if permutation.items[item] == item]
 
-    def unlike(self, orders: Sequence[Order]) -> list[Order]:
+    def distinct_orders(self, orders: Sequence[Order]) -> list[Order]:
         """Without the orders that are mirror images of earlier ones."""
         kept = []
         seen: set[tuple[int, ...]] = set()
         for order in orders:
             if tuple(order) not in seen:
                 kept.append(order)
-                seen.update(tuple(map(m.items.__getitem__, order)) for m in self.motions)
+                seen.update(tuple(map(m.items.__getitem__, order)) for m in self.permutations)
         return kept
 
-    def anchors(self, order: Order) -> list[int]:
-        """The items worth confining, the most promising first."""
+    def pivots(self, order: Order) -> list[int]:
+        """The items at which symmetry can be broken, the most promising first."""
         cover = self._cover
         if len(self) == 1:
             return []
@@ -70,20 +62,22 @@ class Group:
         return pieces + [cell for cell in order if fixing[cell] > 1][:1]
 
     def _orbits_of(self, item: int) -> list[list[int]]:
-        """The item's options, grouped by the motions that fix it."""
+        """The item's options, grouped by the permutations that fix it."""
         if item not in self._orbits:
-            unseen = {self._image(self.motions[0], o): o for o in self._cover.options_with[item]}
+            unseen = {
+                self._image(self.permutations[0], o): o for o in self._cover.options_with[item]
+            }
             fixing = self.fixing(item)
             orbits = self._orbits[item] = []
             while unseen:
                 option = next(iter(unseen.values()))
-                images = dict.fromkeys(self._image(motion, option) for motion in fixing)
+                images = dict.fromkeys(self._image(permutation, option) for permutation in fixing)
                 orbits.append([unseen.pop(image) for image in images])
         return self._orbits[item]
 
-    def confine(self, weights: Weights, item: int, order: Order) -> Weights:
+    def break_symmetry(self, weights: Weights, item: int, order: Order) -> Weights:
         """Keep one option of each orbit: the one that the scan meets first."""
-        confined = bytearray(weights)
+        broken = bytearray(weights)
         position = list(range(self._cover.items))
         for index, cell in enumerate(order):
             position[cell] = index
@@ -94,42 +88,46 @@ class Group:
         for orbit in self._orbits_of(item):
             first = min(orbit, key=start)
             for option in orbit:
-                confined[option] = len(orbit) * weights[first] if option == first else 0
-        return bytes(confined)
+                broken[option] = len(orbit) * weights[first] if option == first else 0
+        return bytes(broken)
 
-    def _image(self, motion: Motion, option: int) -> tuple[str | None, frozenset[int]]:
+    def _image(self, permutation: Permutation, option: int) -> tuple[str | None, frozenset[int]]:
         # The name is needed: two pieces without quotas may have options with the same items.
-        items = frozenset(map(motion.items.__getitem__, self._cover.options[option]))
-        return motion.names[self._encoding.names[option]], items
+        items = frozenset(map(permutation.items.__getitem__, self._cover.options[option]))
+        return permutation.names[self._names[option]], items
 
     @cached_property
     def _number_of(self) -> dict[tuple[str | None, frozenset[int]], int]:
-        return {self._image(self.motions[0], o): o for o in range(len(self._cover.options))}
+        return {self._image(self.permutations[0], o): o for o in range(len(self._cover.options))}
 
-    def images(self, motion: Motion, options: Sequence[int]) -> list[int]:
+    def images(self, permutation: Permutation, options: Sequence[int]) -> list[int]:
         """The option that each of these becomes."""
-        return [self._number_of[self._image(motion, option)] for option in options]
+        return [self._number_of[self._image(permutation, option)] for option in options]
 
-    def classes(self) -> Iterator[tuple[Motion, int]]:
-        """The motions but the identity, by conjugacy class: one member, and how many there are."""
+    def classes(self) -> Iterator[tuple[Permutation, int]]:
+        """Each conjugacy class but the identity's: one member, and how many there are."""
         seen = set()
-        for motion in self.motions[1:]:
-            if _conjugate(motion, self.motions[0]) not in seen:
-                conjugates = {_conjugate(motion, other) for other in self.motions}
+        for permutation in self.permutations[1:]:
+            if _conjugate(permutation, self.permutations[0]) not in seen:
+                conjugates = {_conjugate(permutation, other) for other in self.permutations}
                 seen.update(conjugates)
-                # Motions that differ only on the givens look alike here, and each counts.
+                # Symmetries that differ only on the givens look alike here, and each counts.
                 alike = [
-                    m for m in self.motions[1:] if _conjugate(m, self.motions[0]) in conjugates
+                    m
+                    for m in self.permutations[1:]
+                    if _conjugate(m, self.permutations[0]) in conjugates
                 ]
-                yield motion, len(alike)
+                yield permutation, len(alike)
 
-    def fixed_by(self, motion: Motion, orders: Sequence[Order]) -> tuple[Cover, list[Order]]:
-        """The cover whose solutions are those that the motion maps onto themselves."""
+    def fixed_by(
+        self, permutation: Permutation, orders: Sequence[Order]
+    ) -> tuple[Cover, list[Order]]:
+        """The cover whose solutions are those that the permutation maps onto themselves."""
         cover = self._cover
-        leader = [min(_cycle(motion.items, item)) for item in range(cover.items)]
+        leader = [min(_cycle(permutation.items, item)) for item in range(cover.items)]
         leaders = sorted(set(leader))
         new_item = {item: new for new, item in enumerate(leaders)}
-        images = self.images(motion, range(len(cover.options)))
+        images = self.images(permutation, range(len(cover.options)))
         options = []
         for option in range(len(cover.options)):
             if option == min(orbit := _cycle(images, option)):
@@ -149,8 +147,8 @@ def _cycle(images: Sequence[int], start: int) -> list[int]:
     return cycle
 
 
-def _conjugate(motion: Motion, view: Motion) -> tuple[frozenset[object], ...]:
-    """The motion as seen after another, in a form that can be compared."""
-    items = ((view.items[item], view.items[image]) for item, image in enumerate(motion.items))
-    names = ((view.names[name], view.names[image]) for name, image in motion.names.items())
+def _conjugate(permutation: Permutation, view: Permutation) -> tuple[frozenset[object], ...]:
+    """The permutation as seen after another, in a form that can be compared."""
+    items = ((view.items[item], view.items[image]) for item, image in enumerate(permutation.items))
+    names = ((view.names[name], view.names[image]) for name, image in permutation.names.items())
     return frozenset(items), frozenset(names)

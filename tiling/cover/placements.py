@@ -1,15 +1,50 @@
-"""Every place where a piece fits on a board."""
+"""What is left of a puzzle once its givens are down, and every place where a piece fits there."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import repeat
+from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.model.board import Board
 from tiling.model.grid import Cell, Point
 from tiling.model.piece import Orientation, Piece
+from tiling.model.puzzle import Puzzle
 
 _MOST_BITS = 2**25  # in a mask of the whole board
+
+
+class Supply(NamedTuple):
+    """The copies of a piece that are still to be placed."""
+
+    piece: Piece
+    least: int
+    most: int
+
+    @property
+    def size(self) -> int:
+        return len(self.piece.cells)
+
+
+class Remainder:
+    """A puzzle's free cells, and the pieces that may still be placed."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.cells = tuple(puzzle.free_cells())
+        left = puzzle.copies_left()
+        everything = (Supply(piece, *left[piece.name]) for piece in puzzle.pieces)
+        self.supplies = [supply for supply in everything if supply.most]
+
+    @cached_property
+    def regions(self) -> list[list[Cell]]:
+        """The connected groups of free cells."""
+        return self.puzzle.board.grid.regions(self.cells)
+
+    def most_open(self, cells: Iterable[Cell]) -> int:
+        """How many of these cells may stay open."""
+        optional, limit = len(self.puzzle.board.optional.intersection(cells)), self.puzzle.max_open
+        return optional if limit is None else min(optional, limit)
 
 
 class Placer:

@@ -1,107 +1,190 @@
-"""A puzzle as an exact cover: a cell for each free cell, a quota for each piece.
+"""A problem: a cover, and the way back to the puzzle that it encodes.
 
-An optional cell gets an option of its own, which leaves it open. The engines therefore never meet
-a cell that need not be covered.
+A puzzle is encoded with a cell item for each free cell and a quota for each piece. An optional cell
+gets an option of its own, which leaves it open, so no engine meets a cell that need not be covered.
+A new rule of the game is added here, as items and options.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
-from tiling.cover.cover import Bounds, Cover, Option
-from tiling.cover.placements import Placer
+from tiling.common.errors import PuzzleError
+from tiling.cover.cover import Bounds, Cover, Option, Order, Weights
+from tiling.cover.dlx_cover import cover_of
+from tiling.cover.infeasible import area_reason, placement_reason
+from tiling.cover.orbits import Group, Permutation
+from tiling.cover.orders import cover_orders, scan_orders
+from tiling.cover.placements import Placer, Remainder
+from tiling.model.cover_problem import CoverProblem, CoverSolution
 from tiling.model.grid import Cell
-from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
+from tiling.model.symmetry import symmetries
 
 
-class Supply(NamedTuple):
-    """What is left of a piece once the givens are down."""
+class Problem:
+    """What planning needs to know about a cover. Each fact is worked out on first use."""
 
-    piece: Piece
-    least: int
-    most: int
+    @cached_property
+    def cover(self) -> Cover:
+        raise NotImplementedError
+
+    @cached_property
+    def reason(self) -> str | None:
+        """Why there is no solution, if a quick test shows that. Ask before `cover`."""
+        return None
+
+    @cached_property
+    def weights(self) -> Weights:
+        """What each option counts for."""
+        return self.cover.all_options
+
+    @cached_property
+    def orders(self) -> Sequence[Order]:
+        """The scan orders worth trying."""
+        return cover_orders(self.cover)
+
+    @cached_property
+    def group(self) -> Group | None:
+        """Its symmetries, where they are known."""
+        return None
+
+    def solution(self, options: Iterable[int]) -> Solution | CoverSolution:
+        """What these options mean to the user. Negative numbers are padding."""
+        raise NotImplementedError
+
+
+class Subproblem(Problem):
+    """A cover that arose on the way: a part, or a term of Burnside's lemma."""
+
+    def __init__(
+        self, cover: Cover, orders: Sequence[Order], weights: Weights | None = None
+    ) -> None:
+        self.cover, self.orders = cover, orders
+        self.weights = cover.all_options if weights is None else weights
+
+
+class DlxProblem(Problem):
+    """A problem from DLX text. The first options of its cover are the text's own."""
+
+    def __init__(self, stated: CoverProblem) -> None:
+        self._stated = stated
+        self.cover = cover_of(stated)
+
+    def solution(self, options: Iterable[int]) -> CoverSolution:
+        own = sorted(option for option in options if 0 <= option < len(self._stated.options))
+        return CoverSolution(self._stated, tuple(own))
+
+
+class _Options(NamedTuple):
+    items: list[Option]
+    names: list[str | None]
+
+
+class BoardProblem(Problem):
+    """A puzzle as a cover with the same solutions, one for one."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.remainder = Remainder(puzzle)
+        self.cells = self.remainder.cells  # item i is cells[i]
+        self._bounds = _quota_bounds(self.remainder)
+        # Of the pieces whose counts matter; None is for the cells left open.
+        self.quota_items = {name: item for item, name in enumerate(self._bounds, len(self.cells))}
+
+    @cached_property
+    def _options(self) -> _Options:
+        def quota(name: str | None) -> Option:
+            return (self.quota_items[name],) if name in self.quota_items else ()
+
+        pieces = [supply.piece for supply in self.remainder.supplies]
+        placer = Placer(self.puzzle.board, self.cells)
+        placer.check_size(pieces)
+        options: list[Option] = []
+        names: list[str | None] = []
+        for piece in pieces:
+            options += placer.options(piece, quota(piece.name))
+            names += repeat(piece.name, len(options) - len(names))
+        optional = self.puzzle.board.optional
+        options += [(i, *quota(None)) for i, cell in enumerate(self.cells) if cell in optional]
+        names += repeat(None, len(options) - len(names))
+        return _Options(options, names)
+
+    @cached_property
+    def cover(self) -> Cover:
+        return Cover(len(self.cells), tuple(self._bounds.values()), self._options.items)
 
     @property
-    def size(self) -> int:
-        return len(self.piece.cells)
+    def names(self) -> Sequence[str | None]:
+        """Each option's piece; None for an option that leaves a cell open."""
+        return self._options.names
 
+    @cached_property
+    def reason(self) -> str | None:
+        remainder = self.remainder
+        return area_reason(remainder) or placement_reason(remainder, self.cover, self.names)
 
-@dataclass(frozen=True, eq=False)
-class Encoding:
-    """A puzzle, its cover, and the way back."""
+    @cached_property
+    def orders(self) -> Sequence[Order]:
+        return scan_orders(self.puzzle.board.grid, self.cells, self.remainder.regions)
 
-    puzzle: Puzzle
-    cells: tuple[Cell, ...]  # item i is cells[i]
-    cover: Cover
-    names: Sequence[str | None]  # each option's piece; None leaves a cell open
-    quota_items: dict[str | None, int]  # of the pieces whose counts matter
+    @cached_property
+    def group(self) -> Group:
+        item_of = {cell: item for item, cell in enumerate(self.cells)}
+        permutations = []
+        for symmetry in symmetries(self.puzzle):
+            names: dict[str | None, str | None] = {None: None}
+            names.update(symmetry.pieces.items())
+            cells = [item_of[symmetry.cells[cell]] for cell in self.cells]
+            quotas = [self.quota_items[names[name]] for name in self.quota_items]
+            permutations.append(Permutation((*cells, *quotas), names))
+        return Group(self.cover, self.names, permutations)
 
     def cells_of(self, option: int) -> tuple[Cell, ...]:
-        """In reading order."""
+        """An option's cells, in reading order."""
         items = sorted(self.cover.options[option])
         return tuple(self.cells[item] for item in items if item < len(self.cells))
 
     def placement(self, option: int) -> Placement | None:
-        """None for an option that leaves a cell open."""
+        """An option's placement; None if it leaves a cell open."""
         name = self.names[option]
         return None if name is None else Placement(name, self.cells_of(option))
 
     def solution(self, options: Iterable[int]) -> Solution:
-        """The givens and these options. Negative numbers are padding."""
         placements = filter(None, (self.placement(o) for o in options if o >= 0))
         return Solution(self.puzzle, [*self.puzzle.givens, *placements])
 
 
-def supplies(puzzle: Puzzle) -> list[Supply]:
-    """The pieces that may still be placed."""
-    left = puzzle.copies_left()
-    everything = (Supply(piece, *left[piece.name]) for piece in puzzle.pieces)
-    return [supply for supply in everything if supply.most]
+@overload
+def encode(puzzle: Puzzle) -> BoardProblem: ...
+@overload
+def encode(puzzle: Puzzle | CoverProblem) -> Problem: ...
+def encode(puzzle: Puzzle | CoverProblem) -> Problem:
+    """The problem for whatever `load` returned."""
+    if isinstance(puzzle, Puzzle):
+        return BoardProblem(puzzle)
+    if isinstance(puzzle, CoverProblem):
+        return DlxProblem(puzzle)
+    raise PuzzleError(f"expected a puzzle, as from tiling.load, not {type(puzzle).__name__}")
 
 
-def encode(puzzle: Puzzle) -> Encoding:
-    """The cover whose solutions are the puzzle's, one for one."""
-    cells = tuple(puzzle.free_cells())
-    stock = supplies(puzzle)
-    optional = [item for item, cell in enumerate(cells) if cell in puzzle.board.optional]
-    bounds = _bounds(stock, len(cells), len(optional), puzzle.max_open)
-    quota_items = {name: item for item, name in enumerate(bounds, len(cells))}
-
-    def quota(name: str | None) -> Option:
-        return (quota_items[name],) if name in quota_items else ()
-
-    placer = Placer(puzzle.board, cells)
-    placer.check_size([supply.piece for supply in stock])
-    options: list[Option] = []
-    names: list[str | None] = []
-    for supply in stock:
-        options += placer.options(supply.piece, quota(supply.piece.name))
-        names += repeat(supply.piece.name, len(options) - len(names))
-    options += [(item, *quota(None)) for item in optional]
-    names += repeat(None, len(optional))
-    cover = Cover(len(cells), tuple(bounds.values()), options)
-    return Encoding(puzzle, cells, cover, names, quota_items)
-
-
-def _bounds(
-    stock: list[Supply], area: int, optional: int, max_open: int | None
-) -> dict[str | None, Bounds]:
+def _quota_bounds(remainder: Remainder) -> dict[str | None, Bounds]:
     """The counts that limit a solution. Any other would only keep equal states apart."""
+    area, supplies = len(remainder.cells), remainder.supplies
     bounds: dict[str | None, Bounds] = {}
-    for supply in stock:
+    for supply in supplies:
         fitting = area // supply.size
         most = min(supply.most, fitting)
         if supply.least or most < fitting:
             least = min(supply.least, fitting + 1)
             bounds[supply.piece.name] = least, max(least, most)
-    most_open = optional if max_open is None else min(max_open, optional)
-    if len(bounds) == len(stock):
+    most_open = remainder.most_open(remainder.cells)
+    if len(bounds) == len(supplies):
         # Counting open cells is then free, and stops a search that has left too many.
-        spare = area - sum(supply.least * supply.size for supply in stock)
+        spare = area - sum(supply.least * supply.size for supply in supplies)
         most_open = max(0, min(most_open, spare))
-    if most_open < optional:
+    if most_open < len(remainder.puzzle.board.optional.intersection(remainder.cells)):
         bounds[None] = 0, most_open
     return bounds

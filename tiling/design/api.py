@@ -19,10 +19,10 @@ from tiling.design.crew import Schedule, cluster_reports, local_reports
 from tiling.design.ledger import STEPS_PER_WORK, Ledger
 from tiling.design.request import BOARDS, SOLUTIONS, Brief, Goal, board_brief, choice_brief
 from tiling.design.results import DesignProgress, Designs
+from tiling.engines.engine import checked_settings
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
-from tiling.search.task import available_engine
 
 DEFAULT_SECONDS = 10
 GRACE = 10  # seconds past the time limit for the last proofs, or to count the nearest miss
@@ -127,7 +127,11 @@ class _Search:
             raise PuzzleError(f"seconds is a number above 0, not {self.seconds!r}")
         each = PROCESS_BYTES + PLACEMENT_BYTES * self.brief.placements
         self._processes = max(min(thread_count(self.threads), parse_size(self.memory) // each), 1)
-        counting = {"engine": available_engine(self.engine), "threads": 1, "memory": self.memory}
+        counting = {
+            "engine": checked_settings(self.engine).engine,
+            "threads": 1,
+            "memory": self.memory,
+        }
         self._ledger = Ledger(self.brief, _run_work(self.brief), counting)
         self._started, self._steps = time.monotonic(), 0
 

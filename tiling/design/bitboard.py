@@ -102,13 +102,13 @@ class Arena:
     @cached_property
     def options(self) -> list[Option]:
         """Every placement, in the order of their cells."""
-        encoding = encode(self.puzzle)
+        problem = encode(self.puzzle)
         names = [*(piece.name for piece in self.puzzle.pieces), None]
         numbers = {name: number for number, name in enumerate(names)}
-        bits = [self.index[cell] for cell in encoding.cells]
+        bits = [self.index[cell] for cell in problem.cells]
         return sorted(
             Option(tuple(sorted(bits[item] for item in items if item < len(bits))), numbers[name])
-            for items, name in zip(encoding.cover.options, encoding.names, strict=True)
+            for items, name in zip(problem.cover.options, problem.names, strict=True)
         )
 
     @cached_property

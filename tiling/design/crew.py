@@ -62,7 +62,7 @@ def local_reports(
 
 def cluster_reports(brief: Brief, schedule: Schedule, client: Any) -> Generator[Report, None, None]:
     """Runs come back every second or so, so that little is lost when the search is stopped."""
-    from tiling.search.cluster import run_all
+    from tiling.search.cluster import Cluster
 
     runs: list[Run] = []
     while True:
@@ -70,18 +70,20 @@ def cluster_reports(brief: Brief, schedule: Schedule, client: Any) -> Generator[
         runs += [Run(brief, *run) for run in islice(schedule, max(places - len(runs), 0))]
         if not runs:
             return
-        tasks, runs = [(pickle.dumps(run),) for run in runs], []
-        for result in run_all(client, _carry_on, tasks):
-            if result is None:
-                yield Report([], [], 0)
-                continue
-            run, report = result
-            if not run.finished:
-                runs.append(run)
-            yield report
+        with Cluster[bytes, tuple[Run, Report]](client) as workers:
+            while runs:
+                workers.submit(_carry_on, pickle.dumps(runs.pop()))
+            while workers.under_way():
+                if (result := workers.next_result()) is None:
+                    yield Report([], [], 0)
+                    continue
+                run, report = result[1]
+                if not run.finished:
+                    runs.append(run)
+                yield report
 
 
-def _carry_on(pickled: bytes) -> tuple[Run, Report]:
+def _carry_on(pickled: bytes, _: object) -> tuple[Run, Report]:
     """From a copy, so that a task that Dask repeats starts from the same place."""
     run: Run = pickle.loads(pickled)
     return run, _advance(run, CLUSTER_STEPS)

@@ -1,3 +1,5 @@
+STATES_PER_BUCKET: int
+
 def cover(
     cells: int,
     quotas: tuple[tuple[int, int], ...],
@@ -27,7 +29,7 @@ def sweep_layout(search: object, /) -> tuple[bytes, list[int]]:
 
 def sweep_add(search: object, level: int, records: bytes, /) -> None: ...
 def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, int, int]:
-    """Finished, overflowed, crowded, bytes held, the lowest level with states, and the nodes."""
+    """Finished, overflowed, out of room, bytes held, the lowest level with states, nodes."""
 
 def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
 def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int, int]:

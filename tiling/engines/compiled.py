@@ -1,27 +1,33 @@
-"""The compiled core, which an install without a C compiler lacks."""
+"""The compiled module of the engines, and what it keeps for each cover."""
 
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from tiling.cover.cover import Cover
+from tiling.common import native
+from tiling.cover.cover import Cover, Weights
+from tiling.cover.problem import Problem
 
-ADVICE = "for full speed, install a C compiler (gcc or clang) and then reinstall this package"
-
-try:
-    from tiling.engines import _native as native
-except ImportError:
-    AVAILABLE = False
-    native = None  # type: ignore[assignment]
+if TYPE_CHECKING:
+    from tiling.engines import _native as core
 else:
-    AVAILABLE = True
+    core = native.load("tiling.engines")
 
-__all__ = ["ADVICE", "AVAILABLE", "native", "native_cover"]
+__all__ = ["core", "native_cover", "pruned_weights"]
 
-_copies: WeakKeyDictionary[Cover, object] = WeakKeyDictionary()
+_covers: WeakKeyDictionary[Cover, object] = WeakKeyDictionary()
+_weights: WeakKeyDictionary[Problem, Weights] = WeakKeyDictionary()
 
 
 def native_cover(cover: Cover) -> object:
     """The core's copy of a cover, which all its searches share."""
-    if cover not in _copies:
+    if cover not in _covers:
         quotas, options = tuple(cover.quotas), tuple(cover.options)
-        _copies[cover] = native.cover(cover.cells, quotas, options, cover.longest_solution)
-    return _copies[cover]
+        _covers[cover] = core.cover(cover.cells, quotas, options, cover.longest_solution)
+    return _covers[cover]
+
+
+def pruned_weights(problem: Problem) -> Weights:
+    """The problem's weights, with a ban on each option that would leave a cell uncoverable."""
+    if problem not in _weights:
+        _weights[problem] = core.pruned(native_cover(problem.cover), problem.weights)
+    return _weights[problem]

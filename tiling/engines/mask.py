@@ -1,28 +1,34 @@
-"""The mask engine: fill the first empty cell in every way, then do the same to the results.
+"""The mask engine: backtracking on numpy bit masks, which always fills the first empty cell.
 
 A state is a bit mask of the cells covered, with the room left in each quota. One call of `_expand`
 takes an array of states past one cell. The recursion is kept on a list, since a board may have more
 cells than Python has stack frames. No shortcut is taken: the other engines are tested against this.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log2
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tiling.common.settings import DEFAULT_MEMORY
+from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
-from tiling.engines.engine import Position, Rows, SteppableSearch
+from tiling.cover.problem import Problem
+from tiling.engines.engine import Branching, Engine, Plan, Planning, Rows, SteppableSearch
 
 Array = NDArray[Any]
 LARGEST_CHUNK = 8192
 SLICE_STATES = 300_000
 CALL_COST = 500  # in states: what a call of numpy costs before it does any work
 PROBED_CELLS = 1000  # in all the orders that are probed
+NANOSECONDS_PER_STATE = 40
+FIRST_BEAM = 256  # states a level, in the first round of probes
+CHEAP_STATES = 5000  # for each cell: a search of so few costs less than more probes would
+SAMPLE_BEAM, SAMPLED_CELLS = 2000, 600  # together about half a second
 
 
 class Choices(NamedTuple):
@@ -203,9 +209,9 @@ class MaskSearch(SteppableSearch):
             share *= (frame.end - frame.start) / size
         self.fraction = 1.0 if self.finished else done
 
-    def position(self) -> Position:
+    def branching(self) -> Branching:
         if len(self._stack) < 2:
-            return Position([], None, 0)
+            return Branching([], None, 0)
         *below, top = self._stack
         # In a batch of finished states, the one just visited.
         frames = self._stack if top.level == self._cover.cells and top.end else below
@@ -215,7 +221,7 @@ class MaskSearch(SteppableSearch):
             state = frame.parents[state]
         path = [option for option in reversed(path) if option >= 0]
         ways = int(np.count_nonzero(top.parents == below[-1].start))
-        return Position(path, self.order[top.level - 1], ways)
+        return Branching(path, self.order[top.level - 1], ways)
 
     def probe(self, beam: int, seed: int) -> tuple[float, float]:
         """Estimates of the states and of the solutions, as logarithms to base 2.
@@ -243,18 +249,42 @@ def _has_bit(bits: Array, bit: int, states: Array) -> Array:
     return flags
 
 
-def quickest_order(cover: Cover, weights: Weights, orders: Sequence[Order]) -> tuple[Order, float]:
-    """The order that probes find cheapest, and the logarithm of its states."""
-    affordable = narrowest(cover, orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
-    searches = (MaskSearch(cover, weights, order) for order in affordable)
-    beam = 256
-    while True:
-        costs = {}
-        for search in searches:
-            costs[search] = search.probe(beam, beam)[0]
-            if costs[search] < log2(5000 * (cover.cells + 1)):  # more probes would cost more
-                return search.order, costs[search]
-        best = sorted(costs, key=costs.__getitem__)[: (len(costs) + 2) // 3]
-        if len(best) == 1:
-            return best[0].order, costs[best[0]]
-        searches, beam = (search for search in best), 4 * beam
+class MaskEngine(Engine):
+    """The engine that needs no compiler."""
+
+    name = "mask"
+
+    def plan(self, problem: Problem, planning: Planning) -> Plan:
+        """Successive halving over the scan orders: a third go on, with four times the beam."""
+        cover, weights = problem.cover, problem.weights
+        orders = narrowest(cover, problem.orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
+        beam = FIRST_BEAM
+        while True:
+            plans = []
+            for order in orders:
+                planning.monitor.tick()
+                log_states = MaskSearch(cover, weights, order).probe(beam, beam)[0]
+                log_cost = log_states + log2(NANOSECONDS_PER_STATE)
+                plans.append(Plan(self, cover, weights, order, log_cost))
+                if log_states < log2(CHEAP_STATES * (cover.cells + 1)):
+                    return plans[-1]
+            best = sorted(plans, key=lambda plan: plan.log_cost)[: (len(plans) + 2) // 3]
+            if len(best) == 1:
+                return best[0]
+            orders, beam = [plan.order for plan in best], 4 * beam
+
+    def probe(self, plan: Plan) -> float:
+        log_states, _ = MaskSearch(plan.cover, plan.weights, plan.order).probe(64, 0)
+        return log_states + log2(NANOSECONDS_PER_STATE)
+
+    def start(self, plan: Plan, settings: Settings, listing: bool) -> MaskSearch:
+        cover, weights, order = plan.cover, plan.weights, plan.order
+        return MaskSearch(cover, weights, order, listing=listing, memory=settings.memory)
+
+    def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
+        search = MaskSearch(plan.cover, plan.weights, plan.order)
+        for _ in range(max(4, SAMPLED_CELLS // (plan.cover.cells + 1))):
+            yield search.probe(SAMPLE_BEAM, generator.getrandbits(32))[1]
+
+
+ENGINE = MaskEngine()

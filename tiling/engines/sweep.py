@@ -1,52 +1,71 @@
-"""The sweep engine: states in batches, with equal ones merged. native/sweep.h explains it."""
+"""The sweep engine: frontier dynamic programming, on batches of states.
+
+It fills the cells in a scan order, and merges the states that have the same cells covered and the
+same pieces left. native/sweep.h explains the inner loop. The scan order is worth a factor of five
+or more, so it is chosen by probes: beam searches that keep a random sample of each level.
+"""
 
 import os
 import struct
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.common.settings import DEFAULT_MEMORY
+from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Order, Weights
-from tiling.engines.compiled import native, native_cover
-from tiling.engines.engine import Rows, Search, log_sum
+from tiling.cover.orders import narrowest
+from tiling.cover.problem import Problem
+from tiling.engines.compiled import core, native_cover, pruned_weights
+from tiling.engines.engine import (
+    Engine,
+    Forecast,
+    Plan,
+    Planning,
+    Rows,
+    SavedTable,
+    Search,
+    log_ns,
+    log_sum,
+    unlog,
+)
+
+if TYPE_CHECKING:
+    from random import Random
 
 COUNT, LIST, DRAW = range(3)
 ESTIMATES = 2  # the words before the trail in a DRAW value
 SLICE_NODES = 4_000_000
-STATES_PER_BUCKET = 2**15  # what merges within the cache
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
+OUT_OF_ROOM = (
+    "the count has filled its memory; it goes on, but a larger --memory may be far quicker"
+)
+
+# Planning. A beam is the number of states that a probe keeps of each level.
+FIRST_BEAM, LARGEST_BEAM, ROUGH_BEAM = 16, 1024, 256
+# Of the best plan's cost: what the first round of probes may take, and what all rounds may.
+FIRST_ROUND_SHARE, PLANNING_SHARE = 0.7, 0.3
+PROBE_GROWTH = 2.5  # a probe with four times the beam costs about this much more
+PROBE_ERROR = 3  # bits, at a beam of 1; it falls with the beam's fourth root
+LONG_SEARCH = log_ns(seconds=0.25)  # worth threads for its probes, and a close look at its merging
+WORTH_CHOOSING_A_PIVOT = log_ns(seconds=2**-3.5)
+LARGE_BOARD = 80  # cells, above which only the narrow scan orders are probed
+PROBES_IN_AN_ESTIMATE = 40  # at most: a dozen wide samples beat many narrow ones
+_ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
 
 def instruction_set() -> str:
     """The best that this processor has, unless TILING_ISA names another."""
-    available = native.kernels()
+    available = core.kernels()
     wanted = os.environ.get("TILING_ISA", "").strip().lower() or available[0]
     if wanted not in available:
         raise PuzzleError(f"TILING_ISA is {wanted}, but this machine runs {', '.join(available)}")
     return wanted
 
 
-class Forecast(NamedTuple):
-    """What a probe expects of a full sweep. Logarithms are to base 2, of nanoseconds for costs."""
-
-    log_costs: "memoryview[float]"  # of the work up to each level
-    log_unmerged_cost: float  # of a sweep that lists
-    log_most_states: float  # in any level
-    log_most_paths: float
-    log_solutions: float
-    probe_cost: float  # of the probe itself
-    exact: bool  # the probe kept every state
-    died_early: bool  # its sample was too small to get far, so it says little
-
-    @property
-    def log_cost(self) -> float:
-        return float(self.log_costs[-1])
-
-
-class _Settings(NamedTuple):
+class _CoreSettings(NamedTuple):
     """As in sweep.h."""
 
     mode: int
@@ -62,40 +81,43 @@ class _Settings(NamedTuple):
 
 
 class _Sweep(Search):
-    """What counting, listing and drawing share."""
+    """What counting, listing and sampling share."""
 
     level = 0  # the lowest that still holds states
     size = 0  # of its states, in bytes
-    crowded = False  # it has gone depth first for want of memory
+    out_of_room = False  # it has gone depth first for want of memory
 
-    def __init__(self, cover: Cover, weights: Weights, order: Order, settings: _Settings) -> None:
+    def __init__(
+        self, cover: Cover, weights: Weights, order: Order, settings: _CoreSettings
+    ) -> None:
         self.cover, self.weights, self.order = cover, weights, tuple(order)
         self._open(settings)
 
-    def _open(self, settings: _Settings) -> None:
+    def _open(self, settings: _CoreSettings) -> None:
         self._settings, self._handle = settings, None  # the old tables go before the new come
-        self._handle = native.sweep(
+        self._handle = core.sweep(
             native_cover(self.cover), self.weights, self.order, instruction_set(), settings
         )
-        self._root_key, self._field_shifts = native.sweep_layout(self._handle)
+        self._root_key, self._field_shifts = core.sweep_layout(self._handle)
         self._record_size = len(self._root_key) + 8 * settings.value_words
 
     def _add_root(self, value: int) -> None:
         record = self._root_key + value.to_bytes(8 * self._settings.value_words, "little")
-        native.sweep_add(self._handle, 0, record)
+        core.sweep_add(self._handle, 0, record)
 
     def _run(self) -> tuple[bytes, bool]:
         """One slice. Returns the records that reached the end, and whether a count overflowed."""
         nodes = SLICE_NODES * self._settings.threads * 16 // self._record_size
-        finished, overflowed, crowded, *place = native.sweep_advance(self._handle, nodes)
-        (self.size, self.level, self.nodes), self.crowded = place, bool(crowded)
+        finished, overflowed, out_of_room, *place = core.sweep_advance(self._handle, nodes)
+        self.size, self.level, self.nodes = place
+        self.out_of_room = bool(out_of_room)
         self.finished = bool(finished and not overflowed)
-        return native.sweep_records(self._handle, self.cover.cells, True), bool(overflowed)
+        return core.sweep_records(self._handle, self.cover.cells, True), bool(overflowed)
 
     def _rows(self, records: bytes, skipped_words: int) -> Rows:
         trail = len(self._root_key) + 8 * skipped_words
         digits = self._settings.digit_bits, self.cover.longest_solution
-        return native.trails(records, self._record_size, trail, *digits)
+        return core.trails(records, self._record_size, trail, *digits)
 
 
 def _trail_form(cover: Cover) -> tuple[int, int]:
@@ -105,12 +127,12 @@ def _trail_form(cover: Cover) -> tuple[int, int]:
 
 
 def _bucket_bits(forecast: Forecast, threads: int) -> int:
-    for_cache = max(0, forecast.log_most_states) - STATES_PER_BUCKET.bit_length() + 1
+    for_cache = max(0, forecast.log_most_states) - core.STATES_PER_BUCKET.bit_length() + 1
     return int(min(10, max(0, for_cache, (threads > 1) * (threads.bit_length() + 3))))
 
 
 class SweepCount(_Sweep):
-    """Counts. With `by_quotas`, `tally` has the count for each way that the quotas end up."""
+    """A sweep that counts. With `by_quotas`, `tally` has a count for each use of the quotas."""
 
     def __init__(
         self,
@@ -125,9 +147,9 @@ class SweepCount(_Sweep):
     ) -> None:
         self._forecast = forecast
         log_count = max(0, forecast.log_most_paths, forecast.log_solutions)
-        settings = _Settings(
+        settings = _CoreSettings(
             COUNT,
-            int(log_count * 1.06 + 6) // 64 + 1,
+            int(log_count * 1.06 + 6) // 64 + 1,  # with room for the forecast's error
             threads=threads,
             bucket_bits=_bucket_bits(forecast, threads),
             keep_quotas=by_quotas,
@@ -140,7 +162,7 @@ class SweepCount(_Sweep):
     def advance(self) -> Rows:
         records, overflowed = self._run()
         if overflowed:  # rare: the forecast sizes the counts
-            self.restore(2 * self.count_words, 0, [])
+            self.restore(SavedTable(self.order, 2 * self._settings.value_words, 0, list))
             self._add_root(1)
             return b""
         key_size = len(self._root_key)
@@ -148,6 +170,8 @@ class SweepCount(_Sweep):
             count = int.from_bytes(records[start + key_size : start + self._record_size], "little")
             self._tally[records[start : start + key_size]] += count
             self.solutions += count
+        if self.out_of_room and self._forecast.needs_merging and not self.finished:
+            self.warning = OUT_OF_ROOM
         costs = self._forecast.log_costs
         if self.finished or (self.level and costs[-1] > -inf):
             self.fraction = 1.0 if self.finished else 2 ** (costs[self.level - 1] - costs[-1])
@@ -168,28 +192,25 @@ class SweepCount(_Sweep):
             rooms = int.from_bytes(key, "little")
             yield [most - (rooms >> shift & mask) for shift, most, mask in fields], count
 
-    @property
-    def count_words(self) -> int:
-        """The width of the counts in `table`."""
-        return self._settings.value_words
+    def saved_table(self) -> SavedTable:
+        words = self._settings.value_words
+        return SavedTable(self.order, words, self.solutions, self._levels, self.size)
 
-    def table(self) -> Iterator[tuple[int, bytes]]:
-        """Each level that holds states, with its records."""
+    def _levels(self) -> Iterator[tuple[int, bytes]]:
         for level in range(self.level, self.cover.cells + 1):
-            if records := native.sweep_records(self._handle, level, False):
+            if records := core.sweep_records(self._handle, level, False):
                 yield level, records
 
-    def restore(self, count_words: int, solutions: int, table: Iterable[tuple[int, bytes]]) -> None:
-        """Go on from where another sweep of the same cover, weights and order stood."""
-        self._open(self._settings._replace(value_words=count_words))
-        self.solutions, self.level = solutions, 0
+    def restore(self, table: SavedTable) -> None:
+        self._open(self._settings._replace(value_words=table.count_words))
+        self.solutions, self.level = table.solutions, 0
         self._tally.clear()
-        for level, records in table:
-            native.sweep_add(self._handle, level, records)
+        for level, records in table.levels():
+            core.sweep_add(self._handle, level, records)
 
 
 class SweepList(_Sweep):
-    """Lists. Nothing merges, and a small ceiling makes it go depth first, so solutions stream."""
+    """A sweep that lists. Nothing merges, and it goes depth first so that solutions stream."""
 
     def __init__(
         self,
@@ -201,7 +222,7 @@ class SweepList(_Sweep):
         memory: int = DEFAULT_MEMORY,
     ) -> None:
         self._log_solutions = forecast.log_solutions
-        settings = _Settings(LIST, *_trail_form(cover), memory=min(memory, LISTING_MEMORY))
+        settings = _CoreSettings(LIST, *_trail_form(cover), memory=min(memory, LISTING_MEMORY))
         super().__init__(cover, weights, order, settings)
         self._add_root(0)
 
@@ -213,8 +234,8 @@ class SweepList(_Sweep):
         return self._rows(records, 0)
 
 
-class SweepDraw(_Sweep):
-    """Draws one solution, `drawn`, with a chance in step with its weight.
+class SweepSample(_Sweep):
+    """A sweep that picks one solution at random, `drawn`, with a chance in step with its weight.
 
     With a `beam` each level is thinned to a sample, which is quick and makes the draw uneven.
     """
@@ -235,9 +256,10 @@ class SweepDraw(_Sweep):
         memory: int = DEFAULT_MEMORY,
     ) -> None:
         trail_words, digit_bits = _trail_form(cover) if trail else (0, 0)
+        # Seeds that are close together must give streams that are not.
         mixed = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64
         self._seed = mixed ^ mixed >> 29
-        settings = _Settings(
+        settings = _CoreSettings(
             DRAW,
             ESTIMATES + trail_words,
             digit_bits,
@@ -262,7 +284,7 @@ class SweepDraw(_Sweep):
 
     def forecast(self) -> Forecast:
         """Once a run with a beam has finished."""
-        costs, *totals, last_level, thinned = native.sweep_forecast(self._handle)
+        costs, *totals, last_level, thinned = core.sweep_forecast(self._handle)
         unmerged, states, paths, spent = totals
         levels = memoryview(costs).cast("d")
         died = bool(thinned) and 2 * last_level < self.cover.cells
@@ -278,9 +300,121 @@ def probe(
 
     With a seed the sample aims at the number of solutions, and without one at the work.
     """
-    search = SweepDraw(
+    search = SweepSample(
         cover, weights, order, seed=seed or 0, beam=beam, trail=False, by_states=seed is None
     )
     while not search.finished:
         search.advance()
     return search.forecast()
+
+
+class SweepEngine(Engine):
+    """The engine for counting and listing."""
+
+    name = "sweep"
+    cost_error = (6, 3)  # a probe sees few of the merges
+
+    def plan(self, problem: Problem, planning: Planning) -> Plan:
+        """The best scan order for the likeliest pivot; then the best pivot for that order."""
+        cover, weights, group = problem.cover, pruned_weights(problem), problem.group
+        orders = group.distinct_orders(problem.orders) if group else problem.orders
+        if cover.cells > LARGE_BOARD:
+            orders = narrowest(cover, orders)
+
+        def best_of(choices: Iterable[tuple[Order, int | None]]) -> Plan:
+            plans = (
+                Plan(self, cover, weights, order).breaking_symmetry(problem, pivot)
+                for order, pivot in choices
+            )
+            return _best_by_successive_halving(plans, planning)
+
+        first = best_of((order, None) for order in orders)
+        pivots = group.pivots(first.order) if group else []
+        if len(pivots) < 2 or first.log_cost <= WORTH_CHOOSING_A_PIVOT:
+            return first
+        best = best_of((first.order, pivot) for pivot in pivots)
+        if best.pivot == first.pivot:
+            return best
+        return min(best, best_of((order, best.pivot) for order in orders), key=_cost)
+
+    def probe(self, plan: Plan) -> float:
+        return probe(plan.cover, plan.weights.translate(_ONES), plan.order, ROUGH_BEAM).log_cost
+
+    def start(self, plan: Plan, settings: Settings, listing: bool) -> Search:
+        cover, weights, order, forecast = plan.cover, plan.weights, plan.order, plan.forecast
+        assert forecast
+        if listing:
+            return SweepList(cover, weights, order, forecast, memory=settings.memory)
+        return SweepCount(
+            cover, weights, order, forecast, threads=settings.threads, memory=settings.memory
+        )
+
+    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+        beam, spent = 64, 0.0
+        samples: list[float] = []
+        while len(samples) < 4 or spent < budget:
+            forecast = probe(plan.cover, plan.weights, plan.order, beam, generator.getrandbits(64))
+            spent += forecast.probe_cost
+            if forecast.probe_cost < budget / PROBES_IN_AN_ESTIMATE and not forecast.exact:
+                beam, samples = 2 * beam, []
+            else:
+                samples.append(forecast.log_solutions)
+        yield from samples
+
+
+ENGINE = SweepEngine()
+
+
+def _best_by_successive_halving(plans: Iterable[Plan], planning: Planning) -> Plan:
+    """The cheapest plan, with its forecast.
+
+    Every plan is probed roughly, then the better half more closely, and so on while a better plan
+    could save more than the probes cost. Threads change no result.
+    """
+
+    def allowance(best: Plan, share: float) -> float:
+        return min(planning.budget, share * unlog(best.log_cost))
+
+    spent, beam = 0.0, FIRST_BEAM
+    ranked: list[Plan] = []
+    for plan in plans:
+        planning.monitor.tick()
+        probed, cost = _probed(plan, beam)
+        ranked, spent = sorted([*ranked, probed], key=_cost), spent + cost
+        if spent > allowance(ranked[0], FIRST_ROUND_SHARE):
+            break
+    while beam < LARGEST_BEAM:
+        best, margin, beam = ranked[0], PROBE_ERROR / beam**0.25, 4 * beam
+        assert best.forecast
+        left = max(0, allowance(best, PLANNING_SHARE) - spent)
+        affordable = int(left / (PROBE_GROWTH * best.forecast.probe_cost + 1))
+        rivals = [plan for plan in ranked if plan.log_cost < best.log_cost + margin]
+        rivals = rivals[: min(len(ranked) // 2 + 1, affordable)]
+        if best.forecast.exact or len(rivals) < (1 if best.log_cost > LONG_SEARCH else 2):
+            break
+        planning.monitor.tick()
+        if planning.settings.threads == 1 or best.log_cost < LONG_SEARCH:
+            results = [_probed(plan, beam) for plan in rivals]
+        else:
+            from concurrent.futures import ThreadPoolExecutor  # start-up: it imports logging
+
+            with ThreadPoolExecutor(planning.settings.threads) as pool:
+                results = list(pool.map(partial(_probed, beam=beam), rivals))
+        ranked = sorted((probed for probed, _ in results), key=_cost)
+        spent += sum(cost for _, cost in results)
+    return ranked[0]
+
+
+def _cost(plan: Plan) -> float:
+    return plan.log_cost
+
+
+def _probed(plan: Plan, beam: int) -> tuple[Plan, float]:
+    """The plan with its forecast, and what the probing cost."""
+    cost = 0.0
+    while True:
+        forecast = probe(plan.cover, plan.weights.translate(_ONES), plan.order, beam)
+        cost += forecast.probe_cost
+        if not forecast.died_early or beam > LARGEST_BEAM:
+            return plan._replace(log_cost=forecast.log_cost, forecast=forecast), cost
+        beam *= 4

@@ -13,13 +13,13 @@ from math import ceil
 
 import numpy as np
 
-from tiling.common.errors import PuzzleError, check_kind
-from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.errors import PuzzleError, check_kind, check_limit
+from tiling.common.monitor import Monitor, Progress, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.common.writing import atomic_write, check_writable
-from tiling.cover.infeasible import encode_or_explain
-from tiling.cover.problem import Encoding
+from tiling.cover.problem import BoardProblem, encode
+from tiling.engines.engine import checked_settings
 from tiling.export.pictures import format_of
 from tiling.export.poster_layout import GROUND, LETTERING, Gallery, Page, Rows, plan_page
 from tiling.model.puzzle import Placement, Puzzle
@@ -27,7 +27,7 @@ from tiling.render import svg
 from tiling.render.figure import Area, Figure, Shape, Text
 from tiling.render.painting import painter_for, scene_figure
 from tiling.render.scene import Region, Scene, SceneBuilder
-from tiling.search.listing import option_rows
+from tiling.search.listing import solution_matrices
 
 MOST_SVG_PIECES = 600_000  # past this a browser struggles
 LARGEST_CELL = 100
@@ -69,24 +69,21 @@ def poster(
     if not is_svg:
         import_module("tiling.render.raster")  # without Pillow, say so before the search
     check_writable(path)
-    if isinstance(encoding := encode_or_explain(puzzle), str):
-        return Poster(0, reason=encoding)
+    if (problem := encode(puzzle)).reason:
+        return Poster(0, reason=problem.reason)
 
     def report(fraction: float | None, found: int) -> None:
         if progress:
             progress(Progress(fraction, found))
 
-    batches = option_rows(
-        encoding,
-        limit=limit,
-        engine=engine,
-        memory=memory,
-        progress=lambda p: report(p.fraction and p.fraction * _SEARCH_SHARE, p.found),
-    )
-    rows = _gathered(batches, encoding, is_svg, budget)
+    settings = checked_settings(engine, memory=memory, listing=True)
+    check_limit(limit)
+    searching = Monitor(lambda p: report(p.fraction and p.fraction * _SEARCH_SHARE, p.found))
+    batches = solution_matrices(problem, settings, searching, limit)
+    rows = _gathered(batches, problem, is_svg, budget)
     if not len(rows):
         return Poster(0)
-    gallery = gallery_of(encoding, rows, complete=len(rows) != limit)
+    gallery = gallery_of(problem, rows, complete=len(rows) != limit)
     with atomic_write(path) as stream:
         if is_svg:
             size = cell or (32 if len(rows) <= 200 else 16)
@@ -116,13 +113,13 @@ def parse_aspect(aspect: float | str) -> float:
     return ratio
 
 
-def _gathered(batches: Iterator[Rows], encoding: Encoding, is_svg: bool, budget: int) -> Rows:
+def _gathered(batches: Iterator[Rows], problem: BoardProblem, is_svg: bool, budget: int) -> Rows:
     """All the rows, unless they are more than a poster can hold."""
-    width = encoding.cover.longest_solution
+    width = problem.cover.longest_solution
     if is_svg:
         most, advice = MOST_SVG_PIECES // width, "write a .png"
     else:  # the rows are copied while they are sorted; a cell takes a pixel, and some gap
-        most = budget // (16 * width + 6 * len(encoding.puzzle.board.cells) + 48)
+        most = budget // (16 * width + 6 * len(problem.puzzle.board.cells) + 48)
         advice = "raise --memory"
     gathered, count = [np.empty((0, width), np.int32)], 0
     for batch in batches:
@@ -134,20 +131,20 @@ def _gathered(batches: Iterator[Rows], encoding: Encoding, is_svg: bool, budget:
     return np.concatenate(gathered)
 
 
-def gallery_of(encoding: Encoding, rows: Rows, complete: bool = True) -> Gallery:
+def gallery_of(problem: BoardProblem, rows: Rows, complete: bool = True) -> Gallery:
     """The solutions in these rows of options, sorted."""
-    puzzle, stage = encoding.puzzle, SceneBuilder(encoding.puzzle)
-    occurs = np.zeros(len(encoding.cover.options) + 1, bool)  # the last is for the padding
+    puzzle, stage = problem.puzzle, SceneBuilder(problem.puzzle)
+    occurs = np.zeros(len(problem.cover.options) + 1, bool)  # the last is for the padding
     occurs[rows] = True
-    options = [o for o in np.flatnonzero(occurs[:-1]).tolist() if encoding.names[o] is not None]
-    options.sort(key=lambda option: (min(encoding.cover.options[option]), option))
+    options = [o for o in np.flatnonzero(occurs[:-1]).tolist() if problem.names[o] is not None]
+    options.sort(key=lambda option: (min(problem.cover.options[option]), option))
     ranks = np.full(len(occurs), len(options), np.int32)
     ranks[options] = range(len(options))
     rows = ranks[rows]
     rows.sort(axis=1)
     rows = rows[np.lexsort(rows.T[::-1])]
     rows[rows == len(options)] = -1
-    regions = list(_regions(stage, filter(None, map(encoding.placement, options))))
+    regions = list(_regions(stage, filter(None, map(problem.placement, options))))
     count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
     caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
     repeat = bool(stage.copy_colors) or len(set(stage.colors.values())) < len(stage.colors)

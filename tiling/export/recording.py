@@ -10,7 +10,7 @@ from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Progress, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.writing import check_writable
-from tiling.cover.infeasible import why_none
+from tiling.cover.problem import encode
 from tiling.export.commentary import ENGINE_RULES, FOLLOWABLE, commentary, marked_scene
 from tiling.export.gif import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
 from tiling.export.pictures import format_of
@@ -56,7 +56,7 @@ def record(
     check_writable(path)
     started = time.perf_counter()
     pacer = Pacer(SearchTrace(puzzle, engine, parse_size(memory)))
-    studio = _Studio(puzzle, pacer.walk)
+    studio = _Studio(puzzle, pacer.trace)
     figures: list[Figure] = []
     durations = []
     for steps, seconds in _schedule(speed, frames):
@@ -75,8 +75,8 @@ def record(
             progress(Progress(0.5 + (drawn.fraction or 0) / 2, view.solutions))
 
     save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, second_half)
-    reason = why_none(puzzle) if view.finished and not view.solutions else None
-    return Count(view.solutions, view.finished, pacer.walk.engine, 1, searching, reason=reason)
+    reason = encode(puzzle).reason if view.finished and not view.solutions else None
+    return Count(view.solutions, view.finished, pacer.trace.engine, 1, searching, reason=reason)
 
 
 def _schedule(speed: float | None, frames: int) -> Iterator[tuple[float, float]]:

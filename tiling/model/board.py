@@ -1,4 +1,4 @@
-"""The cells to be covered."""
+"""The cells to be covered, and measures of their shape."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -99,9 +99,6 @@ class Board:
     def __str__(self) -> str:
         marks = {cell: "?" if cell in self.optional else "#" for cell in self.cells}
         return notation.picture(marks, self.extent, self.grid)
-
-
-# What makes a board worth making: a short outline and few holes.
 
 
 def perimeter(board: Board) -> int:

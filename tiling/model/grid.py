@@ -42,6 +42,7 @@ class Grid:
     turns: tuple[Matrix, ...]  # generators of the rotation group
     mirror: Matrix  # swaps left and right
     step: Point  # from the cell (0, 0, 0) to one of its neighbours
+    chequered: bool = False  # neighbours differ in the parity of row + column + layer
     period: int = 1  # a shift moves points by multiples of this
     twist_axes: tuple[Point, ...] = ()  # a half turn about one keeps only some shapes on the grid
 
@@ -139,6 +140,7 @@ SQUARE = Grid(
     turns=(_QUARTER_TURN,),
     mirror=_MIRROR,
     step=(0, 1, 0),
+    chequered=True,
 )
 CUBE = Grid(
     "cube",
@@ -148,6 +150,7 @@ CUBE = Grid(
     turns=(_QUARTER_TURN, _QUARTER_ROLL),
     mirror=_MIRROR,
     step=(0, 1, 0),
+    chequered=True,
 )
 # Odd rows lie half a cell to the right.
 HEX = Grid(
@@ -168,6 +171,7 @@ TRIANGLE = Grid(
     turns=(_SIXTH_TURN,),
     mirror=_SLANTED_MIRROR,
     step=(-1, 2, 0),
+    chequered=True,
     period=3,
 )
 # Square layers, each half a cell down and to the right of the one below: face-centred cubic.

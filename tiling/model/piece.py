@@ -1,4 +1,4 @@
-"""A piece, and the ways it can be turned."""
+"""A piece, the ways it can be turned, and the colours that it may be painted."""
 
 import re
 from collections.abc import Mapping
@@ -136,8 +136,6 @@ class Piece:
         marks = dict.fromkeys(notation.in_corner(self.cells, self.grid), "#")
         return notation.picture(marks, notation.extent_of(marks), self.grid)
 
-
-# The colours that a piece may be painted.
 
 RGB = tuple[int, int, int]
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.notebook import Displayed
 from tiling.common.text import excerpt, plural
 from tiling.model.board import Board
 from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
@@ -23,7 +24,7 @@ class Placement(NamedTuple):
 
 
 @dataclass(frozen=True, init=False, eq=False)
-class Puzzle:
+class Puzzle(Displayed):
     """What is to be tiled, and with what. Givens are part of their pieces' counts."""
 
     board: Board
@@ -91,7 +92,7 @@ class Puzzle:
     def copies_left(self) -> dict[str, tuple[int, int]]:
         """The fewest and the most copies still to place, by name. `any` is as many as fit."""
         given = Counter(name for name, _ in self.givens)
-        room = len(self.free_cells())
+        room = len(self.board.cells) - sum(len(cells) for _, cells in self.givens)
         left = {}
         for piece in self.pieces:
             least, most = piece.count
@@ -133,11 +134,6 @@ class Puzzle:
                 times = plural(given, "time")
                 raise PuzzleError(f"piece {name} is given {times}; the puzzle has {most}")
         return tuple(placed)
-
-    def _repr_svg_(self) -> str:
-        from tiling.render.svg import puzzle_svg
-
-        return puzzle_svg(self)
 
 
 def checked_pieces(offered: Iterable[Piece]) -> tuple[Piece, ...]:

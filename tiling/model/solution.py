@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from tiling.common.notebook import Displayed
 from tiling.model import notation
 from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Placement, Puzzle
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, init=False)
-class Solution:
+class Solution(Displayed):
     """Placements, givens included, in the reading order of their first cells."""
 
     puzzle: Puzzle = field(repr=False, hash=False)
@@ -42,7 +43,7 @@ class Solution:
         A cell that is not covered holds 0. Otherwise it holds its piece's place in
         `puzzle.pieces`, from 1, plus the number of pieces for each earlier copy of that piece.
         """
-        import numpy as np
+        import numpy as np  # a heavy library
 
         pieces = self.puzzle.pieces
         next_number = {piece.name: number for number, piece in enumerate(pieces, 1)}
@@ -65,11 +66,6 @@ class Solution:
     def __str__(self) -> str:
         board = self.puzzle.board
         return notation.picture(self.marks(), board.extent, board.grid, spaced=spaced(self.puzzle))
-
-    def _repr_svg_(self) -> str:
-        from tiling.render.svg import solution_svg
-
-        return solution_svg(self)
 
 
 def spaced(puzzle: Puzzle) -> bool:

@@ -12,14 +12,9 @@ from tiling.render.palette import hex_code
 from tiling.render.sheets import sheet
 
 
-def puzzle_svg(puzzle: Puzzle) -> str:
-    """The board, its givens and the pieces."""
-    return figure_svg(sheet(puzzle), puzzle.title)
-
-
-def solution_svg(solution: Solution) -> str:
-    """The pieces on the board."""
-    return figure_svg(sheet(solution), solution.puzzle.title)
+def notebook_svg(thing: Puzzle | Solution) -> str:
+    """The picture that a notebook shows for a puzzle or a solution."""
+    return figure_svg(sheet(thing), (thing if isinstance(thing, Puzzle) else thing.puzzle).title)
 
 
 def figure_svg(figure: Figure, title: str = "") -> str:

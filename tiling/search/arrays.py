@@ -8,15 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tiling.common.errors import PuzzleError
 from tiling.cover.cover import Cover
-from tiling.cover.infeasible import encode_or_explain
 from tiling.cover.orbits import Group
-from tiling.cover.problem import Encoding
-from tiling.engines.engine import Rows
-from tiling.model.puzzle import Puzzle
+from tiling.cover.problem import BoardProblem
+from tiling.engines.engine import Plan, Rows
 from tiling.model.solution import array_type
-from tiling.search.plans import Plan
 
 Array = NDArray[Any]
 BATCH_CELLS = 2**20
@@ -39,53 +35,41 @@ def without(rows: Rows, unwanted: set[frozenset[int]], cover: Cover) -> Rows:
     return matrix[keep].tobytes()
 
 
-def encode_board(puzzle: Puzzle) -> Encoding | str:
-    """As `encode_or_explain`, for a caller that makes arrays."""
-    if not isinstance(puzzle, Puzzle):
-        raise PuzzleError("only a puzzle with a board has solutions as arrays")
-    return encode_or_explain(puzzle)
+def expand_symmetry(found: Iterable[Rows], group: Group, plan: Plan) -> Iterator[Rows]:
+    """The solutions that those of a search with broken symmetry stand for."""
+    assert plan.pivot is not None
+    everything = range(len(plan.cover.options))
+    kept = [option for option in plan.cover.options_with[plan.pivot] if plan.weights[option]]
+    reached: set[int] = set()
+    # For each symmetry: its images, and the kept options that it is the first to take somewhere.
+    symmetries = []
+    for permutation in group.fixing(plan.pivot):
+        images = [*group.images(permutation, everything), -1]
+        first = np.zeros(len(images), bool)
+        first[[option for option in kept if images[option] not in reached]] = True
+        reached.update(images[option] for option in kept)
+        symmetries.append((np.array(images, np.int32), first))
+    for rows in filter(None, found):
+        matrix = as_matrix(rows, plan.cover)
+        for table, first in symmetries:
+            yield table[matrix[first[matrix].any(axis=1)]].tobytes()
 
 
-class Unfolder:
-    """Turns the solutions of a confined search into those that they stand for."""
+class ArrayBuilder:
+    """Builds the arrays of `Solution.to_numpy`, for many solutions at once."""
 
-    def __init__(self, group: Group, plan: Plan) -> None:
-        assert plan.confined is not None
-        self._cover = plan.cover
-        everything = range(len(plan.cover.options))
-        kept = [option for option in plan.cover.options_with[plan.confined] if plan.weights[option]]
-        reached: set[int] = set()
-        # For each motion: its images, and the kept options that it is the first to take somewhere.
-        self._motions = []
-        for motion in group.fixing(plan.confined):
-            images = [*group.images(motion, everything), -1]
-            first = np.zeros(len(images), bool)
-            first[[option for option in kept if images[option] not in reached]] = True
-            reached.update(images[option] for option in kept)
-            self._motions.append((np.array(images, np.int32), first))
-
-    def unfold(self, rows: Rows) -> Iterator[Rows]:
-        """The images of these rows, a motion at a time."""
-        matrix = as_matrix(rows, self._cover)
-        for images, first in self._motions if rows else ():
-            yield images[matrix[first[matrix].any(axis=1)]].tobytes()
-
-
-class Painter:
-    """Does what `Solution.to_numpy` does, to many solutions at once."""
-
-    def __init__(self, encoding: Encoding) -> None:
-        puzzle, board = encoding.puzzle, encoding.puzzle.board
+    def __init__(self, problem: BoardProblem) -> None:
+        puzzle, board = problem.puzzle, problem.puzzle.board
         self._shape = board.extent if board.grid.solid else board.extent[:2]
         self._type, self._kinds = array_type(puzzle), len(puzzle.pieces)
         self._has_copies = any(piece.count.most != 1 for piece in puzzle.pieces)
         number = {piece.name: n for n, piece in enumerate(puzzle.pieces, 1)}
         rank = {cell: n for n, cell in enumerate(board.cells)}
-        options = [*map(encoding.placement, range(len(encoding.cover.options)))]
+        options = [*map(problem.placement, range(len(problem.cover.options)))]
         self._givens = np.arange(len(puzzle.givens), dtype=np.int32) + len(options)
         placements = [*options, *puzzle.givens, None]  # the last is for the padding, -1
 
-        # What is not a cell is painted on one spare place, past the end.
+        # What is not a cell is written to one spare place, past the end.
         self._area = prod(board.extent)
         largest = max(len(piece.cells) for piece in puzzle.pieces)
         self._places = np.full((len(placements), largest), self._area, np.intp)
@@ -98,7 +82,7 @@ class Painter:
                 self._places[option, : len(cells)] = places
                 self._numbers[option], self._starts[option] = number[name], rank[cells[0]]
 
-    def paint(self, matrix: Array) -> Iterator[Array]:
+    def arrays(self, matrix: Array) -> Iterator[Array]:
         """Arrays [solution, row, column] or [solution, row, column, layer], of a bounded size."""
         size = max(1, BATCH_CELLS // max(self._area, matrix.shape[1] * self._places.shape[1]))
         for start in range(0, len(matrix), size):

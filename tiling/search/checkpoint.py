@@ -1,4 +1,4 @@
-"""A count's ledger in a file, replaced whole every few seconds.
+"""A count's state in a file, replaced whole every few seconds.
 
 Format 1 is the line `tiling checkpoint 1`, a line of JSON, the levels of a sweep's table if one was
 under way, and the SHA-256 of all that. A level is its number (4 bytes), its length (8 bytes), both
@@ -23,11 +23,12 @@ from typing import Any, BinaryIO, Self
 
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write, remove_drafts
-from tiling.cover.cover import Cover
+from tiling.cover.cover import Cover, Order
+from tiling.engines.engine import SavedTable
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.parts import Part
-from tiling.search.terms import Ledger, Table, Term
+from tiling.search.terms import CountState, Term
 
 FORMAT = 1
 INTERVAL = 1.0  # seconds
@@ -129,24 +130,29 @@ class Checkpoint:
             raise self._refusal("is the checkpoint of another puzzle")
         return header
 
-    def load(self) -> Ledger | None:
+    @property
+    def is_begun(self) -> bool:
+        """Whether the file holds a count."""
+        return self._header is not None
+
+    def load(self) -> CountState | None:
         """What the file holds; None if the count has not begun."""
         if not (header := self._header):
             return None
         terms = [self._read_term(entry) for entry in header["terms"]]
-        return Ledger(terms, header["has_symmetries"], header["engine"])
+        return CountState(terms, header["has_symmetries"], header["engine"])
 
     def _read_term(self, entry: dict[str, Any]) -> Term:
         cells, quotas, options = json.loads(_unpack(entry["cover"]))
         cover = Cover(cells, tuple(map(tuple, quotas)), list(map(tuple, options)))
         parts = [Part(_unpack(weights), cost, share) for weights, cost, share in entry["parts"]]
-        orders = list(map(tuple, json.loads(_unpack(entry["orders"]))))
+        orders: list[Order] = list(map(tuple, json.loads(_unpack(entry["orders"]))))
         term = Term(cover, orders, parts, int(entry["total"], 16), entry["symmetries"])
         if table := entry["table"]:
             # The table is read later, perhaps after the file has been replaced.
             source = self._cleanup.enter_context(self._path.open("rb"))
             start = self._file.tell()
-            term.table = Table(
+            term.table = SavedTable(
                 tuple(table["order"]),
                 table["count_words"],
                 int(table["solutions"], 16),
@@ -155,36 +161,34 @@ class Checkpoint:
         return term
 
     @contextmanager
-    def keeping(self, ledger: Ledger) -> Iterator[None]:
+    def keeping(self, state: CountState) -> Iterator[None]:
         """Saves when the block ends, however it ends, unless saving is what failed."""
         try:
             yield
         except (PuzzleError, MemoryError):
             raise
         except BaseException:
-            self.save(ledger)
+            self.save(state)
             raise
-        self.save(ledger)
+        self.save(state)
 
-    def save_if_due(self, ledger: Ledger) -> None:
+    def save_if_due(self, state: CountState) -> None:
         """Cheap to call often."""
-        size = sum(term.table.size for term in ledger.terms if term.table)
+        size = sum(term.table.size for term in state.terms if term.table)
         cost = max(self._saving_time, size / BYTES_PER_SECOND)
         if time.monotonic() >= self._saved_at + max(INTERVAL, cost / TIME_SHARE):
-            self.save(ledger)
+            self.save(state)
 
-    def save(self, ledger: Ledger) -> None:
-        """Replace the file, unless nothing has changed or a sweep is in mid-slice."""
+    def save(self, state: CountState) -> None:
+        """Replace the file, unless nothing has changed."""
         started = time.monotonic()
-        if any(term.busy or term.group for term in ledger.terms):
-            return
         header = {
             "fingerprint": self._fingerprint,
-            "engine": ledger.engine,
-            "has_symmetries": ledger.has_symmetries,
-            "terms": [self._entry(term) for term in ledger.terms],
+            "engine": state.engine,
+            "has_symmetries": state.has_symmetries,
+            "terms": [self._entry(term) for term in state.terms],
         }
-        tables = [term.table for term in ledger.terms if term.table]
+        tables = [term.table for term in state.terms if term.table]
         line = json.dumps(header)
         as_read = json.loads(line)
         if tables or as_read != self._header:

@@ -1,19 +1,21 @@
 """Work on a Dask cluster."""
 
+import importlib
 import logging
 import pickle
-import queue
 import signal
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from tiling import __version__
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import thread_count
-from tiling.search.parts import Assignment, Outcome, work
+from tiling.common.signals import handled
+from tiling.search.workers import Argument, Call, Result, WorkerLost, Workers
 
 CONNECT_SECONDS = 3
 MOST_LOSSES = 5  # parts in a row that Dask gave up on because their workers kept dying
@@ -24,7 +26,7 @@ LOOPBACK = "127.0.0.1"
 def connect(address: str, workers: int | None = None) -> Iterator[Any]:
     """A Dask client for a scheduler's address, or for `local` workers that end with the block."""
     try:
-        import distributed
+        import distributed  # a heavy library
     except ImportError:
         raise PuzzleError(
             'a cluster needs Dask: in the source folder, run pip install ".[cluster]"'
@@ -46,11 +48,8 @@ def connect(address: str, workers: int | None = None) -> Iterator[Any]:
 
 
 def _local_cluster(dask: Any, workers: int) -> Any:
-    with ExitStack() as cleanup:
-        # Ctrl-C reaches the whole process group. The workers inherit this, and leave it to us.
-        with suppress(ValueError):  # off the main thread
-            previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            cleanup.callback(signal.signal, signal.SIGINT, previous)
+    # Ctrl-C reaches the whole process group. The workers inherit this, and leave it to us.
+    with handled("SIGINT", signal.SIG_IGN):
         return dask.LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
@@ -63,13 +62,11 @@ def _local_cluster(dask: Any, workers: int) -> Any:
         )
 
 
-def _envoy() -> Callable[..., tuple[str | None, Any]]:
+def _remote_call() -> Callable[..., tuple[str | None, Any]]:
     """The function that workers run. It is nested so that it travels by value: the scheduler then
     needs no copy of this package, and a worker without one can still say so."""
 
     def call(version: str, payload: bytes = b"") -> tuple[str | None, Any]:
-        import importlib
-
         try:
             found = getattr(importlib.import_module("tiling"), "__version__", None)
         except ImportError:
@@ -78,18 +75,17 @@ def _envoy() -> Callable[..., tuple[str | None, Any]]:
             return (f"has tiling {found}" if found else "does not have tiling installed"), None
         if not payload:
             return None, None
-        function, arguments = pickle.loads(zlib.decompress(payload))
-        return None, function(*arguments)
+        return None, pickle.loads(zlib.decompress(payload)).run()
 
     return call
 
 
-class Cluster:
-    """Runs this package's functions on a client's workers."""
+class Cluster(Workers[Argument, Result]):
+    """The workers of a Dask client."""
 
     def __init__(self, client: Any) -> None:
-        self._client, self._call = client, _envoy()
-        self._futures: set[Any] = set()
+        super().__init__()
+        self._client, self._call = client, _remote_call()
         self._losses = 0
         self._threads, self._counted = 0, -1.0
         self._check_workers()
@@ -101,8 +97,6 @@ class Cluster:
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
-        from concurrent.futures import CancelledError
-
         try:
             if self._client.status != "running":
                 raise CancelledError
@@ -123,90 +117,37 @@ class Cluster:
         )
         raise PuzzleError(f"{listed}; every worker needs tiling {__version__}")
 
-    def threads(self) -> int:
-        """In all its workers, as of the last second."""
+    def slots(self) -> int:
         if time.monotonic() > self._counted + 1:
             self._threads, self._counted = sum(self._workers().values()), time.monotonic()
-        return self._threads
+        # Twice as many as can run, so that no worker waits for the network.
+        return 2 * max(1, self._threads)
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """A future for the call."""
-        payload = zlib.compress(pickle.dumps((function, arguments)), 1)
+    def _start(self, call: Call) -> Any:
+        payload = zlib.compress(pickle.dumps(call), 1)
         with self._connected():
-            future = self._client.submit(self._call, __version__, payload, pure=False)
-        self._futures.add(future)
-        return future
+            return self._client.submit(self._call, __version__, payload, pure=False)
 
-    def result(self, future: Any) -> Any:
-        """Of a finished future; None if the call should be made again."""
-        from distributed.scheduler import KilledWorker
+    def _result(self, future: Any) -> Any:
+        from distributed.scheduler import KilledWorker  # a heavy library
 
-        self._futures.discard(future)
         try:
             with self._connected():
                 try:
                     fault, result = future.result(timeout=10 * CONNECT_SECONDS)
                 except TimeoutError:  # the result died with its worker
-                    return None
+                    raise WorkerLost from None
         except KilledWorker:
             self._losses += 1
             if self._losses > MOST_LOSSES:
                 raise PuzzleError("the Dask workers keep dying; try a smaller --memory") from None
-            return None
+            raise WorkerLost from None
         if fault:
             self._check_workers()
-        else:
-            self._losses = 0
+            raise WorkerLost
+        self._losses = 0
         return result
 
-    def close(self) -> None:
-        """Cancel what is still waiting."""
+    def __exit__(self, *_: object) -> None:
         with suppress(Exception):
-            self._client.cancel(list(self._futures))
-
-
-class ClusterWorkers(Cluster):
-    """A cluster, as the dispatcher sees it."""
-
-    def slots(self) -> int:
-        # Twice as many as can run, so that no worker waits for the network.
-        return 2 * max(1, self.threads())
-
-    def submit(self, assignment: Assignment) -> Any:
-        return self.call(work, assignment)
-
-    def outcome(self, future: Any) -> Outcome | None:
-        outcome: Outcome | None = self.result(future)
-        return outcome
-
-    def under_way(self) -> tuple[int, float]:
-        return 0, 0.0
-
-
-def run_all(
-    client: Any, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]
-) -> Iterator[Any]:
-    """Each call's result as it finishes, and None about every 0.1 s while waiting."""
-    cluster = Cluster(client)
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    running = {}
-
-    def start(arguments: tuple[Any, ...]) -> None:
-        running[future := cluster.call(function, *arguments)] = arguments
-        future.add_done_callback(finished.put)
-
-    try:
-        for arguments in calls:
-            start(arguments)
-        while running:
-            try:
-                future = finished.get(timeout=0.1)
-            except queue.Empty:
-                yield None
-                continue
-            arguments = running.pop(future)
-            if (result := cluster.result(future)) is None:
-                start(arguments)
-            yield result
-    finally:
-        cluster.close()
+            self._client.cancel(list(self._calls))

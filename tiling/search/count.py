@@ -2,22 +2,25 @@
 
 import os
 import time
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.common.errors import Interrupted, PuzzleError
-from tiling.common.monitor import Progress, ProgressCallback
-from tiling.common.settings import parse_size, thread_count
+from tiling.common.errors import Interrupted, PuzzleError, check_limit
+from tiling.common.monitor import Monitor, ProgressCallback, Stopped
+from tiling.common.settings import Settings
 from tiling.cover.infeasible import turning_note
+from tiling.cover.problem import BoardProblem, Problem, encode
+from tiling.engines import dlx
+from tiling.engines.engine import AUTO, Plan, checked_settings
+from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.runner import LimitReached, Run
-from tiling.search.task import available_engine, check_limit, encode_any, task_for
-from tiling.search.terms import Ledger, Term
+from tiling.search.plan import is_best_whole, plan
 
 if TYPE_CHECKING:
-    from tiling.model.cover_problem import CoverProblem
     from tiling.search.checkpoint import Checkpoint
+
+KEPT_LOCAL = "this count stayed on this machine: dividing it among workers would multiply its work"
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Count:
 
 
 def count(
-    puzzle: "Puzzle | CoverProblem",
+    puzzle: Puzzle | CoverProblem,
     *,
     distinct: bool = False,
     limit: int | None = None,
@@ -55,88 +58,104 @@ def count(
     """
     started = time.perf_counter()
     check_limit(limit)
-    engine, threads, memory = available_engine(engine), thread_count(threads), parse_size(memory)
+    settings, monitor = checked_settings(engine, threads, memory), Monitor(progress, limit=limit)
     if distinct and not isinstance(puzzle, Puzzle):
         raise PuzzleError("--distinct needs a board: an exact cover problem has no rotations")
-    run: Run | None = None
+    problem = encode(puzzle)
+    facts = _Facts(dlx.ENGINE.name if settings.engine == AUTO else settings.engine)
 
-    def answer(solutions: int, complete: bool, reason: str | None = None) -> Count:
-        classes = None
-        if distinct and complete:
-            classes = run.ledger.distinct() if run else 0
-        if complete and not solutions and not reason and isinstance(puzzle, Puzzle):
-            reason = (off := turning_note(puzzle)) and f"the search found none; {off}"
-        used = (run and run.ledger.engine) or ("dlx" if engine == "auto" else engine)
-        seconds = time.perf_counter() - started
-        note = KEPT_LOCAL if run and run.kept_local else None
-        nodes = run.nodes if run else 0
-        return Count(solutions, complete, used, threads, seconds, classes, reason, nodes, note)
+    def answer(solutions: int, complete: bool) -> Count:
+        return Count(
+            solutions=solutions,
+            complete=complete,
+            engine=facts.engine,
+            threads=settings.threads,
+            seconds=time.perf_counter() - started,
+            distinct=facts.distinct if distinct and complete else None,
+            reason=_why_none(problem) if complete and not solutions else None,
+            nodes=facts.nodes,
+            note=facts.note,
+        )
 
     try:
-        with ExitStack() as cleanup:
-            saved = None if checkpoint is None else cleanup.enter_context(_open(checkpoint, puzzle))
-            if isinstance(encoding := encode_any(puzzle), str):
-                return answer(0, True, encoding)
-            if limit and engine == "auto" and not saved and _reaches(encoding, limit, progress):
+        with _opened(checkpoint, puzzle) as saved:
+            if problem.reason:
+                return answer(0, True)
+            if limit and not saved and _soon_reaches(problem, limit, settings, monitor):
                 return answer(limit, False)
-            task = task_for(encoding)
-            ledger = (saved and saved.load()) or Ledger([Term.fresh(task)])
-            run = Run(
-                ledger,
-                engine=engine,
-                threads=threads,
-                memory=memory,
-                limit=limit,
-                progress=progress,
-                checkpoint=saved,
-                client=client,
-            )
-            if saved:
-                cleanup.enter_context(saved.keeping(ledger))
-            run.finish(ledger.terms[0])
-            if limit and run.found >= limit:
-                raise LimitReached
-            if distinct and run.found:
-                if not ledger.has_symmetries:
-                    ledger.add_symmetries(task)
-                for term in ledger.terms[1:]:
-                    run.finish(term)
-            return answer(ledger.terms[0].total, True)
-    except LimitReached:
-        return answer(limit or 0, False)
+            chosen = None if saved and saved.is_begun else plan(problem, settings, monitor)
+            plain = not (distinct or saved or client)
+            if chosen and plain and is_best_whole(chosen, settings.threads):
+                facts.engine = chosen.engine.name
+                search = chosen.start(settings).run(monitor)
+                facts.nodes = search.nodes
+                monitor.report(1.0, search.solutions)
+            else:
+                _count_in_terms(problem, chosen, distinct, settings, monitor, saved, client, facts)
+    except Stopped as stop:
+        if limit is None or stop.args[0] is not monitor:
+            raise
+        return answer(limit, False)
     except KeyboardInterrupt:
-        raise Interrupted(answer(run.found if run else 0, False)) from None
+        raise Interrupted(answer(monitor.found, False)) from None
+    return answer(monitor.found, True)
 
 
-KEPT_LOCAL = "this count lives on merging equal states, so it stayed on this machine"
+@dataclass
+class _Facts:
+    """What is known of a count besides the number, which its monitor holds."""
+
+    engine: str
+    nodes: int = 0
+    distinct: int = 0
+    note: str | None = None
 
 
-def _open(path: str | os.PathLike[str], puzzle: "Puzzle | CoverProblem") -> "Checkpoint":
-    from tiling.search.checkpoint import Checkpoint
+def _why_none(problem: Problem) -> str | None:
+    off = isinstance(problem, BoardProblem) and not problem.reason and turning_note(problem.puzzle)
+    return f"the search found none; {off}" if off else problem.reason
+
+
+def _opened(
+    path: str | os.PathLike[str] | None, puzzle: Puzzle | CoverProblem
+) -> "AbstractContextManager[Checkpoint | None]":
+    if path is None:
+        return nullcontext()
+    from tiling.search.checkpoint import Checkpoint  # start-up: a plain count has none
 
     return Checkpoint(path, puzzle)
 
 
-def _reaches(encoding: Any, limit: int, progress: ProgressCallback | None) -> bool:
-    """Whether a short hunt finds that many solutions, which no sweep would have found sooner."""
-    from tiling.search.first import Hunt
+def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Monitor) -> bool:
+    from tiling.search.first import finds_at_least  # start-up: a plain count has no limit
 
-    def tick() -> None:
-        if progress:
-            progress(Progress(None))
+    return settings.engine == AUTO and finds_at_least(problem, limit, monitor)
 
-    hunt = Hunt(encoding.cover, lambda: task_for(encoding), tick)
-    found = set()
-    for row in hunt:
-        found.add(frozenset(memoryview(row).cast("i")))
-        if len(found) >= limit:
-            return True
-    links, first = hunt.links, hunt.links.updates
-    # It goes on while solutions come fast enough to reach the limit within seconds.
-    while not hunt.hopeless and not links.finished and links.solutions < limit:
-        spent = links.updates - first
-        if spent > 1e6 and spent * limit > 1e9 * links.solutions:
-            break
-        tick()
-        links.advance(max(100_000, min(spent, 10_000_000)))
-    return links.solutions >= limit
+
+def _count_in_terms(
+    problem: Problem,
+    chosen: Plan | None,
+    distinct: bool,
+    settings: Settings,
+    monitor: Monitor,
+    saved: "Checkpoint | None",
+    client: Any,
+    facts: _Facts,
+) -> None:
+    """A count that is distinct, long, saved or shared. With no plan, it resumes."""
+    from tiling.search.terms import CountRunner, CountState  # start-up: a plain count has none
+
+    state = CountState.planned(problem, chosen) if chosen else saved and saved.load()
+    assert state
+    runner = CountRunner(state, settings, monitor, saved, client)
+    try:
+        with saved.keeping(state) if saved else nullcontext():
+            runner.finish(state.terms[0], chosen)
+            if distinct and monitor.found:
+                state.add_symmetries(problem)
+                for term in state.terms[1:]:
+                    runner.finish(term)
+                facts.distinct = state.distinct()
+    finally:
+        facts.engine, facts.nodes = state.engine or facts.engine, runner.nodes
+        facts.note = KEPT_LOCAL if runner.kept_local else None

@@ -2,27 +2,22 @@
 
 import random
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import e, inf, log2
-from typing import TYPE_CHECKING
 
-from tiling.common.monitor import Progress, ProgressCallback
-from tiling.common.settings import parse_size, thread_count
-from tiling.engines.dlx import DlxSearch
-from tiling.engines.sweep import probe
+from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.cover.problem import encode
+from tiling.engines import dlx
+from tiling.engines.engine import AUTO, checked_settings, log_ns
+from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.plan import plan
-from tiling.search.plans import SECOND, Plan
-from tiling.search.task import available_engine, encode_any, task_for
 
-if TYPE_CHECKING:
-    from tiling.model.cover_problem import CoverProblem
-
+PLANNING_BUDGET, SAMPLING_BUDGET = 1.5e8, 5e8  # nanoseconds of work, so that a seed repeats
 TRIAL_SECONDS = 0.5  # for a count that may well finish
-SAMPLING_SECONDS = 0.5
-FEWEST_SAMPLES = 4
-PLANNING = 1.5e8  # nanoseconds
+WORTH_A_TRIAL = log_ns(seconds=2)
+MERGING_ERROR = 1000  # probes see few of the merges, and may overrate such a count this much
+WORTH_A_MERGING_TRIAL = log_ns(seconds=1024)
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,7 @@ class Estimate:
 
 
 def estimate(
-    puzzle: "Puzzle | CoverProblem",
+    puzzle: Puzzle | CoverProblem,
     *,
     seed: int | None = None,
     engine: str = "auto",
@@ -57,71 +52,36 @@ def estimate(
 ) -> Estimate:
     """Guess what `count` would find and how long it would take. A quick count is simply made."""
     started = time.perf_counter()
-    engine, threads, memory = available_engine(engine), thread_count(threads), parse_size(memory)
+    settings, monitor = checked_settings(engine, threads, memory), Monitor(progress)
 
-    def tick() -> None:
-        if progress:
-            progress(Progress(None))
-
-    def exactly(solutions: int, used: str, reason: str | None = None) -> Estimate:
+    def answer(
+        counts: tuple[int, int, int | None], times: tuple[float, float, float] | None, used: str
+    ) -> Estimate:
+        """Each triple is the likely value, a low one and a high one. No times: it is exact."""
         took = time.perf_counter() - started
-        counts, times = (solutions, solutions, solutions), (took, took, took)
-        return Estimate(*counts, True, *times, used, threads, took, reason)
+        exact, times = times is None, times or (took, took, took)
+        return Estimate(*counts, exact, *times, used, settings.threads, took, problem.reason)
 
-    if isinstance(encoding := encode_any(puzzle), str):
-        return exactly(0, "dlx" if engine == "auto" else engine, encoding)
-    chosen = plan(task_for(encoding), engine, tick, budget=PLANNING)
-    if chosen.log_cost < SECOND + (10 if chosen.lives_on_merging else 1):
-        search = chosen.start(threads=threads, memory=memory)
-        deadline = time.perf_counter() + TRIAL_SECONDS
-        while not search.finished and time.perf_counter() < deadline:
-            tick()
-            search.advance()
+    if (problem := encode(puzzle)).reason:
+        return answer(
+            (0, 0, 0), None, dlx.ENGINE.name if settings.engine == AUTO else settings.engine
+        )
+    chosen = plan(problem, settings, monitor, budget=PLANNING_BUDGET)
+    if chosen.log_cost < (WORTH_A_MERGING_TRIAL if chosen.needs_merging else WORTH_A_TRIAL):
+        search = chosen.start(settings)
+        with monitor.within(TRIAL_SECONDS):
+            search.run(monitor.aside())
         if search.finished:
-            return exactly(search.solutions, chosen.engine)
-    solutions, low, high = _interval(_samples(chosen, random.Random(seed), tick))
-    seconds = max(2 ** min(chosen.log_cost - SECOND, 1000) / threads, TRIAL_SECONDS)
-    # Probes see few of the merges, and dives mostly die early.
-    quicker = 1000 if chosen.lives_on_merging else 6 if chosen.forecast else 3
-    slower = 3 if chosen.forecast else 10
-    times = seconds, max(seconds / quicker, TRIAL_SECONDS), seconds * slower
-    took = time.perf_counter() - started
-    return Estimate(solutions, low, high, False, *times, chosen.engine, threads, took)
-
-
-def _samples(chosen: Plan, generator: random.Random, tick: Callable[[], None]) -> list[float]:
-    """Logarithms of independent, unbiased estimates of the count.
-
-    The work is fixed by the plan and not by a clock, so that a seed gives the same answer anywhere.
-    """
-    cover, weights, order = chosen.cover, chosen.weights, chosen.order
-    budget = SAMPLING_SECONDS * 1e9
-    samples: list[float] = []
-    if chosen.engine == "mask":
-        from tiling.engines.mask import MaskSearch
-
-        masks = MaskSearch(cover, weights, order)
-        for _ in range(max(FEWEST_SAMPLES, 600 // (cover.cells + 1))):
-            tick()
-            samples.append(masks.probe(2000, generator.getrandbits(32))[1])
-    elif chosen.engine == "dlx":
-        links = DlxSearch(cover, weights)
-        while len(samples) < FEWEST_SAMPLES or (
-            links.updates < budget / 4 and len(samples) < 10**5
-        ):
-            tick()
-            samples.append(links.dive(generator.getrandbits(64)).log_solutions)
-    else:
-        beam, spent = 64, 0.0
-        while len(samples) < FEWEST_SAMPLES or spent < budget:
-            tick()
-            forecast = probe(cover, weights, order, beam, generator.getrandbits(64))
-            spent += forecast.probe_cost
-            if forecast.probe_cost < budget / 40 and not forecast.exact:
-                beam, samples = 2 * beam, []  # a dozen wide samples beat many narrow ones
-            else:
-                samples.append(forecast.log_solutions)
-    return samples
+            return answer((search.solutions,) * 3, None, chosen.engine.name)
+    samples = []
+    for sample in chosen.engine.sample_counts(chosen, random.Random(seed), SAMPLING_BUDGET):
+        monitor.tick()
+        samples.append(sample)
+    log_seconds = min(chosen.log_cost - log_ns(seconds=1), 1000)
+    seconds = max(2**log_seconds / settings.threads, TRIAL_SECONDS)
+    quicker, slower = chosen.engine.cost_error
+    shortest = max(seconds / (MERGING_ERROR if chosen.needs_merging else quicker), TRIAL_SECONDS)
+    return answer(_interval(samples), (seconds, shortest, seconds * slower), chosen.engine.name)
 
 
 def _interval(samples: list[float]) -> tuple[int, int, int | None]:

@@ -1,69 +1,92 @@
-"""Finds a few solutions soon, even where there are far too many states to search.
+"""A first solution, by Dancing Links in turns with beam search.
 
 Dancing Links is quickest when its first guesses are harmless. When they are not, it can spend years
 under one of them, so it takes turns with beam searches of growing width. Those favour the pieces
 that are hardest to place, which leaves the easy ones for the last gaps.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import log2
 
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Weights
+from tiling.cover.problem import Problem, Subproblem
+from tiling.engines import sweep
 from tiling.engines.dlx import SLICE_UPDATES, DlxSearch
 from tiling.engines.engine import Rows
-from tiling.engines.sweep import SweepDraw
 from tiling.search.plan import plan
-from tiling.search.plans import Tick
-from tiling.search.task import Task
 
 FIRST_BEAM, LARGEST_BEAM = 256, 2**15
-CLASH_POWER = 10  # fitted on the hexominoes, where favour makes a hunt several times shorter
+PLANNING_BUDGET = 5e7  # nanoseconds: a beam search hardly depends on its scan order
+# Dancing Links' first turn, in updates: a fixed part, and a part for each option.
+FIRST_TURN, TURN_PER_OPTION = 2_000_000, 200
+UPDATES_PER_BEAM_NODE = 4  # so that the two searches get about equal time
+CLASH_POWER = 10  # fitted on the hexominoes, where it makes the search several times shorter
 MOST_RATED_OPTIONS = 200_000
+# In updates: how long `finds_at_least` goes on before it judges the pace, and at the most.
+PACE_UPDATES, LIMIT_UPDATES = 1e6, 1e9
 
 
-class Hunt:
-    """Yields solutions, perhaps with repeats, until `links` has found one or there are none.
+class FirstSolutionSearch:
+    """Yields solutions, perhaps with repeats, until `dlx` has found one or there are none.
 
-    After that `links` can go on as a complete search.
+    After that `dlx` can go on as a complete search.
     """
 
-    def __init__(self, cover: Cover, task: Callable[[], Task], tick: Tick) -> None:
-        self.links = DlxSearch(cover, cover.all_options, listing=True)
-        self.hopeless = False  # it is proved that there is no solution
-        self._task, self._tick = task, tick
+    def __init__(self, problem: Problem, monitor: Monitor) -> None:
+        self.dlx = DlxSearch(problem.cover, problem.cover.all_options, listing=True)
+        self.unsatisfiable = False  # it is proved that there is no solution
+        self._problem, self._monitor = problem, monitor
 
     def __iter__(self) -> Iterator[Rows]:
-        cover = self.links.cover
-        turn = 2_000_000 + 200 * len(cover.options) + 2 * cover.cells * cover.longest_solution
-        beams = None
+        cover = self.dlx.cover
+        one_descent = 2 * cover.cells * cover.longest_solution
+        turn = FIRST_TURN + TURN_PER_OPTION * len(cover.options) + one_descent
+        beams = beam_searches(self._problem, 0, self._monitor)
         while True:
-            while self.links.updates < turn:
-                self._tick()
-                if row := self.links.next_solution(min(SLICE_UPDATES, turn - self.links.updates)):
+            while self.dlx.updates < turn:
+                self._monitor.tick()
+                if row := self.dlx.next_solution(min(SLICE_UPDATES, turn - self.dlx.updates)):
                     yield row
                     return
-                if self.links.finished:
-                    self.hopeless = True
+                if self.dlx.finished:
+                    self.unsatisfiable = True
                     return
-            beams = beams or beam_searches(self._task(), 0, self._tick)
             if (search := next(beams, None)) is None:
-                self.hopeless = True
+                self.unsatisfiable = True
                 return
-            turn += 4 * search.nodes
+            turn += UPDATES_PER_BEAM_NODE * search.nodes
             if search.drawn:
                 yield search.drawn
 
 
-def beam_searches(task: Task, seed: int, tick: Tick) -> Iterator[SweepDraw]:
+def finds_at_least(problem: Problem, limit: int, monitor: Monitor) -> bool:
+    """Whether a short search finds that many solutions, which no count would have found sooner."""
+    search = FirstSolutionSearch(problem, monitor)
+    found = set()
+    for row in search:
+        found.add(frozenset(memoryview(row).cast("i")))
+        if len(found) >= limit:
+            return True
+    dlx, first = search.dlx, search.dlx.updates
+    while not search.unsatisfiable and not dlx.finished and dlx.solutions < limit:
+        spent = dlx.updates - first
+        if spent > PACE_UPDATES and spent * limit > LIMIT_UPDATES * dlx.solutions:
+            break
+        monitor.tick()
+        dlx.advance(max(100_000, min(spent, SLICE_UPDATES)))
+    return dlx.solutions >= limit
+
+
+def beam_searches(problem: Problem, seed: int, monitor: Monitor) -> Iterator[sweep.SweepSample]:
     """Finished searches, wider after each failure. They end only if there is no solution."""
-    cover = task.cover
-    order = plan(task._replace(group=None), "sweep", tick, budget=5e7).order
+    cover, settings = problem.cover, Settings(sweep.ENGINE.name)
+    order = plan(Subproblem(cover, problem.orders), settings, monitor, budget=PLANNING_BUDGET).order
     weights, beam = _favouring_awkward_pieces(cover), FIRST_BEAM
     while True:
-        search = SweepDraw(cover, weights, order, seed=(seed := seed + 1), beam=beam)
-        while not search.finished:
-            tick()
-            search.advance()
+        seed += 1
+        search = sweep.SweepSample(cover, weights, order, seed=seed, beam=beam).run(monitor.aside())
         if not search.drawn:
             if search.forecast().exact:
                 return

@@ -1,28 +1,26 @@
 """Every solution, one by one or in arrays, in constant memory."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING, Any, overload
 
-from tiling.common.monitor import Progress, ProgressCallback
-from tiling.common.settings import parse_size
-from tiling.engines.engine import Rows, Search, split_rows
+from tiling.common.errors import PuzzleError, check_limit
+from tiling.common.monitor import Monitor, Progress, ProgressCallback
+from tiling.common.settings import Settings
+from tiling.cover.problem import Problem, encode
+from tiling.engines import dlx
+from tiling.engines.engine import AUTO, Plan, Rows, checked_settings, log_ns, split_rows
+from tiling.model.cover_problem import CoverProblem, CoverSolution
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.search.first import Hunt
+from tiling.search.first import FirstSolutionSearch
 from tiling.search.plan import plan
-from tiling.search.plans import SECOND, Plan
-from tiling.search.task import Task, available_engine, check_limit, encode_any, task_for
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from tiling.cover.dlx_problem import ProblemEncoding
-    from tiling.cover.problem import Encoding
-    from tiling.model.cover_problem import CoverProblem, CoverSolution
-
 FEW = 20  # solutions, for which planning is not worth its time
-LONGEST_SWEEP = SECOND + 14  # past this, what matters is how soon solutions come, and dlx wins
+# Past this, what matters is how soon solutions come, and Dancing Links wins.
+LONGEST_PLANNED_LISTING = log_ns(seconds=2**14)
 BATCH_BYTES = 2**18
 
 
@@ -37,27 +35,27 @@ def solutions(
 ) -> Iterator[Solution]: ...
 @overload
 def solutions(
-    puzzle: "CoverProblem",
+    puzzle: CoverProblem,
     *,
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
     progress: ProgressCallback | None = None,
-) -> "Iterator[CoverSolution]": ...
+) -> Iterator[CoverSolution]: ...
 def solutions(
-    puzzle: "Puzzle | CoverProblem",
+    puzzle: Puzzle | CoverProblem,
     *,
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
     progress: ProgressCallback | None = None,
-) -> "Iterator[Solution | CoverSolution]":
+) -> Iterator[Solution | CoverSolution]:
     """Each solution once, found as it is asked for."""
-    lister = Lister(limit, engine, memory, progress)
-    if isinstance(encoding := encode_any(puzzle), str):
+    check_limit(limit)
+    settings, problem = checked_settings(engine, memory=memory, listing=True), encode(puzzle)
+    if problem.reason:
         return iter(())
-    width = encoding.cover.longest_solution
-    return (encoding.solution(r) for rows in lister.rows(encoding) for r in split_rows(rows, width))
+    return map(problem.solution, solution_options(problem, settings, Monitor(progress), limit))
 
 
 def solution_arrays(
@@ -69,107 +67,99 @@ def solution_arrays(
     progress: ProgressCallback | None = None,
 ) -> "Iterator[NDArray[Any]]":
     """The solutions in batches. `batch[i]` is what `Solution.to_numpy` gives."""
-    from tiling.search.arrays import Painter, as_matrix, encode_board
+    from tiling.search.arrays import ArrayBuilder  # numpy is a heavy library
 
-    lister = Lister(limit, engine, memory, progress)
-    if isinstance(encoding := encode_board(puzzle), str):
+    check_limit(limit)
+    settings = checked_settings(engine, memory=memory, listing=True)
+    if not isinstance(puzzle, Puzzle):
+        raise PuzzleError("only a puzzle with a board has solutions as arrays")
+    if (problem := encode(puzzle)).reason:
         return iter(())
-    painter = Painter(encoding)
-    matrices = (as_matrix(rows, encoding.cover) for rows in lister.rows(encoding))
-    return (batch for matrix in matrices for batch in painter.paint(matrix))
+    builder = ArrayBuilder(problem)
+    matrices = solution_matrices(problem, settings, Monitor(progress), limit)
+    return (batch for matrix in matrices for batch in builder.arrays(matrix))
 
 
-def option_rows(
-    encoding: "Encoding",
-    *,
-    limit: int | None = None,
-    engine: str = "auto",
-    memory: int | str = "1G",
-    progress: ProgressCallback | None = None,
+def solution_options(
+    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
+) -> Iterator[list[int]]:
+    """Each solution's options, padded with -1."""
+    for rows in solution_rows(problem, settings, monitor, limit):
+        yield from split_rows(rows, problem.cover.longest_solution)
+
+
+def solution_matrices(
+    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
 ) -> "Iterator[NDArray[Any]]":
-    """The solutions in batches, each a row of option numbers padded with -1."""
-    from tiling.search.arrays import as_matrix
+    """The same in batches, as numpy arrays [solution, place]."""
+    from tiling.search.arrays import as_matrix  # numpy is a heavy library
 
-    lister = Lister(limit, engine, memory, progress)
-    return (as_matrix(rows, encoding.cover) for rows in lister.rows(encoding))
+    for rows in solution_rows(problem, settings, monitor, limit):
+        yield as_matrix(rows, problem.cover)
 
 
-class Lister:
-    """One listing. It checks its arguments at once, and searches only when asked for rows."""
+def solution_rows(
+    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
+) -> Iterator[Rows]:
+    """The same in batches of bytes, which are never empty."""
+    found = 0
 
-    def __init__(
-        self, limit: int | None, engine: str, memory: int | str, progress: ProgressCallback | None
-    ) -> None:
-        check_limit(limit)
-        self._limit, self._engine = limit, available_engine(engine)
-        self._memory, self._progress = parse_size(memory), progress
-        self._found = 0
-        self._fraction: float | None = None
+    def report(search: Progress) -> None:
+        shares = [search.fraction, found / limit if limit else None]
+        monitor.report(max(filter(None, shares), default=None), found)
 
-    def _tick(self) -> None:
-        if self._progress:
-            shares = [self._fraction, self._found / self._limit if self._limit else None]
-            self._progress(Progress(max(filter(None, shares), default=None), self._found))
+    searching = Monitor(report)
+    row_size = 4 * problem.cover.longest_solution
+    batch_size = max(1, BATCH_BYTES // row_size) * row_size
+    for rows in _all_rows(problem, settings, searching, few=limit is not None and limit <= FEW):
+        for start in range(0, len(rows), batch_size):
+            batch = rows[start : start + batch_size]
+            if limit:
+                batch = batch[: (limit - found) * row_size]
+            found += len(batch) // row_size
+            yield batch
+            if found == limit:
+                return
+            searching.tick()
 
-    def rows(self, encoding: "Encoding | ProblemEncoding") -> Iterator[Rows]:
-        """Batches that are never empty."""
-        row_size = 4 * encoding.cover.longest_solution
-        batch_size = max(1, BATCH_BYTES // row_size) * row_size
-        for rows in self._everything(encoding):
-            for start in range(0, len(rows), batch_size):
-                batch = rows[start : start + batch_size]
-                if self._limit:
-                    batch = batch[: (self._limit - self._found) * row_size]
-                self._found += len(batch) // row_size
-                yield batch
-                if self._found == self._limit:
-                    return
-                self._tick()
 
-    def _everything(self, encoding: "Encoding | ProblemEncoding") -> Iterator[Rows]:
-        cover, width = encoding.cover, encoding.cover.longest_solution
-        task = cache(lambda: task_for(encoding))
-        if self._engine == "dlx":
-            links = Plan("dlx", cover, cover.all_options, (), 0)
-            yield from self._drain(links.start(listing=True))
-            return
-        if self._engine != "auto":
-            yield from self._planned(plan(task(), self._engine, self._tick), task())
-            return
-        hunt = Hunt(cover, task, self._tick)
-        shown: set[frozenset[int]] = set()
-        for row in hunt:
-            if (options := frozenset(split_rows(row, width)[0])) not in shown:
-                shown.add(options)
-                yield row
-        if hunt.hopeless:
-            return
-        wanted = not self._limit or self._limit > FEW
-        chosen = plan(task(), "auto", self._tick, listing=True) if wanted else None
-        if chosen and chosen.forecast and chosen.forecast.log_unmerged_cost < LONGEST_SWEEP:
-            rest = self._planned(chosen, task())
-        else:
-            rest = self._drain(hunt.links)
-            shown.remove(options)  # the last came from this search, which goes on from there
-        for rows in rest:
-            if shown:
-                from tiling.search.arrays import without
+def _all_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool) -> Iterator[Rows]:
+    cover = problem.cover
+    monitor.tick()
+    if settings.engine == dlx.ENGINE.name:  # it needs no plan
+        yield from dlx.DlxSearch(cover, cover.all_options, listing=True).slices(monitor)
+        return
+    if settings.engine != AUTO:
+        yield from _planned_rows(plan(problem, settings, monitor), problem, settings, monitor)
+        return
+    first = FirstSolutionSearch(problem, monitor)
+    shown: set[frozenset[int]] = set()
+    for row in first:
+        if (options := frozenset(memoryview(row).cast("i"))) not in shown:
+            shown.add(options)
+            yield row
+    if first.unsatisfiable:
+        return
+    chosen = None if few else plan(problem, settings, monitor, listing=True)
+    if chosen and chosen.forecast and chosen.forecast.log_unmerged_cost < LONGEST_PLANNED_LISTING:
+        rest = _planned_rows(chosen, problem, settings, monitor)
+    else:
+        rest = first.dlx.slices(monitor)
+        shown.remove(options)  # the last came from this search, which goes on from there
+    for rows in rest:
+        if shown:
+            from tiling.search.arrays import without  # numpy is a heavy library
 
-                rows = without(rows, shown, cover)
-            yield rows
+            rows = without(rows, shown, cover)
+        yield rows
 
-    def _drain(self, search: Search) -> Iterator[Rows]:
-        while not search.finished:
-            self._tick()
-            rows = search.advance()
-            self._fraction = search.fraction
-            yield rows
 
-    def _planned(self, chosen: Plan, task: Task) -> Iterator[Rows]:
-        found = self._drain(chosen.start(listing=True, memory=self._memory))
-        if task.group is None or chosen.confined is None:
-            return found
-        from tiling.search.arrays import Unfolder
+def _planned_rows(
+    chosen: Plan, problem: Problem, settings: Settings, monitor: Monitor
+) -> Iterator[Rows]:
+    found = chosen.start(settings, listing=True).slices(monitor)
+    if chosen.pivot is None or problem.group is None:
+        return found
+    from tiling.search.arrays import expand_symmetry  # numpy is a heavy library
 
-        unfolder = Unfolder(task.group, chosen)
-        return (image for rows in found for image in unfolder.unfold(rows))
+    return expand_symmetry(found, problem.group, chosen)

@@ -1,4 +1,4 @@
-"""The tree of parts, which threads, checkpoints and clusters all share.
+"""Dividing a count into parts, which threads, checkpoints and clusters all share.
 
 A *part* is a cover with some options banned. To divide one, take the item that is used exactly once
 and has the fewest options, and give half of them to each child. That depends on the part alone, so
@@ -6,16 +6,25 @@ the tree is the same everywhere; a run only decides how deep to cut it.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import log2
 from typing import NamedTuple
 
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Order, Weights
-from tiling.search.plan import plan, rough_cost
-from tiling.search.plans import Plan
-from tiling.search.task import Task
+from tiling.cover.problem import Subproblem
+from tiling.engines.engine import Plan, Trait, engine_named, log_ns, unlog
+from tiling.search.plan import plan
+from tiling.search.workers import Workers
 
 MOST_COMPARED = 32  # among more options than this, few others clash with all
+PART_SECONDS = 2.0  # long enough to merge well, short enough to lose
+SHORTEST_PART = 0.05  # seconds, near the end of a run
+OVERDUE_SECONDS = 5.0  # after which a part that looked small is divided all the same
+OVERDUE_FACTOR = 8  # how much dearer than its allowance such a part is then taken to be
+PARTS_PER_SLOT = 1.5  # of the work that is left, so that the workers end together
+SLOWEST_PACE = log_ns(seconds=1 / 8)  # below this, parts would be all planning and no search
 
 
 class Part(NamedTuple):
@@ -31,11 +40,10 @@ class Assignment(NamedTuple):
 
     cover: Cover
     orders: Sequence[Order]  # the best one for the whole cover first
-    engine: str
-    memory: int
+    settings: Settings
     part: Part
     log_allowance: float
-    patience: float  # seconds, after which a part that looked small is divided all the same
+    overdue_seconds: float
 
 
 class Outcome(NamedTuple):
@@ -43,43 +51,101 @@ class Outcome(NamedTuple):
 
     solutions: int = 0
     children: Sequence[Part] = ()
-    seconds: float = 0.0
     search_seconds: float = 0.0  # without planning and dividing
     nodes: int = 0
     gave_up: bool = False
 
 
-def work(assignment: Assignment, report: Callable[[int, float], None] | None = None) -> Outcome:
-    """Count a part or divide it. `report` gets the count and fraction so far, and may raise."""
-    cover, orders, engine, memory, part, log_allowance, patience = assignment
-    started = time.monotonic()
-    rough = Plan(engine, cover, part.weights, orders[0], part.log_cost)
+class Dispatcher:
+    """Hands parts to workers. It cuts the tree so that a part takes about `PART_SECONDS`, or less
+    when workers would idle."""
+
+    def __init__(
+        self,
+        cover: Cover,
+        orders: Sequence[Order],
+        parts: Sequence[Part],
+        settings: Settings,
+        workers: Workers[Assignment, Outcome],
+    ) -> None:
+        self._cover, self._orders, self._settings, self._workers = cover, orders, settings, workers
+        self._waiting = list(parts)
+        self._log_pace = log_ns(seconds=1)  # the estimated cost that has been taking a second
+
+    def parts(self) -> list[Part]:
+        """Those that have not been counted."""
+        return [*self._waiting, *(call.argument.part for call in self._workers.under_way())]
+
+    def under_way(self) -> tuple[int, float]:
+        """The solutions and the share of the work that unfinished parts have reported."""
+        calls = self._workers.under_way()
+        share = sum((call.monitor.fraction or 0) * call.argument.part.share for call in calls)
+        return sum(call.monitor.found for call in calls), share
+
+    def step(self) -> Outcome | None:
+        """Keep the workers busy, and return an outcome if one comes within a moment."""
+        slots = self._workers.slots()
+        while self._waiting and len(self._workers.under_way()) < slots:
+            seconds = self._seconds_for_a_part(slots)
+            # Depth first keeps the list short, but the end of a run must not be one large part.
+            if len(self._waiting) < slots or seconds < PART_SECONDS:
+                self._waiting.sort(key=lambda part: part.log_cost)
+            part, allowance = self._waiting.pop(), self._log_pace + log2(seconds)
+            self._workers.submit(
+                work,
+                Assignment(
+                    self._cover, self._orders, self._settings, part, allowance, OVERDUE_SECONDS
+                ),
+            )
+        if not (result := self._workers.next_result()):
+            return None
+        assignment, outcome = result
+        self._waiting += reversed(outcome.children)
+        self._learn_pace(assignment.part, outcome)
+        return outcome
+
+    def _seconds_for_a_part(self, slots: int) -> float:
+        if slots == 1:
+            return PART_SECONDS
+        left = sum(unlog(part.log_cost - self._log_pace) for part in self.parts())
+        return max(SHORTEST_PART, min(PART_SECONDS, left / (PARTS_PER_SLOT * slots)))
+
+    def _learn_pace(self, part: Part, outcome: Outcome) -> None:
+        """A moving average, since one part says little."""
+        if outcome.gave_up:
+            self._log_pace -= 0.5
+        elif not outcome.children and part.log_cost > 0:
+            measured = part.log_cost - log2(max(outcome.search_seconds, 1e-3))
+            # A part that was over at once says only that the pace is at least that.
+            if outcome.search_seconds > SHORTEST_PART / 2 or measured > self._log_pace:
+                self._log_pace += (measured - self._log_pace) / 3
+        self._log_pace = max(self._log_pace, SLOWEST_PACE)
+
+
+def work(assignment: Assignment, monitor: Monitor) -> Outcome:
+    """Count a part or divide it."""
+    cover, orders, settings, part, log_allowance, overdue_seconds = assignment
+    rough = Plan(engine_named(settings.engine), cover, part.weights, orders[0])
     if part.log_cost > log_allowance and (children := _children(rough, part)):
-        return Outcome(0, children, time.monotonic() - started)
-    if engine == "mask":
+        return Outcome(children=children)
+    if not rough.engine.has(Trait.COMPILED):
         orders = orders[:1]  # its probes are too slow and too rough to repeat for each part
-    report = report or (lambda *_: None)
-    search = plan(Task(cover, part.weights, orders), engine, lambda: report(0, 0)).start(
-        memory=memory
-    )
-    searching = time.monotonic()
-    deadline = searching + patience
-    while not search.finished:
-        search.advance()
-        report(search.solutions, search.fraction)
-        if time.monotonic() > deadline and not search.finished:
-            # What it had found is dropped; the children will find it again.
-            worse = part._replace(log_cost=max(part.log_cost, log_allowance) + 3)
-            if children := _children(rough, worse, floor=worse.log_cost - 1):
-                return Outcome(0, children, time.monotonic() - started, 0, search.nodes, True)
-            deadline = float("inf")
-    now = time.monotonic()
-    return Outcome(search.solutions, (), now - started, now - searching, search.nodes)
+    search = plan(Subproblem(cover, orders, part.weights), settings, monitor).start(settings)
+    started = time.monotonic()
+    with monitor.within(overdue_seconds):
+        search.run(monitor)
+    if not search.finished:
+        # What it had found is dropped; the children will find it again.
+        worse = part._replace(log_cost=max(part.log_cost, log_allowance) + log2(OVERDUE_FACTOR))
+        if children := _children(rough, worse, floor=worse.log_cost - 1):
+            return Outcome(children=children, nodes=search.nodes, gave_up=True)
+        search.run(monitor)
+    return Outcome(search.solutions, (), time.monotonic() - started, search.nodes)
 
 
 def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:
     halves = divide(rough.cover, part.weights)
-    costs = [max(floor, rough_cost(rough, weights)) for weights in halves]
+    costs = [max(floor, rough.engine.probe(rough._replace(weights=half))) for half in halves]
     sizes = [2 ** (cost - max(costs)) for cost in costs]
     return [
         # A probe may guess a half to be dearer than the whole; this way dividing always ends.

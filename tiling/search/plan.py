@@ -1,125 +1,92 @@
-"""Chooses the engine, the scan order and the item to confine, by probing the cover.
+"""The choice of engine.
 
-Costs come from counts of work and never from a clock, so a puzzle gets the same plan everywhere.
+`auto` first gives Dancing Links a short trial, since many a search is over in the time that one
+probe takes. Then the engines bid, each with the cheapest plan that its probes can find. Dancing
+Links is hard to probe, so the winning bid is set against a longer trial.
 """
 
-from math import inf, log2
+from math import log2
 
-from tiling.cover.cover import Weights
-from tiling.cover.orders import narrowest
-from tiling.engines.compiled import native, native_cover
-from tiling.engines.dlx import NANOSECONDS_PER_UPDATE, DlxSearch
-from tiling.engines.engine import log_sum
-from tiling.engines.sweep import probe
-from tiling.search.plans import SECOND, Plan, Tick
-from tiling.search.task import Task
-from tiling.search.tournament import ONES, Tournament
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.cover.problem import Problem
+from tiling.engines.dlx import Trial
+from tiling.engines.engine import (
+    AUTO,
+    Plan,
+    Planning,
+    Trait,
+    engine_named,
+    log_ns,
+    unlog,
+    usable_engines,
+)
 
-MOST_PLANNING = 3e8  # nanoseconds, for each choice
-WORTH_CHOOSING_AN_ITEM = SECOND - 3.5
-LARGE_BOARD = 80  # cells
-LOG_MASK_STATE = log2(40)
+PLANNING_BUDGET = 3e8  # nanoseconds of probing for each choice, at most
+TRIAL_SHARE = 0.01  # of the winning bid, which is all that a wasted trial can add to it
+TRIAL_BUDGET_SHARE = 0.25
+WORTH_ESTIMATING_DLX = log_ns(seconds=1)
+# Knuth's estimator mostly dies early and so guesses low. Dancing Links wins only if it is still
+# the cheaper at this many times its estimate, at this many times the trial's latest pace, and at
+# this many nanoseconds for each solution.
+ESTIMATE_MARGIN, PACE_MARGIN, NANOSECONDS_PER_SOLUTION = 8, 4, 128
+
+# A count up to this long is not divided into parts. An engine with threads of its own gains
+# little from parts, and merges best undivided; for the others, parts are the way to use threads.
+LONGEST_THREADED_SEARCH = log_ns(seconds=2**2.5)
+LONGEST_WHOLE_SEARCH = log_ns(seconds=1 / 16)
 
 
 def plan(
-    task: Task,
-    engine: str,
-    tick: Tick = lambda: None,
+    problem: Problem,
+    settings: Settings,
+    monitor: Monitor,
     *,
     listing: bool = False,
-    budget: float = MOST_PLANNING,
-    threads: int = 1,
+    budget: float = PLANNING_BUDGET,
 ) -> Plan:
-    """The quickest way that probes can find with this engine, or with any for `auto`."""
-    if engine == "mask":
-        from tiling.engines.mask import quickest_order
+    """The cheapest plan that probes can find with the engine in the settings, or with any."""
+    planning = Planning(settings, monitor, budget, listing)
+    if settings.engine != AUTO:
+        return engine_named(settings.engine).plan(problem, planning)
+    trial = Trial(problem, monitor)
+    if trial.finishes_at_once():
+        return trial.plan()
+    best = None
+    for name in usable_engines(Trait.BIDS | Trait.LISTS if listing else Trait.BIDS):
+        bid = engine_named(name).bid(problem, planning, best)
+        if bid and (best is None or bid.log_cost < best.log_cost):
+            best = bid
+    return _or_dancing_links(best, trial, planning) if best else trial.plan()
 
-        order, log_states = quickest_order(task.cover, task.weights, task.orders)
-        return Plan("mask", task.cover, task.weights, order, log_states + LOG_MASK_STATE)
-    task = task._replace(weights=native.pruned(native_cover(task.cover), task.weights))
-    if engine == "sweep":
-        return _plan_sweep(task, Tournament(tick, budget, threads))
-    links = _confined(Plan("dlx", task.cover, task.weights, task.orders[0], inf), task)
-    trial = DlxSearch(links.cover, links.weights)
-    # Many a small search is over in the time that one probe takes.
-    if _finishes(trial, 100 * len(task.cover.options), tick):
-        return links._replace(log_cost=log2(1 + trial.updates * NANOSECONDS_PER_UPDATE))
-    if engine == "dlx":
-        return links._replace(log_cost=dlx_cost(links, tick))
-    sweep = _plan_sweep(task, Tournament(tick, budget, threads))
-    assert sweep.forecast
-    log_cost = sweep.forecast.log_unmerged_cost if listing else sweep.log_cost
-    length = min(0.01 * 2 ** min(log_cost, 60), budget / 4)
-    _finishes(trial, length / 2, tick)
-    halfway = trial.fraction
-    if _finishes(trial, length, tick):
-        return links._replace(log_cost=log2(1 + trial.updates * NANOSECONDS_PER_UPDATE))
-    if log_cost > SECOND:
-        # Dives mostly die early and so guess low. The trial's latest pace must bear them out, and
-        # no search costs less than its solutions.
-        paced = log2(length / 2) - log2(max(trial.fraction - halfway, 1e-300))
-        log_links = max(dlx_cost(links, tick) + 3, paced + 2, sweep.forecast.log_solutions + 7)
+
+def _or_dancing_links(best: Plan, trial: Trial, planning: Planning) -> Plan:
+    """The winning bid, unless a longer trial shows Dancing Links to be cheaper."""
+    forecast = best.forecast
+    log_cost = forecast.log_unmerged_cost if forecast and planning.listing else best.log_cost
+    length = min(TRIAL_SHARE * unlog(log_cost), TRIAL_BUDGET_SHARE * planning.budget)
+    trial.finishes_in(length / 2)
+    halfway = trial.search.fraction
+    if trial.finishes_in(length):
+        return trial.plan()
+    if log_cost > WORTH_ESTIMATING_DLX:
+        links = trial.plan()
+        by_pace = log2(length / 2) - log2(max(trial.search.fraction - halfway, 1e-300))
+        log_links = max(
+            links.log_cost + log2(ESTIMATE_MARGIN),
+            by_pace + log2(PACE_MARGIN),
+            forecast.log_solutions + log2(NANOSECONDS_PER_SOLUTION) if forecast else 0,
+        )
         if log_links < log_cost:
             return links._replace(log_cost=log_links)
-    return sweep
-
-
-def rough_cost(plan: Plan, weights: Weights) -> float:
-    """What the plan would cost with other weights, by one quick probe."""
-    if plan.engine == "sweep":
-        return probe(plan.cover, weights.translate(ONES), plan.order, 256).log_cost
-    if plan.engine == "dlx":
-        return dlx_cost(plan._replace(weights=weights), lambda: None)
-    from tiling.engines.mask import MaskSearch
-
-    return MaskSearch(plan.cover, weights, plan.order).probe(64, 0)[0] + LOG_MASK_STATE
-
-
-def dlx_cost(plan: Plan, tick: Tick) -> float:
-    """By Knuth's estimator, with dives for about a hundredth of the search and at most 20 ms."""
-    search = DlxSearch(plan.cover, plan.weights)
-    log_total, dives = -inf, 0
-    while True:
-        tick()
-        log_total = log_sum(log_total, search.dive(dives).log_updates)
-        dives += 1
-        log_updates = log_total - log2(dives)
-        if dives >= 2000 or search.updates > min(1e7, max(1e5, 0.01 * 2 ** min(log_updates, 60))):
-            return log_updates + log2(NANOSECONDS_PER_UPDATE)
-
-
-def _finishes(search: DlxSearch, nanoseconds: float, tick: Tick) -> bool:
-    while (
-        not search.finished and (left := nanoseconds / NANOSECONDS_PER_UPDATE - search.updates) > 0
-    ):
-        tick()
-        search.advance(int(min(left, 1e7)) + 1)
-    return search.finished
-
-
-def _confined(plan: Plan, task: Task, item: int | None = None) -> Plan:
-    """The plan with an item confined: this one, or the most promising."""
-    if task.group and item is None:
-        item = next(iter(task.group.anchors(plan.order)), None)
-    if task.group is None or item is None:
-        return plan
-    return plan._replace(weights=task.group.confine(task.weights, item, plan.order), confined=item)
-
-
-def _plan_sweep(task: Task, tournament: Tournament) -> Plan:
-    orders = task.group.unlike(task.orders) if task.group else task.orders
-    if task.cover.cells > LARGE_BOARD:
-        orders = narrowest(task.cover, orders)
-
-    def best_order(item: int | None) -> Plan:
-        plans = (Plan("sweep", task.cover, task.weights, order, inf) for order in orders)
-        return tournament.play(_confined(each, task, item) for each in plans)
-
-    best = best_order(None)
-    items = task.group.anchors(best.order) if task.group else []
-    if len(items) > 1 and best.log_cost > WORTH_CHOOSING_AN_ITEM:
-        first = best
-        best = tournament.play(_confined(first, task, item) for item in items)
-        if best.confined != first.confined:
-            best = min(best, best_order(best.confined), key=lambda each: each.log_cost)
     return best
+
+
+def is_best_whole(chosen: Plan, threads: int, *, saving: bool = False) -> bool:
+    """Whether one search on this machine beats dividing the count into parts."""
+    if chosen.finished or chosen.needs_merging:
+        return True
+    if chosen.engine.has(Trait.THREADS):
+        return chosen.log_cost < LONGEST_THREADED_SEARCH
+    parallel = threads > 1 and chosen.engine.has(Trait.COMPILED)
+    return chosen.log_cost < LONGEST_WHOLE_SEARCH or not (parallel or saving)

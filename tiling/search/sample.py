@@ -1,39 +1,65 @@
 """Solutions at random, without repeats.
 
-A few solutions are listed and shuffled. Where there are more, each draw is one sweep in which every
-merge keeps one of its trails by lot. Both are uniform. Only where neither would end soon is a
-solution found some other way and then stirred.
+Where there are few, they are listed and shuffled. Where there are more, each is picked by one sweep
+in which every merge keeps one of its paths at random. Both are uniform. Only where neither would
+end soon is one solution found and then changed, by large neighbourhood search: a few neighbouring
+pieces are lifted and laid anew, many times over.
 """
 
 import random
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tiling.common.monitor import Progress, ProgressCallback
-from tiling.common.settings import parse_size
+from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.settings import Settings
 from tiling.cover.cover import Cover
-from tiling.engines import compiled
-from tiling.engines.engine import Rows, split_rows
-from tiling.engines.sweep import SweepDraw
+from tiling.cover.problem import Problem, encode
+from tiling.engines import sweep
+from tiling.engines.engine import (
+    Plan,
+    Rows,
+    Trait,
+    checked_settings,
+    engine_named,
+    log_ns,
+    split_rows,
+    unlog,
+    usable_engines,
+)
+from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.first import beam_searches
-from tiling.search.listing import Lister
+from tiling.search.listing import solution_options, solution_rows
 from tiling.search.plan import plan
-from tiling.search.plans import SECOND, Plan, Tick
-from tiling.search.task import available_engine, encode_any, task_for
-
-if TYPE_CHECKING:
-    from tiling.cover.dlx_problem import ProblemEncoding
-    from tiling.cover.problem import Encoding
-    from tiling.model.cover_problem import CoverProblem
 
 Choice = list[int]  # a solution's options
 
-LONGEST_COUNT = SECOND + 6  # about a minute: a uniform draw costs a few counts
-MOST_MERGING_COST = SECOND + 13  # the probes overrate a count that lives on merging, so it is tried
-MOST_MERGING_NODES = 10**8
-MOST_REPEATS = 50  # in a row, from stirring, before the rest is simply listed
+LONGEST_COUNT = log_ns(seconds=64)  # a uniform draw costs a few counts
+# Probes overrate a count that needs merging, so up to this cost it is tried, for so many nodes.
+LONGEST_MERGING_COUNT, MOST_MERGING_NODES = log_ns(seconds=2**13), 10**8
+LOG_COST_PER_SOLUTION, LOG_LEAST_DRAW = 10, 20  # a microsecond to list one; a millisecond a sweep
+MOST_REPEATS = 50  # in a row, from retiling, before the rest is simply listed
+MOST_BEAM_PIECES = 200  # in a solution, beyond which a new beam search costs too much
+PATCH = 6  # options lifted at a time
+MOST_RETILINGS = 1000  # of one patch, to choose from
+
+
+def random_solutions(
+    puzzle: Puzzle | CoverProblem,
+    *,
+    seed: int | None = None,
+    engine: str = "auto",
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> "RandomSolutions":
+    """The solutions in random order, each once. A seed gives the same order on any machine.
+
+    The draw is uniform wherever the puzzle can be counted in about a minute; the iterator's
+    `uniform` attribute says whether it was.
+    """
+    settings = checked_settings(engine, memory=memory, listing=True)
+    return RandomSolutions(encode(puzzle), seed, settings, Monitor(progress))
 
 
 class RandomSolutions:
@@ -41,152 +67,126 @@ class RandomSolutions:
 
     def __init__(
         self,
-        puzzle: "Puzzle | CoverProblem",
+        problem: Problem,
         seed: int | None,
-        engine: str,
-        memory: int,
-        progress: ProgressCallback | None,
+        settings: Settings,
+        monitor: Monitor,
         uniform: bool = True,
     ) -> None:
         self.uniform = uniform
-        self._engine, self._memory, self._progress = engine, memory, progress
+        self._problem, self._settings, self._monitor = problem, settings, monitor
         self._random = random.Random(seed)
         self._seen: set[frozenset[int]] = set()
-        encoding = encode_any(puzzle)
-        self._solutions = iter(()) if isinstance(encoding, str) else self._draw(encoding)
+        self._choices = iter(()) if problem.reason else self._all_choices()
 
     def __iter__(self) -> "RandomSolutions":
         return self
 
     def __next__(self) -> Any:
-        return next(self._solutions)
-
-    def _tick(self, fraction: float | None = None) -> None:
-        if self._progress:
-            self._progress(Progress(fraction, len(self._seen)))
-
-    def _draw(self, encoding: "Encoding | ProblemEncoding") -> Iterator[Any]:
-        self._encoding, self._task = encoding, task_for(encoding)
-        for choice in self._choices():
+        for choice in self._choices:
             if (options := frozenset(choice) - {-1}) not in self._seen:
                 self._seen.add(options)
-                yield encoding.solution(options)
+                self._monitor.found = len(self._seen)
+                return self._problem.solution(options)
+        raise StopIteration
 
-    def _choices(self) -> Iterator[Choice]:
-        if self.uniform and self._can_count(chosen := plan(self._task, self._engine, self._tick)):
-            if chosen.forecast:
-                yield from self._swept(chosen)
-            yield from self._shuffled()
-            return
+    def _all_choices(self) -> Iterator[Choice]:
+        """Every solution, some more than once."""
+        if self.uniform:
+            chosen = plan(self._problem, self._settings, self._monitor)
+            if self._can_count(chosen):
+                if chosen.engine is sweep.ENGINE:
+                    yield from self._swept(chosen)
+                yield from self._shuffled()
+                return
         self.uniform = False
-        yield from self._stirred()
+        yield from self._retiled()
         yield from self._listed()
 
     def _can_count(self, chosen: Plan) -> bool:
         if chosen.log_cost < LONGEST_COUNT:
             return True
-        if not chosen.lives_on_merging or chosen.log_cost > MOST_MERGING_COST:
+        if not chosen.needs_merging or chosen.log_cost > LONGEST_MERGING_COUNT:
             return False
-        trial = chosen.start(memory=self._memory)
-        while not trial.finished and trial.nodes < MOST_MERGING_NODES:
-            self._tick()
-            trial.advance()
+        trial = chosen.start(self._settings)
+        for _ in trial.slices(self._monitor.aside()):
+            if trial.nodes >= MOST_MERGING_NODES:
+                break
         return trial.finished
 
     def _swept(self, chosen: Plan) -> Iterator[Choice]:
-        """Until listing them all would have been quicker."""
+        """Uniform draws, one sweep each, for as long as that beats listing all the solutions."""
         for _ in range(_affordable_draws(chosen)):
-            seed = self._random.getrandbits(64)
-            search = SweepDraw(
-                chosen.cover, chosen.weights, chosen.order, seed=seed, memory=self._memory
+            seed, memory = self._random.getrandbits(64), self._settings.memory
+            search = sweep.SweepSample(
+                chosen.cover, chosen.weights, chosen.order, seed=seed, memory=memory
             )
-            while not search.finished:
-                self._tick(search.fraction)
-                search.advance()
-            if not search.drawn or len(self._seen) > 2 ** min(search.log_solutions - 1, 60):
+            for _ in search.slices(self._monitor.aside()):
+                self._monitor.fraction = search.fraction
+            if not search.drawn or len(self._seen) > unlog(search.log_solutions - 1):
                 return
             choice = [option for option in memoryview(search.drawn).cast("i") if option >= 0]
-            if (group := self._task.group) and (item := chosen.confined) is not None:
-                choice = group.images(self._random.choice(group.fixing(item)), choice)
+            if chosen.pivot is not None and (group := self._problem.group):
+                choice = group.images(self._random.choice(group.fixing(chosen.pivot)), choice)
             yield choice
 
-    def _rows(self) -> Iterator[Rows]:
-        return Lister(None, self._engine, self._memory, self._progress).rows(self._encoding)
-
     def _listed(self) -> Iterator[Choice]:
-        for rows in self._rows():
-            yield from split_rows(rows, self._encoding.cover.longest_solution)
+        return solution_options(self._problem, self._settings, self._monitor.aside())
 
     def _shuffled(self) -> Iterator[Choice]:
-        """In order of a seeded hash, as many at a time as the memory holds."""
-        from tiling.search.arrays import in_hash_order
+        """All of them in the order of a seeded hash, as many at a time as the memory holds."""
+        from tiling.search.arrays import in_hash_order  # numpy is a heavy library
 
-        return in_hash_order(
-            self._rows, self._encoding.cover, self._random.getrandbits(64), self._memory
-        )
+        def listing() -> Iterator[Rows]:
+            return solution_rows(self._problem, self._settings, self._monitor)
 
-    def _stirred(self) -> Iterator[Choice]:
+        seed = self._random.getrandbits(64)
+        return in_hash_order(listing, self._problem.cover, seed, self._settings.memory)
+
+    def _retiled(self) -> Iterator[Choice]:
         if (choice := next(self._listed(), None)) is None:
             return
         fresh = None
-        if self._engine in ("auto", "sweep"):
-            fresh = beam_searches(self._task, self._random.getrandbits(32), self._tick)
+        if sweep.ENGINE.allowed_by(self._settings):
+            fresh = beam_searches(self._problem, self._random.getrandbits(32), self._monitor)
         repeats = 0
         while repeats < MOST_REPEATS:
-            # Stirring cannot move pieces that fit together in few ways; a new beam search can.
-            if fresh and len(choice) < 200 and (found := next(fresh).drawn):
+            # Retiling cannot move pieces that fit together in few ways; a new beam search can.
+            if fresh and len(choice) < MOST_BEAM_PIECES and (found := next(fresh).drawn):
                 choice = list(memoryview(found).cast("i"))
-            choice = stir(self._encoding.cover, choice, self._random, self._tick)
+            choice = retile(self._problem.cover, choice, self._random, self._monitor)
             repeats = repeats + 1 if frozenset(choice) in self._seen else 0
             yield choice
 
 
 def _affordable_draws(chosen: Plan) -> int:
-    assert chosen.forecast
-    log_listing = max(chosen.forecast.log_unmerged_cost, chosen.forecast.log_solutions + 10)
-    return int(2 ** min(log_listing - max(chosen.log_cost, 20) - 2, 60))
+    """How many sweeps cost a quarter of a listing."""
+    forecast = chosen.forecast
+    assert forecast
+    log_listing = max(forecast.log_unmerged_cost, forecast.log_solutions + LOG_COST_PER_SOLUTION)
+    return int(unlog(log_listing - max(chosen.log_cost, LOG_LEAST_DRAW) - 2))
 
 
-def random_solutions(
-    puzzle: "Puzzle | CoverProblem",
-    *,
-    seed: int | None = None,
-    engine: str = "auto",
-    memory: int | str = "1G",
-    progress: ProgressCallback | None = None,
-) -> RandomSolutions:
-    """The solutions in random order, each once. A seed gives the same order on any machine.
-
-    The draw is uniform wherever the puzzle can be counted in about a minute; the iterator's
-    `uniform` attribute says whether it was.
-    """
-    return RandomSolutions(puzzle, seed, available_engine(engine), parse_size(memory), progress)
-
-
-# Changes a solution at random, by lifting a few neighbouring options and laying them anew.
-
-PATCH = 6  # options lifted at a time
-MOST_RELAYINGS = 1000
-
-
-def stir(cover: Cover, solution: list[int], generator: random.Random, tick: Tick) -> list[int]:
+def retile(
+    cover: Cover, solution: list[int], generator: random.Random, monitor: Monitor
+) -> list[int]:
     """Another solution, or the same one if no patch can be laid in a second way."""
     chosen = [option for option in solution if option >= 0]
     owner = {cell: o for o in chosen for cell in cover.options[o] if cell < cover.cells}
     used = Counter(item for option in chosen for item in cover.options[option])
     for _ in chosen:
-        tick()
+        monitor.tick()
         lifted = _patch(cover, owner, generator)
         used.subtract(item for option in lifted for item in cover.options[option])
         cells = [cell for option in lifted for cell in cover.options[option] if cell < cover.cells]
-        for option in _relaid(cover, cells, used, generator) or lifted:
+        for option in _retiled_patch(cover, cells, used, generator) or lifted:
             used.update(cover.options[option])
             owner.update((cell, option) for cell in cover.options[option] if cell < cover.cells)
     return sorted(set(owner.values()))
 
 
 def _patch(cover: Cover, owner: dict[int, int], generator: random.Random) -> list[int]:
-    """Cells are neighbours if some option has both."""
+    """A few chosen options around a random cell. Cells are neighbours if an option has both."""
     cells = [generator.randrange(cover.cells)]
     patch = {owner[cells[0]]: None}
     for _ in range(4 * PATCH):
@@ -198,7 +198,7 @@ def _patch(cover: Cover, owner: dict[int, int], generator: random.Random) -> lis
     return list(patch)[:PATCH]
 
 
-def _relaid(
+def _retiled_patch(
     cover: Cover, cells: list[int], used: Counter[int], generator: random.Random
 ) -> list[int]:
     """One of the ways to cover these cells that keep the quotas."""
@@ -211,7 +211,10 @@ def _relaid(
     ]
     options = [tuple(new_item[item] for item in cover.options[option]) for option in inside]
     small = Cover(len(cells), quotas, options)
-    engine = "dlx" if compiled.AVAILABLE else "mask"
-    search = Plan(engine, small, small.all_options, range(len(cells)), 0).start(listing=True)
-    ways = split_rows(search.advance(), small.longest_solution)[:MOST_RELAYINGS]
+    # An engine that steps is depth first, so its first slice has solutions.
+    engine = engine_named(usable_engines(Trait.STEPS)[0])
+    search = Plan(engine, small, small.all_options, range(len(cells))).start(
+        Settings(), listing=True
+    )
+    ways = split_rows(search.advance(), small.longest_solution)[:MOST_RETILINGS]
     return [inside[option] for option in generator.choice(ways) if option >= 0] if ways else []

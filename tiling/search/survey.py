@@ -8,19 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tiling.common.errors import PuzzleError, check_kind
-from tiling.common.monitor import Progress, ProgressCallback
-from tiling.common.settings import parse_size, thread_count
+from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.settings import Settings
 from tiling.common.text import plural, printable
 from tiling.cover.cover import Cover
-from tiling.cover.infeasible import encode_or_explain
-from tiling.cover.problem import Encoding
-from tiling.engines.engine import split_rows
-from tiling.engines.sweep import SweepCount
+from tiling.cover.problem import BoardProblem, Subproblem, encode
+from tiling.engines import sweep
+from tiling.engines.engine import checked_settings
 from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Puzzle
-from tiling.search.listing import Lister
+from tiling.search.listing import solution_options
 from tiling.search.plan import plan
-from tiling.search.task import Task, available_engine, task_for
 
 
 class Case(NamedTuple):
@@ -99,9 +97,8 @@ def survey(
     Cases are in the reading order of their open cells.
     """
     check_kind(puzzle, Puzzle)
-    counts = count_by_open_cells(
-        puzzle, engine=engine, threads=threads, memory=memory, progress=progress
-    )
+    settings = checked_settings(engine, threads, memory, listing=True)
+    counts = count_by_open_cells(puzzle, settings, Monitor(progress))
     return Survey(puzzle, _cases(puzzle, counts))
 
 
@@ -129,31 +126,21 @@ def _not_a_formula(label: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-# Counts for each set of cells left open, in one search.
-
 BYTES_PER_CASE = 1000  # in the tally, the answer and what a caller makes of it
 
 
 def count_by_open_cells(
-    puzzle: Puzzle,
-    *,
-    engine: str = "auto",
-    threads: int | None = None,
-    memory: int | str = "1G",
-    progress: ProgressCallback | None = None,
+    puzzle: Puzzle, settings: Settings, monitor: Monitor
 ) -> dict[frozenset[Cell], int]:
     """Every set of optional cells that some solution leaves open, with the number that do."""
-    engine, threads, memory = available_engine(engine), thread_count(threads), parse_size(memory)
-    if isinstance(encoding := encode_or_explain(puzzle), str):
+    if (problem := encode(puzzle)).reason:
         return {}
-    if engine in ("auto", "sweep"):
-        cases = _by_sweep(encoding, threads, memory, progress)
-    else:
-        cases = _by_listing(encoding, Lister(None, engine, memory, progress))
+    method = _by_sweep if sweep.ENGINE.allowed_by(settings) else _by_listing
+    cases = method(problem, settings, monitor)
     counts: Counter[frozenset[Cell]] = Counter()
     for open_options, solutions in cases:
-        counts[frozenset(encoding.cells_of(option)[0] for option in open_options)] += solutions
-        _check_room(len(counts), memory)
+        counts[frozenset(problem.cells_of(option)[0] for option in open_options)] += solutions
+        _check_room(len(counts), settings.memory)
     return dict(counts)
 
 
@@ -165,42 +152,39 @@ def _check_room(cases: int, memory: int) -> None:
         )
 
 
-def _by_listing(encoding: Encoding, lister: Lister) -> Iterator[tuple[list[int], int]]:
-    for rows in lister.rows(encoding):
-        for row in split_rows(rows, encoding.cover.longest_solution):
-            yield [option for option in row if option >= 0 and not encoding.names[option]], 1
+def _by_listing(
+    problem: BoardProblem, settings: Settings, monitor: Monitor
+) -> Iterator[tuple[list[int], int]]:
+    for options in solution_options(problem, settings, monitor):
+        yield [option for option in options if option >= 0 and not problem.names[option]], 1
 
 
 def _by_sweep(
-    encoding: Encoding, threads: int, memory: int, progress: ProgressCallback | None
+    problem: BoardProblem, settings: Settings, monitor: Monitor
 ) -> Iterator[tuple[list[int], int]]:
     """Each open cell uses a quota of its own, so that a state remembers it."""
-    cover = encoding.cover
-    openers = [option for option, name in enumerate(encoding.names) if name is None]
+    cover = problem.cover
+    openers = [option for option, name in enumerate(problem.names) if name is None]
     options = list(cover.options)
     for quota, option in enumerate(openers, cover.items):
         options[option] += (quota,)
     marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * len(openers)), options)
 
-    def report(fraction: float | None = None, found: int = 0) -> None:
-        if progress:
-            progress(Progress(fraction, found))
-
-    chosen = plan(Task(marked, cover.all_options, task_for(encoding).orders), "sweep", report)
+    chosen = plan(
+        Subproblem(marked, problem.orders), settings._replace(engine=sweep.ENGINE.name), monitor
+    )
     assert chosen.forecast
-    search = SweepCount(
+    search = sweep.SweepCount(
         marked,
         chosen.weights,
         chosen.order,
         chosen.forecast,
-        threads=threads,
-        memory=memory,
+        threads=settings.threads,
+        memory=settings.memory,
         by_quotas=True,
     )
-    while not search.finished:
-        search.advance()
-        _check_room(search.cases, memory)
-        report(search.fraction, search.solutions)
+    for _ in search.slices(monitor):
+        _check_room(search.cases, settings.memory)
     for uses, solutions in search.tally():
         marks = uses[len(cover.quotas) :]
         yield [option for option, used in zip(openers, marks, strict=True) if used], solutions

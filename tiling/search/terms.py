@@ -1,24 +1,25 @@
-"""The state of a count: what has been added up, and what is still to do."""
+"""A count that has several terms or parts, and so a state that can be saved.
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+The raw count is one *term*. A distinct count adds a term for each class of symmetries, by
+Burnside's lemma. A term is counted by one search, or as *parts* that are shared among workers.
+"""
+
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple
+from typing import Any, Protocol
 
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.common.signals import signals_held
 from tiling.cover.cover import Cover, Order
-from tiling.cover.orbits import Group
-from tiling.search.parts import Part
-from tiling.search.task import Task
+from tiling.cover.problem import Problem, Subproblem
+from tiling.engines.engine import AUTO, Plan, SavedTable, Trait, engine_names
+from tiling.search.parts import Assignment, Dispatcher, Outcome, Part
+from tiling.search.plan import is_best_whole, plan
+from tiling.search.workers import Threads, Workers
 
-
-class Table(NamedTuple):
-    """A sweep in progress on a term's only part."""
-
-    order: Order
-    count_words: int
-    solutions: int
-    levels: Callable[[], Iterable[tuple[int, bytes]]]
-    size: int = 0  # roughly, in bytes
+# Saving a table takes a copy of one level at a time, so the search gets only this much memory.
+MEMORY_SHARE_WHEN_SAVING = 0.75
 
 
 @dataclass
@@ -26,42 +27,156 @@ class Term:
     """One cover to count. At every moment its count is `total` plus that of its `parts`."""
 
     cover: Cover
-    orders: Sequence[Order]
+    orders: list[Order]  # the best one known comes first
     parts: list[Part]
     total: int = 0
     symmetries: int = 1  # how many of the group's members it stands for in Burnside's lemma
-    table: Table | None = None
-    group: Group | None = None  # not saved: it applies only to a term that has not been started
-    busy: bool = False  # a sweep is in mid-slice, so `table` must not be saved
+    table: SavedTable | None = None  # of a search that is under way on its only part
 
-    @classmethod
-    def fresh(cls, task: Task, symmetries: int = 1) -> "Term":
-        """The whole of a task, as one part."""
-        return cls(
-            task.cover, task.orders, [Part(task.weights, inf)], 0, symmetries, None, task.group
-        )
+    def adopt(self, chosen: Plan) -> None:
+        """Record what planning has found."""
+        if len(self.parts) == 1:
+            self.parts = [Part(chosen.weights, chosen.log_cost, self.parts[0].share)]
+        self.orders = [chosen.order, *(order for order in self.orders if order != chosen.order)]
 
 
 @dataclass
-class Ledger:
-    """The first term is the raw count. The others, if asked for, complete the distinct count."""
+class CountState:
+    """What has been added up, and what is still to do. The first term is the raw count."""
 
-    terms: list[Term] = field(default_factory=list)
-    has_symmetries: bool = False
-    engine: str = ""  # that counted the first term
+    terms: list[Term]
+    has_symmetries: bool  # the other terms have been added
+    engine: str  # that counted the first term
 
-    def add_symmetries(self, task: Task) -> None:
-        """A term for each class of the task's symmetries."""
-        if task.group:
-            for motion, members in task.group.classes():
-                cover, orders = task.group.fixed_by(motion, task.orders)
-                self.terms.append(Term.fresh(Task(cover, cover.all_options, orders), members))
-        self.has_symmetries = True
+    @classmethod
+    def planned(cls, problem: Problem, chosen: Plan) -> "CountState":
+        """The state of a count that has only been planned."""
+        term = Term(problem.cover, list(problem.orders), [Part(problem.weights, inf)])
+        term.adopt(chosen)
+        return cls([term], False, chosen.engine.name)
+
+    def add_symmetries(self, problem: Problem) -> None:
+        """Add a term for each class of the problem's symmetries, once."""
+        terms = []
+        if problem.group and not self.has_symmetries:
+            for permutation, members in problem.group.classes():
+                cover, orders = problem.group.fixed_by(permutation, problem.orders)
+                terms.append(Term(cover, orders, [Part(cover.all_options, inf)], 0, members))
+        with signals_held():
+            self.terms += terms
+            self.has_symmetries = True
 
     def distinct(self) -> int:
-        """By Burnside's lemma, once every term is finished."""
+        """The number of symmetry classes, once every term is finished."""
         fixed = sum(term.symmetries * term.total for term in self.terms)
         classes, remainder = divmod(fixed, sum(term.symmetries for term in self.terms))
         if remainder:
             raise AssertionError("Burnside's sum does not divide: please report this puzzle")
         return classes
+
+
+class Saver(Protocol):
+    """Where a state is kept: a checkpoint."""
+
+    def save_if_due(self, state: CountState) -> None: ...
+
+
+class CountRunner:
+    """Counts what is left of a state's terms.
+
+    A state changes only while signals are held, so it can be saved whenever Ctrl-C comes.
+    """
+
+    def __init__(
+        self,
+        state: CountState,
+        settings: Settings,
+        monitor: Monitor,
+        saver: Saver | None = None,
+        client: Any = None,
+    ) -> None:
+        self._state, self._settings, self._monitor = state, settings, monitor
+        self._saver, self._client = saver, client
+        self.nodes = 0
+        self.kept_local = False  # a count that needs merging stayed off the cluster
+
+    def finish(self, term: Term, chosen: Plan | None = None) -> None:
+        """Count what is left of a term, by this plan or by a new one."""
+        self._report(term, term.table.solutions if term.table else 0, None)
+        if not term.parts:
+            return
+        chosen = chosen or self._plan(term)
+        if len(term.parts) == 1 and self._runs_whole(term, chosen):
+            self._run_whole(term, chosen)
+        else:
+            self._run_parts(term, chosen)
+        self._report(term, 0, 1.0)
+
+    def _plan(self, term: Term) -> Plan:
+        settings, orders = self._settings, term.orders
+        (saving_engine,) = engine_names(Trait.SAVES)  # format 1 has one kind of table
+        if term.table and settings.engine in (AUTO, saving_engine):
+            settings, orders = settings._replace(engine=saving_engine), [term.table.order]
+        else:
+            term.table = None  # no other engine can take it up, so the part starts again
+        weights = max(term.parts, key=lambda part: part.share).weights
+        chosen = plan(Subproblem(term.cover, orders, weights), settings, self._monitor)
+        if term.table:  # the form of its keys follows from the options that it was begun with
+            chosen = chosen._replace(weights=weights)
+        with signals_held():
+            term.adopt(chosen)
+            if term is self._state.terms[0]:
+                self._state.engine = chosen.engine.name
+        return chosen
+
+    def _runs_whole(self, term: Term, chosen: Plan) -> bool:
+        if term.table or chosen.needs_merging:
+            self.kept_local |= self._client is not None
+            return True
+        threads, saving = self._settings.threads, self._saver is not None
+        return not self._client and is_best_whole(chosen, threads, saving=saving)
+
+    def _run_whole(self, term: Term, chosen: Plan) -> None:
+        settings, share = self._settings, term.parts[0].share
+        if self._saver:
+            settings = settings._replace(memory=int(settings.memory * MEMORY_SHARE_WHEN_SAVING))
+        search = chosen.start(settings)
+        if term.table:
+            search.restore(term.table)
+        while not search.finished:
+            with signals_held():
+                search.advance()
+                term.table = search.saved_table()
+            self._monitor.warning = search.warning or self._monitor.warning
+            self._report(term, search.solutions, 1 - share * (1 - search.fraction))
+        with signals_held():
+            term.parts, term.total, term.table = [], term.total + search.solutions, None
+        self.nodes += search.nodes
+
+    def _run_parts(self, term: Term, chosen: Plan) -> None:
+        each = Settings(chosen.engine.name, 1, self._settings.memory // self._settings.threads)
+        with self._workers() as workers:
+            dispatcher = Dispatcher(term.cover, term.orders, term.parts, each, workers)
+            while term.parts:
+                if outcome := dispatcher.step():
+                    with signals_held():
+                        term.parts, term.total = dispatcher.parts(), term.total + outcome.solutions
+                    self.nodes += outcome.nodes
+                solutions, share = dispatcher.under_way()
+                self._report(term, solutions, 1 + share - sum(part.share for part in term.parts))
+
+    def _workers(self) -> Workers[Assignment, Outcome]:
+        if self._client is None:
+            return Threads(self._settings.threads)
+        from tiling.search.cluster import Cluster  # start-up: most counts have no cluster
+
+        return Cluster(self._client)
+
+    def _report(self, term: Term, unrecorded: int, fraction: float | None) -> None:
+        monitor = self._monitor
+        if term is self._state.terms[0]:
+            monitor.found = max(monitor.found, term.total + unrecorded)
+            monitor.fraction = None if fraction is None else max(0.0, min(1.0, fraction))
+        if self._saver:
+            self._saver.save_if_due(self._state)
+        monitor.tick()

@@ -1,18 +1,25 @@
-"""A search in slow motion, in the puzzle's own terms."""
+"""A search that is taken a step at a time and described in the puzzle's own terms, for display."""
 
 import time
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.common.settings import DEFAULT_MEMORY
-from tiling.cover.orders import scan_orders
-from tiling.cover.problem import encode
-from tiling.engines import compiled
-from tiling.engines.dlx import DlxSearch
-from tiling.engines.engine import Rows, SteppableSearch, split_rows
+from tiling.common.monitor import Monitor
+from tiling.common.settings import DEFAULT_MEMORY, Settings
+from tiling.cover.problem import Subproblem, encode
+from tiling.engines import dlx
+from tiling.engines.engine import (
+    Rows,
+    SteppableSearch,
+    Trait,
+    engine_names,
+    split_rows,
+    usable_engines,
+)
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
+from tiling.search.plan import plan
 
 KEPT_BYTES = 2**26  # the first solutions, for browsing
 
@@ -33,29 +40,31 @@ class Snapshot(NamedTuple):
 
 
 class SearchTrace:
-    """Visits every solution, with no use of symmetry. Without the compiled core it uses mask."""
+    """A search for every solution, with no use of symmetry; by mask if nothing is compiled."""
 
     def __init__(self, puzzle: Puzzle, engine: str = "dlx", memory: int = DEFAULT_MEMORY) -> None:
-        if engine not in ("dlx", "mask"):
-            raise PuzzleError(f"the engines that can be watched are dlx and mask, not {engine}")
-        self.engine = engine if compiled.AVAILABLE else "mask"
+        if engine not in (names := engine_names(Trait.STEPS)):
+            raise PuzzleError(
+                f"the engines that can be watched are {' and '.join(names)}, not {engine}"
+            )
+        usable = usable_engines(Trait.STEPS)
+        self.engine = engine if engine in usable else usable[0]
         self._memory = memory
-        self._encoding = encode(puzzle)
+        self._problem = encode(puzzle)
         self._search = self._start()
-        self._row_size = 4 * self._encoding.cover.longest_solution
+        self._row_size = 4 * self._problem.cover.longest_solution
         self._kept = bytearray()
         self._latest = b""
         self.advance(0)
 
     def _start(self) -> SteppableSearch:
-        encoding, cover = self._encoding, self._encoding.cover
-        if self.engine == "dlx":
-            return DlxSearch(cover, cover.all_options, listing=True)
-        from tiling.engines.mask import MaskSearch, quickest_order
-
-        orders = scan_orders(encoding.puzzle.board.grid, encoding.cells)
-        order, _ = quickest_order(cover, cover.all_options, orders)
-        return MaskSearch(cover, cover.all_options, order, listing=True, memory=self._memory // 2)
+        cover, settings = self._problem.cover, Settings(self.engine, 1, self._memory // 2)
+        if self.engine == dlx.ENGINE.name:  # it needs no plan, and a pruned search shows less
+            return dlx.DlxSearch(cover, cover.all_options, listing=True)
+        chosen = plan(Subproblem(cover, self._problem.orders), settings, Monitor())
+        search = chosen.start(settings, listing=True)
+        assert isinstance(search, SteppableSearch)
+        return search
 
     def advance(self, steps: int, until_solution: bool = False) -> None:
         """Put down or take up that many pieces; mask takes large numbers only roughly."""
@@ -66,12 +75,12 @@ class SearchTrace:
 
     def view(self) -> Snapshot:
         """The present moment."""
-        search, encoding = self._search, self._encoding
-        path, item, ways = search.position()
-        placements = tuple(filter(None, map(encoding.placement, path)))
+        search, problem = self._search, self._problem
+        path, item, ways = search.branching()
+        placements = tuple(filter(None, map(problem.placement, path)))
         focus = None if item is None or search.finished else self._subject(item)
         return Snapshot(
-            (*encoding.puzzle.givens, *placements),
+            (*problem.puzzle.givens, *placements),
             focus if ways else None,
             ways,
             None if ways else focus,
@@ -84,9 +93,9 @@ class SearchTrace:
         )
 
     def _subject(self, item: int) -> Cell | str | None:
-        if item < len(self._encoding.cells):
-            return self._encoding.cells[item]
-        return next(name for name, quota in self._encoding.quota_items.items() if quota == item)
+        if item < len(self._problem.cells):
+            return self._problem.cells[item]
+        return next(name for name, quota in self._problem.quota_items.items() if quota == item)
 
     @property
     def kept(self) -> int:
@@ -103,20 +112,21 @@ class SearchTrace:
         return self._decode(self._latest) if self._latest else None
 
     def _decode(self, row: Rows) -> Solution:
-        return self._encoding.solution(split_rows(row, self._row_size // 4)[0])
+        return self._problem.solution(split_rows(row, self._row_size // 4)[0])
 
-
-# Runs a walk for a given time, when the cost of a step is not known in advance.
 
 LONGEST_SLICE = 0.1  # seconds in one call of the engine
 
 
 class Pacer:
-    """Learns the engine's rate, and calls it seldom: mask is far faster in long strides."""
+    """Runs a trace for a given time.
 
-    def __init__(self, walk: SearchTrace) -> None:
-        self.walk = walk
-        self.view: Snapshot = walk.view()
+    It learns the engine's rate and calls it seldom, since mask is far faster in long strides.
+    """
+
+    def __init__(self, trace: SearchTrace) -> None:
+        self.trace = trace
+        self.view: Snapshot = trace.view()
         self._rate = 1000.0  # steps to a second of processor time
 
     def run(
@@ -128,9 +138,9 @@ class Pacer:
         while steps >= 1 and not self.view.finished:
             fitting = self._rate * length
             stride, started = max(1, int(min(steps, fitting))), time.thread_time()
-            self.walk.advance(stride, until_solution)
+            self.trace.advance(stride, until_solution)
             taken = max(time.thread_time() - started, 1e-6)
-            self.view = self.walk.view()
+            self.view = self.trace.view()
             steps -= stride
             if until_solution and self.view.solutions > found:
                 return

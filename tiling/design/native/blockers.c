@@ -4,20 +4,17 @@
 
 /* One of `candidates` that can lie beside `option`, or NULL. */
 static const Option *companion(const Table *table, const Option *option, const Word *candidates,
-                               const Word *end)
-{
+                               const Word *end) {
     int closing = used_up(table, option);
     for (const Word *word = candidates; word < end; word++) {
         uint64_t bits = word->bits & ~using_any(word->row, option->items, closing);
-        if (bits)
-            return &table->options[option_at(table, word->row, bits)];
+        if (bits) return &table->options[option_at(table, word->row, bits)];
     }
     return NULL;
 }
 
 /* Keeps those of the set that clash with `option`, and returns the set's new end. */
-static Word *keep_clashing(const Table *table, const Option *option, Word *set, const Word *end)
-{
+static Word *keep_clashing(const Table *table, const Option *option, Word *set, const Word *end) {
     int closing = used_up(table, option);
     Word *kept = set;
     for (const Word *word = set; word < end; word++) {
@@ -29,8 +26,7 @@ static Word *keep_clashing(const Table *table, const Option *option, Word *set, 
 
 /* Drops the options that clash with every candidate of `cell`. Each is a suspect until a candidate
  * is found to lie beside it, and that candidate clears most of the other suspects too. */
-static void drop_blockers_of(Table *table, int cell)
-{
+static void drop_blockers_of(Table *table, int cell) {
     Word *live = table->live;
     Word *candidates = live + table->words, *candidates_end = candidates;
     Word *suspects = candidates + table->words, *end = suspects;
@@ -53,8 +49,6 @@ static void drop_blockers_of(Table *table, int cell)
     }
 }
 
-void drop_blockers(Table *table)
-{
-    for (int cell = 0; cell < table->area; cell++)
-        drop_blockers_of(table, cell);
+void drop_blockers(Table *table) {
+    for (int cell = 0; cell < table->area; cell++) drop_blockers_of(table, cell);
 }

@@ -15,19 +15,16 @@ typedef struct {
 } Search;
 
 /* Returns -1 if some item has no candidate. */
-static inline __attribute__((always_inline)) int
-scan_items(const Table *table, const int32_t *open, const Word *live, const Word *end)
-{
+static inline __attribute__((always_inline)) int scan_items(const Table *table, const int32_t *open,
+                                                            const Word *live, const Word *end) {
     int chosen = -1, fewest = INT32_MAX;
     for (; *open >= 0; open++) {
         /* Branching on a piece with copies to come would meet a tiling once for each copy. */
-        if (table->least[*open] != 1 || table->most[*open] != 1)
-            continue;
+        if (table->least[*open] != 1 || table->most[*open] != 1) continue;
         int candidates = 0;
         for (const Word *word = live; word < end; word++)
             candidates += __builtin_popcountll(word->bits & word->row[*open]);
-        if (!candidates)
-            return -1;
+        if (!candidates) return -1;
         chosen = candidates < fewest ? *open : chosen;
         fewest = candidates < fewest ? candidates : fewest;
     }
@@ -36,29 +33,24 @@ scan_items(const Table *table, const int32_t *open, const Word *live, const Word
 
 #ifdef __x86_64__
 __attribute__((target("popcnt"))) static int
-scan_with_popcnt(const Table *table, const int32_t *open, const Word *live, const Word *end)
-{
+scan_with_popcnt(const Table *table, const int32_t *open, const Word *live, const Word *end) {
     return scan_items(table, open, live, end);
 }
 #endif
 
-static int choose_item(const Table *table, const int32_t *open, const Word *live, const Word *end)
-{
+static int choose_item(const Table *table, const int32_t *open, const Word *live, const Word *end) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("popcnt"))
-        return scan_with_popcnt(table, open, live, end);
+    if (__builtin_cpu_supports("popcnt")) return scan_with_popcnt(table, open, live, end);
 #endif
     return scan_items(table, open, live, end);
 }
 
-static bool list_path(Search *search, size_t length)
-{
+static bool list_path(Search *search, size_t length) {
     Tally *tally = search->tally;
     if (tally->length + length > search->room) {
         search->room = 2 * (tally->length + length);
         int32_t *grown = realloc(tally->listed, search->room * sizeof(int32_t));
-        if (!grown)
-            return false;
+        if (!grown) return false;
         tally->listed = grown;
     }
     memcpy(tally->listed + tally->length, search->path, length * sizeof(int32_t));
@@ -66,19 +58,16 @@ static bool list_path(Search *search, size_t length)
     return true;
 }
 
-static void record(Search *search, size_t depth)
-{
+static void record(Search *search, size_t depth) {
     Tally *tally = search->tally;
     for (int item = search->table->area; item < search->table->items; item++)
-        if (search->table->least[item] > 0)
-            return;
+        if (search->table->least[item] > 0) return;
     search->path[depth] = -1;
     search->failed = tally->found < tally->keep && !list_path(search, depth + 1);
     search->stopped = ++tally->found >= tally->limit || search->failed;
 }
 
-static void change_uses(Table *table, const Option *option, int change)
-{
+static void change_uses(Table *table, const Option *option, int change) {
     for (int i = 0; i <= option->size; i++) {
         table->least[option->items[i]] += change;
         table->most[option->items[i]] += change;
@@ -86,8 +75,7 @@ static void change_uses(Table *table, const Option *option, int change)
 }
 
 /* Writes from `end` on what stays live beside `option`, and returns where that ends. */
-static Word *survivors(const Table *table, const Option *option, const Word *live, Word *end)
-{
+static Word *survivors(const Table *table, const Option *option, const Word *live, Word *end) {
     int closing = used_up(table, option);
     Word *kept = end;
     for (; live < end; live++) {
@@ -97,8 +85,7 @@ static Word *survivors(const Table *table, const Option *option, const Word *liv
     return kept;
 }
 
-static void list_open_items(const Table *table, const int32_t *before, int32_t *open)
-{
+static void list_open_items(const Table *table, const int32_t *before, int32_t *open) {
     for (; *before >= 0; before++) {
         *open = *before;
         open += table->most[*before] > 0;
@@ -106,8 +93,7 @@ static void list_open_items(const Table *table, const int32_t *before, int32_t *
     *open = -1;
 }
 
-static void descend(Search *search, const Word *live, Word *end, size_t depth, int cells_left)
-{
+static void descend(Search *search, const Word *live, Word *end, size_t depth, int cells_left) {
     Table *table = search->table;
     if (++search->tally->steps >= search->tally->patience) {
         search->stopped = true;
@@ -129,14 +115,12 @@ static void descend(Search *search, const Word *live, Word *end, size_t depth, i
             change_uses(table, option, -1);
             descend(search, end, next_end, depth + 1, cells_left - option->size);
             change_uses(table, option, 1);
-            if (search->stopped)
-                return;
+            if (search->stopped) return;
         }
     }
 }
 
-bool count_tilings(Table *table, Tally *tally)
-{
+bool count_tilings(Table *table, Tally *tally) {
     size_t depths = (size_t)table->area + 1;
     Search search = {
         .table = table,
@@ -146,8 +130,7 @@ bool count_tilings(Table *table, Tally *tally)
     };
     search.failed = !search.path || !search.open;
     if (!search.failed) {
-        for (int item = 0; item < table->items; item++)
-            search.open[item] = item;
+        for (int item = 0; item < table->items; item++) search.open[item] = item;
         search.open[table->items] = -1;
         descend(&search, table->live, table->live + table->words, 0, table->area);
     }

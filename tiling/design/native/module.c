@@ -17,28 +17,24 @@ typedef struct {
     const int32_t *least, *most;
 } Question;
 
-static void release(PyObject *capsule)
-{
+static void release(PyObject *capsule) {
     Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
     arena_free(arena);
     free(arena);
 }
 
-static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *bytes;
     Py_ssize_t size;
     int cells, pieces;
-    if (!PyArg_ParseTuple(arguments, "y#ii", &bytes, &size, &cells, &pieces))
-        return NULL;
+    if (!PyArg_ParseTuple(arguments, "y#ii", &bytes, &size, &cells, &pieces)) return NULL;
     const int32_t *packed = (const void *)bytes;
     size_t length = (size_t)size / sizeof *packed;
     if (cells < 1 || cells > MOST_ITEMS || pieces < 1 || pieces > MOST_ITEMS ||
         !arena_valid(packed, length, cells, pieces))
         return PyErr_Format(PyExc_ValueError, "malformed options");
     Arena *arena = malloc(sizeof *arena);
-    if (!arena)
-        return PyErr_NoMemory();
+    if (!arena) return PyErr_NoMemory();
     PyObject *capsule = arena_init(arena, packed, length, cells, pieces)
                             ? PyCapsule_New(arena, CAPSULE, release)
                             : PyErr_NoMemory();
@@ -49,8 +45,7 @@ static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments)
     return capsule;
 }
 
-static bool in_range(const Question *question)
-{
+static bool in_range(const Question *question) {
     int area = 0;
     for (int at = 0; at < (question->arena->cells + 7) / 8; at++)
         area += __builtin_popcount(question->board[at]);
@@ -61,8 +56,7 @@ static bool in_range(const Question *question)
 }
 
 /* An `O&` converter, from the tuple (arena, board, least, most). */
-static int read_question(PyObject *tuple, void *result)
-{
+static int read_question(PyObject *tuple, void *result) {
     PyObject *capsule;
     const char *board, *least, *most;
     Py_ssize_t board_size, least_size, most_size;
@@ -70,8 +64,7 @@ static int read_question(PyObject *tuple, void *result)
                           &most, &most_size))
         return 0;
     const Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
-    if (!arena)
-        return 0;
+    if (!arena) return 0;
     Question *question = result;
     *question = (Question){arena, (const void *)board, (const void *)least, (const void *)most};
     if (board_size == (arena->cells + 7) / 8 && least_size == most_size &&
@@ -81,16 +74,14 @@ static int read_question(PyObject *tuple, void *result)
     return 0;
 }
 
-static bool load(Table *table, const Question *question)
-{
+static bool load(Table *table, const Question *question) {
     if (!table_init(table, question->arena, question->board, question->least, question->most))
         return false;
     drop_blockers(table);
     return true;
 }
 
-static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Question question;
     long long limit, patience, keep;
     if (!PyArg_ParseTuple(arguments, "O&LLL", read_question, &question, &limit, &patience, &keep))
@@ -102,20 +93,18 @@ static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments)
     answered = load(&table, &question) && count_tilings(&table, &tally);
     table_free(&table);
     Py_END_ALLOW_THREADS
-    PyObject *reply = !answered ? PyErr_NoMemory()
-                                : Py_BuildValue("LLy#", (long long)tally.found,
-                                                (long long)tally.steps,
-                                                tally.listed ? (const char *)tally.listed : "",
-                                                (Py_ssize_t)(tally.length * sizeof(int32_t)));
+    PyObject *reply = !answered
+                          ? PyErr_NoMemory()
+                          : Py_BuildValue("LLy#", (long long)tally.found, (long long)tally.steps,
+                                          tally.listed ? (const char *)tally.listed : "",
+                                          (Py_ssize_t)(tally.length * sizeof(int32_t)));
     free(tally.listed);
     return reply;
 }
 
-static PyObject *estimate(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+static PyObject *estimate(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Question question;
-    if (!PyArg_ParseTuple(arguments, "O&", read_question, &question))
-        return NULL;
+    if (!PyArg_ParseTuple(arguments, "O&", read_question, &question)) return NULL;
     Table table;
     double bits = 0;
     bool answered;
@@ -134,10 +123,9 @@ static PyMethodDef methods[] = {
 };
 
 static PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, .m_name = "tiling.design._native", .m_methods = methods,
+    PyModuleDef_HEAD_INIT,
+    .m_name = "tiling.design._native",
+    .m_methods = methods,
 };
 
-PyMODINIT_FUNC PyInit__native(void)
-{
-    return PyModuleDef_Init(&definition);
-}
+PyMODINIT_FUNC PyInit__native(void) { return PyModuleDef_Init(&definition); }

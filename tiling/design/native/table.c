@@ -7,8 +7,7 @@
 
 enum { PIECE, SIZE, CELLS }; /* the fields of a packed option */
 
-bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces)
-{
+bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces) {
     int32_t first_cell = 0;
     for (size_t at = 0; at < length; at += CELLS + (size_t)packed[at + SIZE]) {
         const int32_t *option = packed + at;
@@ -19,14 +18,12 @@ bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces)
         const int32_t *covered = option + CELLS;
         first_cell = covered[0];
         for (int i = 0; i < option[SIZE]; i++)
-            if (covered[i] >= cells || (i && covered[i] <= covered[i - 1]))
-                return false;
+            if (covered[i] >= cells || (i && covered[i] <= covered[i - 1])) return false;
     }
     return length < INT32_MAX;
 }
 
-bool arena_init(Arena *arena, const int32_t *packed, size_t length, int cells, int pieces)
-{
+bool arena_init(Arena *arena, const int32_t *packed, size_t length, int cells, int pieces) {
     *arena = (Arena){
         .cells = cells,
         .pieces = pieces,
@@ -34,33 +31,28 @@ bool arena_init(Arena *arena, const int32_t *packed, size_t length, int cells, i
         .starts = calloc(length / (CELLS + 1) + 1, sizeof(int32_t)),
         .first_option = calloc((size_t)cells + 1, sizeof(int32_t)),
     };
-    if (!arena->packed || !arena->starts || !arena->first_option)
-        return false;
+    if (!arena->packed || !arena->starts || !arena->first_option) return false;
     memcpy(arena->packed, packed, length * sizeof(int32_t));
     int32_t count = 0;
     int cell = 0;
     for (size_t at = 0; at < length; at += CELLS + (size_t)packed[at + SIZE]) {
-        while (cell <= packed[at + CELLS])
-            arena->first_option[cell++] = count;
+        while (cell <= packed[at + CELLS]) arena->first_option[cell++] = count;
         arena->starts[count++] = (int32_t)at;
-        if (packed[at + SIZE] > arena->largest)
-            arena->largest = packed[at + SIZE];
+        if (packed[at + SIZE] > arena->largest) arena->largest = packed[at + SIZE];
     }
-    while (cell <= cells)
-        arena->first_option[cell++] = count;
+    while (cell <= cells) arena->first_option[cell++] = count;
     return true;
 }
 
-void arena_free(Arena *arena)
-{
+void arena_free(Arena *arena) {
     free(arena->packed);
     free(arena->starts);
     free(arena->first_option);
 }
 
 /* Gives each cell its item, or -1. Returns how many options start on the board. */
-static size_t number_cells(Table *table, const Arena *arena, const uint8_t *board, int32_t *item_of)
-{
+static size_t number_cells(Table *table, const Arena *arena, const uint8_t *board,
+                           int32_t *item_of) {
     size_t starting = 0;
     for (int cell = 0; cell < arena->cells; cell++) {
         bool present = board[cell / 8] >> cell % 8 & 1;
@@ -74,17 +66,14 @@ static size_t number_cells(Table *table, const Arena *arena, const uint8_t *boar
 
 /* Every option is written, and kept if it fits: a branch here would be a coin toss. */
 static void find_options(Table *table, const Arena *arena, const int32_t *item_of,
-                         const int32_t *most)
-{
+                         const int32_t *most) {
     int32_t *items = table->option_items;
     for (int cell = 0; cell < arena->cells; cell++) {
-        if (item_of[cell] < 0)
-            continue;
+        if (item_of[cell] < 0) continue;
         for (int32_t n = arena->first_option[cell]; n < arena->first_option[cell + 1]; n++) {
             const int32_t *option = arena->packed + arena->starts[n];
             int32_t size = option[SIZE], signs = most[option[PIECE]] - 1;
-            for (int i = 0; i < size; i++)
-                signs |= items[i] = item_of[option[CELLS + i]];
+            for (int i = 0; i < size; i++) signs |= items[i] = item_of[option[CELLS + i]];
             items[size] = table->area + option[PIECE];
             table->options[table->count] = (Option){items, size, n};
             table->count += signs >= 0;
@@ -93,13 +82,11 @@ static void find_options(Table *table, const Arena *arena, const int32_t *item_o
     }
 }
 
-static bool fill_columns(Table *table)
-{
+static bool fill_columns(Table *table) {
     size_t stride = (size_t)table->items + 1, words = table->words = (table->count + 63) / 64;
     table->rows = calloc(words * stride + 1, sizeof(uint64_t));
     table->live = malloc((words * ((size_t)table->area + 3) + 1) * sizeof(Word));
-    if (!table->rows || !table->live)
-        return false;
+    if (!table->rows || !table->live) return false;
     for (size_t w = 0; w < words; w++) {
         table->live[w] = (Word){0, table->rows + w * stride};
         table->rows[w * stride + stride - 1] = w * 64;
@@ -108,19 +95,16 @@ static bool fill_columns(Table *table)
         Option option = table->options[n];
         uint64_t *row = table->rows + n / 64 * stride, bit = UINT64_C(1) << n % 64;
         table->live[n / 64].bits |= bit;
-        for (int i = 0; i <= option.size; i++)
-            row[option.items[i]] |= bit;
+        for (int i = 0; i <= option.size; i++) row[option.items[i]] |= bit;
     }
     return true;
 }
 
 bool table_init(Table *table, const Arena *arena, const uint8_t *board, const int32_t *least,
-                const int32_t *most)
-{
+                const int32_t *most) {
     *table = (Table){0};
     int32_t *item_of = malloc((size_t)arena->cells * sizeof(int32_t));
-    if (!item_of)
-        return false;
+    if (!item_of) return false;
     size_t room = number_cells(table, arena, board, item_of) + 1;
     table->options = malloc(room * sizeof(Option));
     table->option_items = malloc(room * ((size_t)arena->largest + 1) * sizeof(int32_t));
@@ -138,8 +122,7 @@ bool table_init(Table *table, const Arena *arena, const uint8_t *board, const in
     return allocated && fill_columns(table);
 }
 
-void table_free(Table *table)
-{
+void table_free(Table *table) {
     free(table->least);
     free(table->most);
     free(table->options);

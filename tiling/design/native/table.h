@@ -62,23 +62,19 @@ bool table_init(Table *table, const Arena *arena, const uint8_t *board, const in
 bool count_tilings(Table *table, Tally *tally);
 bool estimate_tilings(Table *table, double *bits);
 
-static inline size_t option_at(const Table *table, const uint64_t *row, uint64_t bits)
-{
+static inline size_t option_at(const Table *table, const uint64_t *row, uint64_t bits) {
     return (size_t)row[table->items] + (size_t)__builtin_ctzll(bits);
 }
 
 /* How many of an option's items it uses up: its cells, and its piece if no copy is left. */
-static inline int used_up(const Table *table, const Option *option)
-{
+static inline int used_up(const Table *table, const Option *option) {
     return option->size + (table->most[option->items[option->size]] == 1);
 }
 
 /* The options of a word that use any of these items. */
-static inline uint64_t using_any(const uint64_t *row, const int32_t *items, int count)
-{
+static inline uint64_t using_any(const uint64_t *row, const int32_t *items, int count) {
     uint64_t bits = 0;
-    for (int i = 0; i < count; i++)
-        bits |= row[items[i]];
+    for (int i = 0; i < count; i++) bits |= row[items[i]];
     return bits;
 }
 

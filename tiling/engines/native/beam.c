@@ -21,11 +21,11 @@ static void count_options(Sweep *sweep, int first, int end, int change) {
 
 bool thinning_init(Sweep *sweep) {
     const Layout *layout = &sweep->layout;
-    if (!ALLOCATE(sweep->surveys, layout->cells + 1) || !ALLOCATE(sweep->bonuses, layout->quotas) ||
-        !ALLOCATE(sweep->options_left, layout->quotas))
+    if (!ALLOCATE(sweep->level_stats, layout->cells + 1) ||
+        !ALLOCATE(sweep->bonuses, layout->quotas) || !ALLOCATE(sweep->options_left, layout->quotas))
         return false;
     for (int level = 0; level <= layout->cells; level++)
-        sweep->surveys[level] = (Survey){-INFINITY, -INFINITY, 0};
+        sweep->level_stats[level] = (LevelStats){-INFINITY, -INFINITY, 0};
     count_options(sweep, 0, layout->options, 1);
     return true;
 }
@@ -65,7 +65,7 @@ static double log_importance(const Sweep *sweep, const Word *record, double per_
     return importance;
 }
 
-static size_t keep_by_lot(Worker *worker, Word *records, size_t count, double *scratch) {
+static size_t resample(Worker *worker, Word *records, size_t count, double *scratch) {
     Sweep *sweep = worker->sweep;
     size_t width = (size_t)sweep->record_words, kept = 0;
     double *logs = scratch, *sizes = scratch + count, highest = -INFINITY, total = 0;
@@ -104,13 +104,13 @@ size_t thin(Worker *worker, size_t count) {
         double *scratch = malloc(2 * count * sizeof *scratch);
         if (!scratch) return !(sweep->out_of_memory = true);
         sweep->thinned = true;
-        count = keep_by_lot(worker, records, count, scratch);
+        count = resample(worker, records, count, scratch);
         free(scratch);
     }
-    Survey *survey = &sweep->surveys[sweep->level];
-    survey->log_paths = log_sum(survey->log_paths, log_total(values + LOG_PATHS, width, count));
-    survey->log_states = log_sum(survey->log_states, log_total(values + LOG_STATES, width, count));
-    sweep->log_most_states = higher(sweep->log_most_states, survey->log_states);
+    LevelStats *stats = &sweep->level_stats[sweep->level];
+    stats->log_paths = log_sum(stats->log_paths, log_total(values + LOG_PATHS, width, count));
+    stats->log_states = log_sum(stats->log_states, log_total(values + LOG_STATES, width, count));
+    sweep->log_most_states = higher(sweep->log_most_states, stats->log_states);
     return count;
 }
 
@@ -124,25 +124,26 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs) {
     for (int quota = 0; quota < layout->quotas; quota++)
         log_quota_states += log2(layout->bounds[quota].most + 1.0);
     int last = layout->cells;
-    while (last > 0 && sweep->surveys[last].log_states == -INFINITY) last--;
+    while (last > 0 && sweep->level_stats[last].log_states == -INFINITY) last--;
     for (int level = 0; level < layout->cells; level++) {
-        Survey survey = sweep->surveys[level];
+        LevelStats stats = sweep->level_stats[level];
         /* A sample that dies out early does not show that the search ends there. */
         if (sweep->thinned && level >= last && level + layout->window < layout->cells)
-            survey = (Survey){sweep->surveys[last].log_states, sweep->surveys[last].log_paths, 1};
+            stats = (LevelStats){sweep->level_stats[last].log_states,
+                                 sweep->level_stats[last].log_paths, 1};
         const Level *here = &layout->levels[level], *next = here + 1;
         int checked = layout->levels[next->horizon].first_option - next->first_option;
         double batch = PER_BATCH * layout->key_words + PER_OPTION_CHECKED * checked;
         double child = PER_CHILD * sqrt(layout->key_words) + batch / (double)BATCH;
-        double log_each = log2(PER_STATE * sqrt(layout->key_words) + survey.fanout * child);
+        double log_each = log2(PER_STATE * sqrt(layout->key_words) + stats.fanout * child);
         /* A thinned run misses most merges, but there are only so many different keys. */
-        double log_states = fmin(survey.log_states, here->frontier + log_quota_states);
+        double log_states = fmin(stats.log_states, here->frontier + log_quota_states);
         log_costs[level] = log_cost = log_sum(log_cost, log_states + log_each);
         forecast.log_unmerged_cost =
-            log_sum(forecast.log_unmerged_cost, survey.log_paths + log_each);
+            log_sum(forecast.log_unmerged_cost, stats.log_paths + log_each);
         forecast.log_most_states = fmax(forecast.log_most_states, log_states);
-        forecast.log_most_paths = fmax(forecast.log_most_paths, survey.log_paths);
-        if (sweep->surveys[level].log_states > -INFINITY)
+        forecast.log_most_paths = fmax(forecast.log_most_paths, stats.log_paths);
+        if (sweep->level_stats[level].log_states > -INFINITY)
             forecast.probe_cost +=
                 1.5 * batch + 1000 +
                 4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);

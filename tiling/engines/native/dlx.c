@@ -119,7 +119,6 @@ static Frame *open_frame(Dlx *dlx) {
     dlx->updates += (uint64_t)scanned;
     Frame *frame = &dlx->frames[dlx->depth];
     *frame = (Frame){.item = best, .ways = best < 0 ? 0 : fewest, .option = -1};
-    frame->hidden_on_entry = dlx->hidden_count;
     return frame;
 }
 

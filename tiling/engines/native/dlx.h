@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     int item; /* -1 at a solution */
     int ways, tried, option;
-    int hidden_on_entry, hidden_before_option;
+    int hidden_before_option;
 } Frame;
 
 typedef struct {

@@ -84,7 +84,7 @@ INLINE void store_children(Form form, Worker *worker, const uint16_t *states, in
             record = buckets[bucket].free;
             buckets[bucket].free = record + width;
             __builtin_prefetch(record + 16, 1);
-        } else if (!(record = store_slowly(worker, sweep->level + distance, bucket))) {
+        } else if (!(record = append_slow_path(worker, sweep->level + distance, bucket))) {
             return;
         }
         for (int w = 0; w < form.keys; w++) record[w] = key[w];
@@ -254,9 +254,10 @@ INLINE void run_bucket_as(Form form, Worker *worker, int bucket) {
     }
     if (worker->children.count) flush_children(worker);
     worker->nodes += children;
-    if (thinning && count) sweep->surveys[sweep->level].fanout = (double)children / (double)count;
+    if (thinning && count)
+        sweep->level_stats[sweep->level].fanout = (double)children / (double)count;
     for (Word *record; done++ < count;)
-        if ((record = store_slowly(worker, sweep->level, (size_t)bucket)))
+        if ((record = append_slow_path(worker, sweep->level, (size_t)bucket)))
             for (size_t w = 0; w < width; w++) record[w] = worker->table[done * width + w];
 }
 

@@ -1,5 +1,6 @@
 /* The module tiling.engines._native, and the cover that its searches share. */
 #include "binding.h"
+#include "sweep.h"
 
 static void free_cover(Cover *cover) {
     free(cover->bounds);
@@ -113,7 +114,8 @@ static PyModuleDef definition = {
 PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddFunctions(module, dlx_methods) ||
-                   PyModule_AddFunctions(module, sweep_methods)))
+                   PyModule_AddFunctions(module, sweep_methods) ||
+                   PyModule_AddIntMacro(module, STATES_PER_BUCKET)))
         Py_CLEAR(module);
     return module;
 }

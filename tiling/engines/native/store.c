@@ -92,7 +92,7 @@ void chain_drop_first(Chain *chain, Worker *worker) {
     pool->used -= block_size(pool);
 }
 
-Word *store_slowly(Worker *worker, int level, size_t bucket) {
+Word *append_slow_path(Worker *worker, int level, size_t bucket) {
     Sweep *sweep = worker->sweep;
     Chain **buckets = &worker->buckets[level];
     if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits)) {

@@ -6,7 +6,7 @@
  * run through to the end and free their memory, at the price of some merges missed. */
 #include "sweep.h"
 
-enum { RECORDS_WORTH_A_THREAD = 3000, STATES_PER_BUCKET = 1 << 15 /* as sweep.py assumes */ };
+enum { RECORDS_WORTH_A_THREAD = 3000 };
 
 static size_t bucket_size(const Sweep *sweep, int level, int bucket) {
     size_t words = 0;
@@ -92,7 +92,7 @@ static void run_round(Sweep *sweep, int level, bool only_merge, size_t byte_limi
 }
 
 /* Frees memory: by merging a level in place if that may halve it, or by going depth first. */
-static void relieve(Sweep *sweep) {
+static void free_memory(Sweep *sweep) {
     const int cells = sweep->layout.cells;
     size_t allowance = sweep->settings.memory / 12 / (size_t)(cells - sweep->lowest);
     int64_t large = (int64_t)(allowance / sizeof(Word)) / sweep->record_words + 1;
@@ -141,7 +141,7 @@ static void sift_results(Sweep *sweep) {
 
 bool sweep_advance(Sweep *sweep, uint64_t nodes) {
     const int cells = sweep->layout.cells;
-    /* The rest is for the tables, and for the levels that `relieve` fills on its way down. */
+    /* The rest is for the tables, and for the levels that `free_memory` fills on its way down. */
     const size_t comfortable = sweep->settings.memory / 8 * 5;
     sweep->work_limit = sweep->work + nodes;
     for (;;) {
@@ -149,7 +149,7 @@ bool sweep_advance(Sweep *sweep, uint64_t nodes) {
         if (sweep->lowest == cells || sweep->work >= sweep->work_limit || sweep->out_of_memory ||
             sweep->overflowed || results_are_piling_up(sweep))
             break;
-        if (sweep->pool.used > comfortable) relieve(sweep);
+        if (sweep->pool.used > comfortable) free_memory(sweep);
         else run_round(sweep, sweep->lowest, false, comfortable);
     }
     sift_results(sweep);
@@ -158,7 +158,7 @@ bool sweep_advance(Sweep *sweep, uint64_t nodes) {
 
 void sweep_add(Sweep *sweep, int level, const Word *record) {
     size_t bucket = bucket_of(record, sweep->layout.key_words, sweep->settings.bucket_bits);
-    Word *place = store_slowly(&sweep->workers[0], level, bucket);
+    Word *place = append_slow_path(&sweep->workers[0], level, bucket);
     if (place) memcpy(place, record, (size_t)sweep->record_words * sizeof(Word));
     sweep->lowest = smaller(sweep->lowest, level);
     sweep->deepest = larger(sweep->deepest, level);
@@ -265,7 +265,7 @@ void sweep_free(Sweep *sweep) {
     layout_free(&sweep->layout);
     free(sweep->workers);
     free(sweep->weights);
-    free(sweep->surveys);
+    free(sweep->level_stats);
     free(sweep->bonuses);
     free(sweep->options_left);
     free(sweep->compacted);

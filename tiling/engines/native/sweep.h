@@ -1,4 +1,5 @@
-/* The sweep: a first-empty-cell search, taken a level at a time, with equal states merged.
+/* The sweep: frontier (broken-profile) dynamic programming. It is a first-empty-cell search, taken
+ * a level at a time, with equal states merged.
  *
  * The cells are numbered in scan order. A *state* is what a partial solution leaves behind: which
  * cells are covered, and the room in each quota. Its *level* is its first empty cell. No option
@@ -15,12 +16,12 @@
  *
  * Looking ahead drops a state in which a nearby cell or a needed piece has no option left.
  *
- *     layout.c   keys and options in the form that the kernel reads
+ *     layout.c          keys and options in the form that the kernel reads
  *     isolated_cells.c  a cheap first test for cells that are shut in
- *     store.c    buckets of records, in blocks from one pool
- *     kernel.h   the inner loops, compiled once for each instruction set
- *     beam.c     sampling, for estimates
- *     sweep.c    rounds, threads and the memory ceiling */
+ *     store.c           buckets of records, in blocks from one pool
+ *     kernel.h          the inner loops, compiled once for each instruction set
+ *     beam.c            beam search by systematic resampling, for probes
+ *     sweep.c           rounds, threads and the memory ceiling */
 #ifndef TILING_SWEEP_H
 #define TILING_SWEEP_H
 
@@ -28,6 +29,8 @@
 #include <stdatomic.h>
 
 #include "cover.h"
+
+enum { STATES_PER_BUCKET = 1 << 15 }; /* as many as merge within the cache */
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAS_X86_KERNELS
@@ -189,7 +192,7 @@ typedef struct {
 /* What a thinned run has learnt about one level. */
 typedef struct {
     double log_states, log_paths, fanout;
-} Survey;
+} LevelStats;
 
 /* What that says about the full run. Costs are in nanoseconds. */
 typedef struct {
@@ -214,7 +217,7 @@ struct Sweep {
     bool crowded; /* it has gone depth first for want of memory */
 
     /* For thinning. */
-    Survey *surveys;
+    LevelStats *level_stats;
     int *options_left, rated_options; /* by quota, without the first `rated_options` options */
     double *bonuses, log_most_states;
     bool thinned;
@@ -247,7 +250,7 @@ Forecast sweep_forecast(const Sweep *sweep, double *log_costs);
 
 void chain_drop_first(Chain *chain, Worker *worker);
 /* Room for one more record in a bucket; null when the machine has no more memory. */
-Word *store_slowly(Worker *worker, int level, size_t bucket);
+Word *append_slow_path(Worker *worker, int level, size_t bucket);
 /* Clear a table for a bucket of the round's level; returns how many records it takes. */
 size_t prepare_table(Worker *worker, int bucket);
 bool thinning_init(Sweep *sweep);

@@ -24,11 +24,11 @@ typedef struct {
     size_t pieces, spots, goals, stride;
     bool whole_moves;
     Block *blocks;
-    const Spot *goal;        /* pairs: a piece of the wanted kind, and the wanted spot */
-    uint8_t *taken;          /* per spot: a wall or a piece */
-    uint8_t *queued;         /* per spot: in `reach` */
-    Spot *reach;             /* where the lifted piece can go; its own spot first */
-    Spot *position, *moved;  /* the one being expanded, and one of its neighbours */
+    const Spot *goal;       /* pairs: a piece of the wanted kind, and the wanted spot */
+    uint8_t *taken;         /* per spot: a wall or a piece */
+    uint8_t *queued;        /* per spot: in `reach` */
+    Spot *reach;            /* where the lifted piece can go; its own spot first */
+    Spot *position, *moved; /* the one being expanded, and one of its neighbours */
     Positions seen;
     size_t parent;
     Outcome outcome;
@@ -38,16 +38,13 @@ typedef struct {
 /* Told of each neighbour in `moved`; returns false to hear of no more. */
 typedef bool Visitor(Search *search);
 
-static void paint(Search *search, size_t piece, uint8_t value)
-{
+static void paint(Search *search, size_t piece, uint8_t value) {
     const Block block = search->blocks[piece];
     uint8_t *cells = search->taken + search->position[piece];
-    for (size_t cell = 0; cell < block.size; cell++)
-        cells[block.offsets[cell]] = value;
+    for (size_t cell = 0; cell < block.size; cell++) cells[block.offsets[cell]] = value;
 }
 
-static bool fits(const Search *search, const Block *block, size_t spot)
-{
+static bool fits(const Search *search, const Block *block, size_t spot) {
     uint8_t clash = search->queued[spot];
     for (size_t cell = 0; cell < block->size; cell++)
         clash |= search->taken[spot + block->offsets[cell]];
@@ -55,8 +52,7 @@ static bool fits(const Search *search, const Block *block, size_t spot)
 }
 
 /* Fills `reach` with the spots one move away, and returns its length. */
-static size_t find_reach(Search *search, size_t piece)
-{
+static size_t find_reach(Search *search, size_t piece) {
     const Block *block = &search->blocks[piece];
     size_t length = 1;
     search->reach[0] = search->position[piece];
@@ -72,13 +68,11 @@ static size_t find_reach(Search *search, size_t piece)
             }
     }
     paint(search, piece, 1);
-    for (size_t next = 0; next < length; next++)
-        search->queued[search->reach[next]] = 0;
+    for (size_t next = 0; next < length; next++) search->queued[search->reach[next]] = 0;
     return length;
 }
 
-static void move_piece(Search *search, size_t piece, Spot spot)
-{
+static void move_piece(Search *search, size_t piece, Spot spot) {
     const Block *block = &search->blocks[piece];
     Spot *moved = memcpy(search->moved, search->position, search->pieces * sizeof(Spot));
     for (; piece > block->first && moved[piece - 1] > spot; piece--)
@@ -88,11 +82,9 @@ static void move_piece(Search *search, size_t piece, Spot spot)
     moved[piece] = spot;
 }
 
-static void visit_neighbours(Search *search, size_t number, Visitor *visit)
-{
+static void visit_neighbours(Search *search, size_t number, Visitor *visit) {
     positions_get(&search->seen, number, search->position);
-    for (size_t piece = 0; piece < search->pieces; piece++)
-        paint(search, piece, 1);
+    for (size_t piece = 0; piece < search->pieces; piece++) paint(search, piece, 1);
     bool wanted = true;
     for (size_t piece = 0; wanted && piece < search->pieces; piece++) {
         size_t length = find_reach(search, piece);
@@ -104,49 +96,38 @@ static void visit_neighbours(Search *search, size_t number, Visitor *visit)
         if (pulse_due(&search->pulse, (int64_t)work))
             wanted &= pulse_beat(&search->pulse, search->seen.count);
     }
-    for (size_t piece = 0; piece < search->pieces; piece++)
-        paint(search, piece, 0);
+    for (size_t piece = 0; piece < search->pieces; piece++) paint(search, piece, 0);
 }
 
-static bool at_goal(const Search *search, const Spot *position)
-{
+static bool at_goal(const Search *search, const Spot *position) {
     for (size_t goal = 0; goal < search->goals; goal++) {
         const Block *block = &search->blocks[search->goal[2 * goal]];
         size_t piece = block->first;
-        while (piece < block->end && position[piece] != search->goal[2 * goal + 1])
-            piece++;
-        if (piece == block->end)
-            return false;
+        while (piece < block->end && position[piece] != search->goal[2 * goal + 1]) piece++;
+        if (piece == block->end) return false;
     }
     return search->goals > 0;
 }
 
-static bool enqueue(Search *search)
-{
+static bool enqueue(Search *search) {
     Addition addition = positions_add(&search->seen, search->moved);
-    if (addition == NO_ROOM)
-        search->outcome = FULL;
-    else if (addition == ADDED && at_goal(search, search->moved))
-        search->outcome = FOUND;
+    if (addition == NO_ROOM) search->outcome = FULL;
+    else if (addition == ADDED && at_goal(search, search->moved)) search->outcome = FOUND;
     return search->outcome == SEARCHING;
 }
 
-static bool keep_earliest(Search *search)
-{
+static bool keep_earliest(Search *search) {
     size_t number = positions_find(&search->seen, search->moved);
-    if (number < search->parent)
-        search->parent = number;
+    if (number < search->parent) search->parent = number;
     return true;
 }
 
-static bool running(const Search *search)
-{
+static bool running(const Search *search) {
     return search->outcome == SEARCHING && !search->pulse.stopped;
 }
 
 /* Returns how many of the positions seen are starts. */
-static size_t explore(Search *search, const Spot *starts, size_t count)
-{
+static size_t explore(Search *search, const Spot *starts, size_t count) {
     for (size_t start = 0; start < count && running(search); start++) {
         memcpy(search->moved, starts + start * search->pieces, search->pieces * sizeof(Spot));
         enqueue(search);
@@ -154,58 +135,50 @@ static size_t explore(Search *search, const Spot *starts, size_t count)
     size_t roots = search->seen.count;
     for (size_t next = 0; next < search->seen.count && running(search); next++)
         visit_neighbours(search, next, enqueue);
-    if (running(search))
-        search->outcome = EXHAUSTED;
+    if (running(search)) search->outcome = EXHAUSTED;
     return roots;
 }
 
 /* The positions from the last one seen back to a start, each as bytes. Needs the GIL. */
-static PyObject *trace_back(Search *search, size_t roots)
-{
+static PyObject *trace_back(Search *search, size_t roots) {
     PyObject *path = PyList_New(0);
-    if (search->outcome == FULL || !search->seen.count)
-        return path;
+    if (search->outcome == FULL || !search->seen.count) return path;
     for (search->parent = search->seen.count - 1; path;) {
         positions_get(&search->seen, search->parent, search->position);
         PyObject *entry = PyBytes_FromStringAndSize((const char *)search->position,
                                                     (Py_ssize_t)(search->pieces * sizeof(Spot)));
         bool failed = !entry || PyList_Append(path, entry) < 0;
         Py_XDECREF(entry);
-        if (!failed && search->parent < roots)
-            break;
+        if (!failed && search->parent < roots) break;
         if (!failed) {
             search->pulse = pulse_begin(search->pulse.callback, search->pulse.interval);
             visit_neighbours(search, search->parent, keep_earliest);
             failed = !pulse_end(&search->pulse);
         }
-        if (failed)
-            Py_CLEAR(path);
+        if (failed) Py_CLEAR(path);
     }
     return path;
 }
 
 /* `kinds` holds, for each kind: its copies, its size, and the offset of each cell. */
-static void read_kinds(Search *search, const Spot *kinds)
-{
+static void read_kinds(Search *search, const Spot *kinds) {
     for (size_t first = 0; first < search->pieces; first += kinds[0], kinds += 2 + kinds[1])
         for (size_t piece = first; piece < first + kinds[0]; piece++)
             search->blocks[piece] = (Block){first, first + kinds[0], kinds[1], kinds + 2};
 }
 
-static bool allocate(Search *search)
-{
+static bool allocate(Search *search) {
     search->blocks = calloc(search->pieces, sizeof(Block));
     search->taken = calloc(search->spots, 1);
     search->queued = calloc(search->spots, 1);
     search->reach = calloc(search->spots, sizeof(Spot));
     search->position = calloc(search->pieces, sizeof(Spot));
     search->moved = calloc(search->pieces, sizeof(Spot));
-    return search->blocks && search->taken && search->queued && search->reach &&
-           search->position && search->moved;
+    return search->blocks && search->taken && search->queued && search->reach && search->position &&
+           search->moved;
 }
 
-static void release(Search *search)
-{
+static void release(Search *search) {
     free(search->blocks);
     free(search->taken);
     free(search->queued);
@@ -215,8 +188,7 @@ static void release(Search *search)
     positions_free(&search->seen);
 }
 
-PyObject *explore_blocks(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+PyObject *explore_blocks(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *walls, *kinds, *goal, *starts;
     Py_ssize_t spots, stride, pieces, kind_bytes, goal_bytes, start_bytes;
     int whole_moves;
@@ -226,9 +198,13 @@ PyObject *explore_blocks(PyObject *Py_UNUSED(module), PyObject *arguments)
                           &kind_bytes, &goal, &goal_bytes, &starts, &start_bytes, &whole_moves,
                           &memory, &callback))
         return NULL;
-    Search search = {.pieces = (size_t)pieces, .spots = (size_t)spots, .stride = (size_t)stride,
-                     .goal = (const Spot *)goal, .goals = (size_t)goal_bytes / (2 * sizeof(Spot)),
-                     .whole_moves = whole_moves, .outcome = SEARCHING};
+    Search search = {.pieces = (size_t)pieces,
+                     .spots = (size_t)spots,
+                     .stride = (size_t)stride,
+                     .goal = (const Spot *)goal,
+                     .goals = (size_t)goal_bytes / (2 * sizeof(Spot)),
+                     .whole_moves = whole_moves,
+                     .outcome = SEARCHING};
     if (allocate(&search)) {
         memcpy(search.taken, walls, search.spots);
         read_kinds(&search, (const Spot *)kinds);

@@ -14,7 +14,4 @@ static struct PyModuleDef definition = {
     .m_methods = functions,
 };
 
-PyMODINIT_FUNC PyInit__native(void)
-{
-    return PyModule_Create(&definition);
-}
+PyMODINIT_FUNC PyInit__native(void) { return PyModule_Create(&definition); }

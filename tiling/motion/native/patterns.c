@@ -26,15 +26,13 @@ typedef struct {
     size_t entries, filled;
 } Builder;
 
-static unsigned touching(const Builder *builder, unsigned cells)
-{
+static unsigned touching(const Builder *builder, unsigned cells) {
     return (cells << builder->columns | cells >> builder->columns |
             (cells & builder->not_last_column) << 1 | (cells & builder->not_first_column) >> 1) &
            builder->board;
 }
 
-static unsigned blank_region(const Builder *builder, size_t index, unsigned region)
-{
+static unsigned blank_region(const Builder *builder, size_t index, unsigned region) {
     unsigned open = builder->board, before;
     for (unsigned tile = 0; tile < builder->tiles; tile++)
         open &= ~(1u << (index >> 4 * tile & 15));
@@ -46,12 +44,10 @@ static unsigned blank_region(const Builder *builder, size_t index, unsigned regi
 }
 
 /* Follows the blanks that arrived at one entry. False if they had all been there before. */
-static bool expand(Builder *builder, size_t index, unsigned level)
-{
+static bool expand(Builder *builder, size_t index, unsigned level) {
     Blanks *blanks = &builder->blanks[index];
     unsigned fresh = blanks->arrived[level & 1] & ~(unsigned)blanks->seen;
-    if (!fresh)
-        return false;
+    if (!fresh) return false;
     if (!blanks->seen) {
         builder->table[index] = (uint8_t)level;
         builder->filled++;
@@ -68,8 +64,7 @@ static bool expand(Builder *builder, size_t index, unsigned level)
     return true;
 }
 
-static void fill(Builder *builder, Pulse *pulse)
-{
+static void fill(Builder *builder, Pulse *pulse) {
     bool grew = true;
     for (unsigned level = 0; grew && pulse_beat(pulse, builder->filled); level++) {
         grew = false;
@@ -78,8 +73,7 @@ static void fill(Builder *builder, Pulse *pulse)
     }
 }
 
-PyObject *build_pattern(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+PyObject *build_pattern(PyObject *Py_UNUSED(module), PyObject *arguments) {
     unsigned rows, columns;
     const uint8_t *homes;
     Py_ssize_t tiles;
@@ -88,8 +82,10 @@ PyObject *build_pattern(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     if (rows * columns > 16 || tiles > MOST_TILES)
         return PyErr_Format(PyExc_ValueError, "the board or the pattern is too large");
-    Builder builder = {.columns = columns, .tiles = (unsigned)tiles,
-                       .board = (1u << rows * columns) - 1, .entries = (size_t)1 << 4 * tiles};
+    Builder builder = {.columns = columns,
+                       .tiles = (unsigned)tiles,
+                       .board = (1u << rows * columns) - 1,
+                       .entries = (size_t)1 << 4 * tiles};
     for (unsigned cell = 0; cell < rows * columns; cell++) {
         builder.not_first_column |= (unsigned)(cell % columns != 0) << cell;
         builder.not_last_column |= (unsigned)(cell % columns != columns - 1) << cell;
@@ -108,7 +104,6 @@ PyObject *build_pattern(PyObject *Py_UNUSED(module), PyObject *arguments)
     Pulse pulse = pulse_begin(callback, 0);
     fill(&builder, &pulse);
     free(builder.blanks);
-    if (!pulse_end(&pulse))
-        Py_CLEAR(table);
+    if (!pulse_end(&pulse)) Py_CLEAR(table);
     return table;
 }

@@ -17,20 +17,14 @@ typedef struct {
     bool stopped;
 } Pulse;
 
-static inline Pulse pulse_begin(PyObject *callback, int64_t interval)
-{
+static inline Pulse pulse_begin(PyObject *callback, int64_t interval) {
     return (Pulse){callback, PyEval_SaveThread(), interval, interval, false};
 }
 
-static inline bool pulse_due(Pulse *pulse, int64_t work)
-{
-    return (pulse->countdown -= work) <= 0;
-}
+static inline bool pulse_due(Pulse *pulse, int64_t work) { return (pulse->countdown -= work) <= 0; }
 
-static inline bool pulse_beat(Pulse *pulse, uint64_t value)
-{
-    if (pulse->stopped)
-        return false;
+static inline bool pulse_beat(Pulse *pulse, uint64_t value) {
+    if (pulse->stopped) return false;
     PyEval_RestoreThread(pulse->thread);
     PyObject *reply = NULL;
     if (PyErr_CheckSignals() == 0)
@@ -43,8 +37,7 @@ static inline bool pulse_beat(Pulse *pulse, uint64_t value)
 }
 
 /* Takes the GIL back. False if an exception is set. */
-static inline bool pulse_end(Pulse *pulse)
-{
+static inline bool pulse_end(Pulse *pulse) {
     PyEval_RestoreThread(pulse->thread);
     return !pulse->stopped;
 }

@@ -26,8 +26,7 @@ typedef struct {
 } Search;
 
 /* Slides a tile between two cells, either way. Returns the change in the view's sum. */
-static inline int slide(const Search *search, View *view, uint8_t tile, int from, int to)
-{
+static inline int slide(const Search *search, View *view, uint8_t tile, int from, int to) {
     const uint8_t *table = search->tables[view->pattern[tile]];
     uint32_t *index = &view->index[view->pattern[tile]];
     int before = table[*index];
@@ -36,23 +35,18 @@ static inline int slide(const Search *search, View *view, uint8_t tile, int from
 }
 
 /* True when the search is over: solved, or stopped. */
-static bool descend(Search *search, int blank, int previous, int budget, int plain, int mirrored)
-{
-    if (plain == 0)
-        return true;
-    if (pulse_due(&search->pulse, 1) && !pulse_beat(&search->pulse, search->nodes))
-        return true;
+static bool descend(Search *search, int blank, int previous, int budget, int plain, int mirrored) {
+    if (plain == 0) return true;
+    if (pulse_due(&search->pulse, 1) && !pulse_beat(&search->pulse, search->nodes)) return true;
     for (const uint8_t *from = search->neighbours[blank]; *from != NOWHERE; from++) {
-        if (*from == previous)
-            continue;
+        if (*from == previous) continue;
         search->nodes++;
         uint8_t tile = search->tiles[*from];
         int next_plain = plain + slide(search, &search->views[0], tile, *from, blank);
         int next_mirrored = mirrored + slide(search, &search->views[1], tile, *from, blank);
         if (next_plain < budget && next_mirrored < budget) {
             search->tiles[blank] = search->path[search->length++] = tile;
-            if (descend(search, *from, blank, budget - 1, next_plain, next_mirrored))
-                return true;
+            if (descend(search, *from, blank, budget - 1, next_plain, next_mirrored)) return true;
             search->tiles[*from] = tile;
             search->length--;
         }
@@ -62,25 +56,19 @@ static bool descend(Search *search, int blank, int previous, int budget, int pla
     return false;
 }
 
-static void link_cells(Search *search, int cells, int columns)
-{
+static void link_cells(Search *search, int cells, int columns) {
     for (int cell = 0; cell < cells; cell++) {
         uint8_t *next = search->neighbours[cell];
-        if (cell >= columns)
-            *next++ = (uint8_t)(cell - columns);
-        if (cell % columns > 0)
-            *next++ = (uint8_t)(cell - 1);
-        if (cell % columns < columns - 1)
-            *next++ = (uint8_t)(cell + 1);
-        if (cell + columns < cells)
-            *next++ = (uint8_t)(cell + columns);
+        if (cell >= columns) *next++ = (uint8_t)(cell - columns);
+        if (cell % columns > 0) *next++ = (uint8_t)(cell - 1);
+        if (cell % columns < columns - 1) *next++ = (uint8_t)(cell + 1);
+        if (cell + columns < cells) *next++ = (uint8_t)(cell + columns);
         *next = NOWHERE;
     }
 }
 
 /* `maps` is the view's three arrays, end to end. Returns its sum for the starting position. */
-static int open_view(Search *search, View *view, const uint8_t *maps, int cells, int patterns)
-{
+static int open_view(Search *search, View *view, const uint8_t *maps, int cells, int patterns) {
     *view = (View){.cell = maps, .pattern = maps + cells, .shift = maps + 2 * cells};
     for (int cell = 0; cell < cells; cell++) {
         uint8_t tile = search->tiles[cell];
@@ -93,8 +81,7 @@ static int open_view(Search *search, View *view, const uint8_t *maps, int cells,
     return sum;
 }
 
-PyObject *search_tiles(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
+PyObject *search_tiles(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const uint8_t *tiles, *maps;
     Py_ssize_t size, map_bytes;
     int columns, budget, blank = 0;
@@ -109,20 +96,17 @@ PyObject *search_tiles(PyObject *Py_UNUSED(module), PyObject *arguments)
     Search search = {0};
     for (int pattern = 0; pattern < patterns; pattern++) {
         const char *table = PyBytes_AsString(PyTuple_GetItem(tables, pattern));
-        if (!(search.tables[pattern] = (const uint8_t *)table))
-            return NULL;
+        if (!(search.tables[pattern] = (const uint8_t *)table)) return NULL;
     }
     for (int cell = 0; cell < cells; cell++)
-        if (!(search.tiles[cell] = tiles[cell]))
-            blank = cell;
+        if (!(search.tiles[cell] = tiles[cell])) blank = cell;
     link_cells(&search, cells, columns);
     int plain = open_view(&search, &search.views[0], maps, cells, patterns);
     int mirrored = open_view(&search, &search.views[1], maps + 3 * cells, cells, patterns);
 
     search.pulse = pulse_begin(callback, 1 << 18);
     bool solved = descend(&search, blank, NOWHERE, budget, plain, mirrored);
-    if (!pulse_end(&search.pulse))
-        return NULL;
+    if (!pulse_end(&search.pulse)) return NULL;
     return Py_BuildValue("y#K", solved ? (const char *)search.path : NULL,
                          (Py_ssize_t)search.length, (unsigned long long)search.nodes);
 }

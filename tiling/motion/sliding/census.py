@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tiling.common.errors import Interrupted, check_kind
-from tiling.common.monitor import ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.cover.problem import encode
+from tiling.engines.engine import checked_settings
 from tiling.model.board import Board
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
@@ -26,7 +27,7 @@ from tiling.motion.sliding.puzzle import Metric, SlidingPuzzle
 from tiling.motion.sliding.search import explore
 from tiling.motion.sliding.solving import MEANINGS, OUT_OF_MEMORY, check_metric, counted
 from tiling.motion.sliding.tray import Tray
-from tiling.search.listing import option_rows
+from tiling.search.listing import solution_matrices
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,13 +116,13 @@ def _positions(
         Piece(str(number), kind.shape, len(kind.members), flip=False, rotate=False)
         for number, kind in enumerate(tray.kinds)
     ]
-    encoding = encode(Puzzle(Board(cells, optional=cells), pieces))
+    problem = encode(Puzzle(Board(cells, optional=cells), pieces))
     # Sorting by kind and then by spot makes a position. Open cells and padding sort last.
-    keys = np.full(len(encoding.cover.options) + 1, 2**32 - 1, np.uint32)
+    keys = np.full(len(problem.cover.options) + 1, 2**32 - 1, np.uint32)
     for option in range(len(keys) - 1):
-        if placement := encoding.placement(option):
+        if placement := problem.placement(option):
             keys[option] = int(placement.name) << 16 | tray.spot(placement.cells[0])
-    for rows in option_rows(encoding, memory=memory, progress=progress):
+    for rows in solution_matrices(problem, checked_settings(memory=memory), Monitor(progress)):
         if len(rows):
             yield np.sort(keys[rows], axis=1)[:, : tray.pieces].astype(np.uint16)
 

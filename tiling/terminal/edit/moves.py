@@ -11,6 +11,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
+from tiling.common.monitor import Monitor
+from tiling.engines.engine import checked_settings
 from tiling.model.grid import Cell
 from tiling.search.count import count
 from tiling.search.survey import count_by_open_cells
@@ -108,7 +110,9 @@ def moves_adding(
                 counts[remove] = count(changed.puzzle, **search).solutions
     else:
         loose = replace(wider, optional=removable, max_open=1)
-        for open_cells, solutions in count_by_open_cells(loose.puzzle, **search).items():
+        monitor = Monitor(search.pop("progress", None))
+        cases = count_by_open_cells(loose.puzzle, checked_settings(**search), monitor)
+        for open_cells, solutions in cases.items():
             if len(open_cells) < len(loose.cells):
                 counts[min(map(loose.from_puzzle, open_cells), default=None)] = solutions
     return [

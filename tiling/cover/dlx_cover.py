@@ -9,28 +9,13 @@ Two things need helper options, which no solution shows:
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
 
 from tiling.common import limits
 from tiling.cover.cover import Bounds, Cover, Option
-from tiling.model.cover_problem import CoverProblem, CoverSolution
+from tiling.model.cover_problem import CoverProblem
 
 
-@dataclass(frozen=True, eq=False)
-class ProblemEncoding:
-    """A problem and its cover, whose first options are the problem's own."""
-
-    problem: CoverProblem
-    cover: Cover
-
-    def solution(self, options: Iterable[int]) -> CoverSolution:
-        """Negative numbers are padding."""
-        own = sorted(option for option in options if 0 <= option < len(self.problem.options))
-        return CoverSolution(self.problem, tuple(own))
-
-
-def encode_problem(problem: CoverProblem) -> ProblemEncoding:
+def cover_of(problem: CoverProblem) -> Cover:
     """The cover whose solutions are the problem's, one for one."""
     palettes: dict[int, Counter[str]] = defaultdict(Counter)
     for option in problem.options:
@@ -73,4 +58,4 @@ def encode_problem(problem: CoverProblem) -> ProblemEncoding:
         options.append(tuple(sorted([*items, own_cell[number]] if number in own_cell else items)))
     options += [(cell,) for cell in own_cell.values()]
     options += [tuple(claim(item, color)) for item in palettes for color in (*palettes[item], "")]
-    return ProblemEncoding(problem, Cover(cells, tuple(bounds.values()), options))
+    return Cover(cells, tuple(bounds.values()), options)

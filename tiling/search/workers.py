@@ -1,0 +1,134 @@
+"""Workers: threads, processes or a Dask cluster, behind one interface."""
+
+import queue
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
+
+POLL_SECONDS = 0.05  # how long `next_result` waits, and so how often its caller can report
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
+
+class Call(NamedTuple):
+    """A function of this package, with its argument.
+
+    In a thread it reports to `monitor`. In another process it has a copy, which no one reads.
+    """
+
+    function: Callable[[Any, Monitor], Any]
+    argument: Any
+    monitor: Monitor
+
+    def run(self) -> Any:
+        return self.function(self.argument, self.monitor)
+
+
+class WorkerLost(Exception):
+    """A call's result is gone, and the call can be made again."""
+
+
+class Workers(ABC, Generic[Argument, Result]):
+    """Runs calls side by side. Leaving its `with` block stops those that have not finished."""
+
+    def __init__(self) -> None:
+        self._calls: dict[Any, Call] = {}  # by future
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    @abstractmethod
+    def slots(self) -> int:
+        """How many calls to have under way."""
+
+    def submit(self, function: Callable[[Argument, Monitor], Result], argument: Argument) -> None:
+        """Start a call."""
+        call = Call(function, argument, Monitor())
+        future = self._start(call)
+        self._calls[future] = call
+        future.add_done_callback(self._finished.put)
+
+    def under_way(self) -> list[Call]:
+        """The calls whose results have not been taken."""
+        return list(self._calls.values())
+
+    def next_result(self) -> tuple[Argument, Result] | None:
+        """The argument and the result of a call, if one finishes within a moment."""
+        try:
+            future = self._finished.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            return None
+        call = self._calls.pop(future)
+        try:
+            return call.argument, self._result(future)
+        except WorkerLost:
+            self.submit(call.function, call.argument)
+            return None
+
+    def __enter__(self) -> Self:
+        return self
+
+    @abstractmethod
+    def __exit__(self, *_: object) -> None: ...
+
+    @abstractmethod
+    def _start(self, call: Call) -> Any:
+        """A future for the call, with `add_done_callback`."""
+
+    def _result(self, future: Any) -> Any:
+        return future.result()
+
+
+class Threads(Workers[Argument, Result]):
+    """Workers in this process, for compiled code that runs without the interpreter's lock."""
+
+    def __init__(self, count: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # start-up: it imports logging
+
+        super().__init__()
+        self._count, self._pool = count, ThreadPoolExecutor(count)
+
+    def slots(self) -> int:
+        return self._count
+
+    def _start(self, call: Call) -> Any:
+        return self._pool.submit(call.run)
+
+    def __exit__(self, *_: object) -> None:
+        for call in self.under_way():
+            call.monitor.cancel()
+        self._pool.shutdown(cancel_futures=True)
+
+
+class Processes(Workers[Argument, Result]):
+    """Workers in other processes, for Python code. Unlike multiprocessing, loky does not run the
+    user's script again in each."""
+
+    def __init__(self, count: int) -> None:
+        import loky  # a heavy library
+
+        super().__init__()
+        # Ctrl-C reaches the whole process group, and is for this process to handle.
+        ignore = (signal.SIGINT, signal.SIG_IGN)
+        self._count = count
+        self._pool = loky.ProcessPoolExecutor(count, initializer=signal.signal, initargs=ignore)
+
+    def slots(self) -> int:
+        return self._count
+
+    def _start(self, call: Call) -> Any:
+        return self._pool.submit(call.run)
+
+    def _result(self, future: Any) -> Any:
+        from concurrent.futures import BrokenExecutor  # start-up: it imports logging
+
+        try:
+            return future.result()
+        except BrokenExecutor:
+            raise PuzzleError("a search process ended early") from None
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(kill_workers=True)
