@@ -16,7 +16,7 @@ from tiling.engines import compiled
 from tiling.search import parts
 from tiling.search.checkpoint import Checkpoint
 
-FIXTURES = Path(__file__).parents[1] / "release" / "checkpoints"
+FIXTURES = Path(__file__).parents[1] / "release" / "format-1" / "checkpoints"
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
 
 # The real command, with the settings of the `small_steps` fixture.
