@@ -1,29 +1,47 @@
-"""Random small puzzles, and a solver with no shortcuts that shares nothing with the engines."""
+"""Random small puzzles, and a solver with no shortcuts that shares nothing with the product."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import combinations, product
 
 from hypothesis import strategies as st
 
+from tests import plain_geometry as geometry
 from tiling import Board, Piece, Puzzle, count
 from tiling.model.cover_problem import CoverProblem, Item
-from tiling.model.grid import GRIDS, SQUARE, transform
 
 COUNTS = [1, 1, 1, 1, 2, "0-1", "0-2", "1-3", "any", "1-any"]
+GRIDS = ["square", "square", "square", *geometry.UNITS]  # squares most often
 BOXES = {"square": (4, 4, 1), "hex": (3, 4, 1), "triangle": (2, 7, 1)}
 
 
+def turn(orientation, motion):
+    """An orientation is a sorted tuple of (spot, colour). None if the motion leaves the grid."""
+    spots, colors = zip(*orientation, strict=True)
+    spots = geometry.moved(spots, motion)
+    return spots and tuple(sorted(zip(spots, colors, strict=True)))
+
+
+@lru_cache
+def orientations(piece, grid):
+    flips = piece.flip and grid not in geometry.SOLID
+    motions = geometry.motions(grid) if piece.rotate else [geometry.STILL, geometry.LEFT_TO_RIGHT]
+    drawn = [(geometry.spot(grid, cell), piece.cell_colors.get(cell, "")) for cell in piece.cells]
+    return {turn(drawn, motion) for motion in motions if flips or not motion.reflects} - {None}
+
+
 def placements(piece, board):
-    grid = board.grid
-    cell_at = {grid.to_point(cell): cell for cell in board.cells}
+    grid = board.grid.name
+    cell_at = {geometry.spot(grid, cell): cell for cell in board.cells}
     found = set()
-    for orientation, target in product(piece.orientations(grid), cell_at):
-        shift = [to - at for to, at in zip(target, orientation[0][0], strict=True)]
-        moved = {tuple(map(sum, zip(p, shift, strict=True))): color for p, color in orientation}
-        if shift[0] % grid.period == 0 and moved.keys() <= cell_at.keys():
-            colors = {cell_at[point]: color for point, color in moved.items() if color}
-            if all(c in board.cell_colors.get(cell, [c]) for cell, c in colors.items()):
-                found.add((piece.name, frozenset(map(cell_at.get, moved))))
+    for orientation, target in product(orientations(piece, grid), cell_at):
+        spots, colors = zip(*orientation, strict=True)
+        cells = [cell_at.get(spot) for spot in geometry.shifted(spots, target)]
+        if None not in cells and all(
+            not color or color in board.cell_colors.get(cell, [color])
+            for cell, color in zip(cells, colors, strict=True)
+        ):
+            found.add((piece.name, frozenset(cells)))
     return found
 
 
@@ -54,29 +72,62 @@ def as_set(solution):
     return frozenset((name, frozenset(cells)) for name, cells in solution.placements)
 
 
-def classes(solutions, group):
-    """How many orbits the solutions form."""
-
-    def image(solution, symmetry):
-        return frozenset(
-            (symmetry.pieces[name], frozenset(map(symmetry.cells.get, cells)))
-            for name, cells in solution
-        )
-
-    orbits = {frozenset(image(solution, each) for each in group) for solution in solutions}
-    assert set().union(*orbits) == solutions, "a symmetry maps a solution to something else"
-    return len(orbits)
+def image(placed, cells, names):
+    return frozenset((names[name], frozenset(map(cells.get, on))) for name, on in placed)
 
 
-def turned(puzzle, matrix):
-    """The board and its givens after a rotation, in positive coordinates."""
-    board, grid = puzzle.board, puzzle.board.grid
-    points = transform(matrix, map(grid.to_point, board.cells))
-    away = grid.to_point((48, 48, 24 * grid.solid))
-    origin = grid.to_point((0, 0, 0))
-    shift = [far - near for far, near in zip(away, origin, strict=True)]
-    moved = (grid.to_cell(tuple(map(sum, zip(point, shift, strict=True)))) for point in points)
-    to = dict(zip(board.cells, moved, strict=True))
+def symmetries(puzzle):
+    """For each motion that keeps the puzzle: where each cell goes, and what each piece becomes."""
+    board, grid = puzzle.board, puzzle.board.grid.name
+    spots = [geometry.spot(grid, cell) for cell in board.cells]
+    cell_at = dict(zip(geometry.moved(spots), board.cells, strict=True))
+    rules = {cell: (cell in board.optional, board.cell_colors.get(cell)) for cell in board.cells}
+    givens = {(name, frozenset(cells)) for name, cells in puzzle.givens}
+    alike = defaultdict(list)
+    for piece in puzzle.pieces:
+        if piece.count.most != 0:
+            alike[frozenset(orientations(piece, grid)), piece.count].append(piece.name)
+
+    def renaming(motion):
+        """Of pieces that differ only in name, the first becomes the first, and so on."""
+        names = {}
+        for (shapes, copies), these in alike.items():
+            those = alike.get((frozenset(turn(shape, motion) for shape in shapes), copies), [])
+            if len(those) != len(these):
+                return None
+            names.update(zip(these, those, strict=True))
+        return names
+
+    for motion in filter(lambda motion: motion.keeps_grid, geometry.motions(grid)):
+        cells = dict(zip(board.cells, map(cell_at.get, geometry.moved(spots, motion)), strict=True))
+        if all(rules.get(to) == rules[cell] for cell, to in cells.items()):
+            names = renaming(motion)
+            if names is not None and image(givens, cells, names) == givens:
+                yield cells, names
+
+
+def distinct(puzzle, solutions):
+    """How many symmetry classes the puzzle's solutions, from `all_solutions`, form."""
+    group, unseen, classes = list(symmetries(puzzle)), set(solutions), 0
+    while unseen:
+        solution = next(iter(unseen))
+        orbit = {image(solution, cells, names) for cells, names in group}
+        assert solution in orbit and orbit <= unseen, "these are not the puzzle's symmetries"
+        unseen -= orbit
+        classes += 1
+    return classes
+
+
+def turned(puzzle, number):
+    """The board and its givens after one of the grid's rotations, which any number picks."""
+    board, grid = puzzle.board, puzzle.board.grid.name
+    rotations = [each for each in geometry.motions(grid) if each.keeps_grid and not each.reflects]
+    spots = [geometry.spot(grid, cell) for cell in board.cells]
+    spots = geometry.moved(spots, rotations[number % len(rotations)])
+    room = product(range(16), range(16), range(8) if grid in geometry.SOLID else [0])
+    cell_at = {geometry.spot(grid, cell): cell for cell in room}
+    fits = (list(map(cell_at.get, geometry.shifted(spots, target))) for target in cell_at)
+    to = dict(zip(board.cells, next(cells for cells in fits if None not in cells), strict=True))
     new = Board(
         to.values(),
         grid=grid,
@@ -92,7 +143,7 @@ def _carve(grid, cells, chance):
     while left:
         shape = [min(left)]
         for _ in range(chance.choice([0, 1, 2, 2, 3, 3, 4])):
-            near = {n for cell in shape for n in grid.neighbours(cell)} & left
+            near = {n for cell in shape for n in geometry.neighbours(grid, cell)} & left
             # Now and then a piece is in two parts.
             if choices := sorted((near if chance.random() < 0.95 else left) - set(shape)):
                 shape.append(chance.choice(choices))
@@ -102,8 +153,8 @@ def _carve(grid, cells, chance):
 
 
 def random_puzzle(chance):
-    grid = chance.choice([SQUARE, SQUARE, SQUARE, *GRIDS.values()])
-    box = BOXES.get(grid.name, (2, 3, 2))
+    grid = chance.choice(GRIDS)
+    box = BOXES.get(grid, (2, 3, 2))
     cells = list(product(*(range(chance.randint(min(size, 2), size)) for size in box)))
     if chance.random() < 0.5:
         cells = [cell for cell in cells if chance.random() < 0.85] or cells

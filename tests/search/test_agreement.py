@@ -19,7 +19,6 @@ from tiling.cover.problem import encode
 from tiling.engines import compiled
 from tiling.engines.engine import Plan, Trait, engine_named, usable_engines
 from tiling.engines.sweep import SweepCount, probe
-from tiling.model.symmetry import symmetries
 from tiling.search.parts import divide
 
 ENGINES = ["auto", *reversed(usable_engines(Trait.LISTS))]
@@ -34,7 +33,7 @@ def finish(search):
 @given(plain.puzzles)
 def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
     expected = plain.all_solutions(puzzle)
-    distinct = plain.classes(expected, symmetries(puzzle))
+    distinct = plain.distinct(puzzle, expected)
     assert not (expected and encode(puzzle).reason)
     for engine in ENGINES:
         result = tiling.count(puzzle, engine=engine, distinct=True)
@@ -59,8 +58,7 @@ def test_engines_agree_on_problems_with_multiplicities_and_colours(problem):
 @given(plain.puzzles, st.integers(0, 47))
 def test_turning_the_board_changes_nothing(puzzle, turn):
     puzzle = puzzle.replace(pieces=[piece.replace(rotate=True) for piece in puzzle.pieces])
-    rotations = puzzle.board.grid.rotations
-    other = plain.turned(puzzle, rotations[turn % len(rotations)])
+    other = plain.turned(puzzle, turn)
     before, after = (tiling.count(p, distinct=True, engine=ENGINES[-1]) for p in (puzzle, other))
     assert (before.solutions, before.distinct) == (after.solutions, after.distinct)
 
