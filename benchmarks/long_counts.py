@@ -8,12 +8,15 @@ import heapq
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 from unittest import mock
 
 import tiling
-from tiling.search import dispatch, parts
+from tiling.common.monitor import Monitor
+from tiling.search import parts
 from tiling.search.checkpoint import Checkpoint
 from tiling.search.cluster import connect
 
@@ -57,16 +60,23 @@ def workers() -> None:
     )
 
 
+class Timed(NamedTuple):
+    seconds: float
+    children: Sequence[parts.Part]
+
+
 def whole() -> None:
     """Times every part, then replays the same tree on more cores, with a free network."""
-    tree: dict[bytes, parts.Outcome] = {}
+    tree: dict[bytes, Timed] = {}
+    real_work = parts.work
 
-    def work(assignment: parts.Assignment, report: object) -> parts.Outcome:
-        outcome = parts.work(assignment, report)
-        tree[assignment.part.weights] = outcome
+    def work(assignment: parts.Assignment, monitor: Monitor) -> parts.Outcome:
+        started = time.perf_counter()
+        outcome = real_work(assignment, monitor)
+        tree[assignment.part.weights] = Timed(time.perf_counter() - started, outcome.children)
         return outcome
 
-    with mock.patch.object(dispatch, "work", work):
+    with mock.patch.object(parts, "work", work):
         result = tiling.count(RECTANGLE, distinct=True)
     print(f"{result.solutions:,} solutions, {result.distinct:,} distinct")
     print(f"{result.seconds:.0f} s on {result.threads} threads, {result.nodes:,} nodes")
@@ -78,7 +88,7 @@ def whole() -> None:
         print(f"projection, {cores:,} cores: {span:.1f} s, {total / span:.0f}x one core")
 
 
-def replay(tree: dict[bytes, parts.Outcome], cores: int) -> float:
+def replay(tree: dict[bytes, Timed], cores: int) -> float:
     """A part starts on the first free core once its parent has been divided."""
     children = {child.weights for outcome in tree.values() for child in outcome.children}
     ready = [(0.0, weights) for weights in tree if weights not in children]

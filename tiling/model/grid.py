@@ -43,6 +43,8 @@ class Grid:
     mirror: Matrix  # swaps left and right
     step: Point  # from the cell (0, 0, 0) to one of its neighbours
     chequered: bool = False  # neighbours differ in the parity of row + column + layer
+    staggered: bool = False  # odd rows lie half a cell to the right
+    alternating: bool = False  # a cell points up where row + column is even, and down elsewhere
     period: int = 1  # a shift moves points by multiples of this
     twist_axes: tuple[Point, ...] = ()  # a half turn about one keeps only some shapes on the grid
 
@@ -152,7 +154,6 @@ CUBE = Grid(
     step=(0, 1, 0),
     chequered=True,
 )
-# Odd rows lie half a cell to the right.
 HEX = Grid(
     "hex",
     solid=False,
@@ -161,8 +162,8 @@ HEX = Grid(
     turns=(_SIXTH_TURN,),
     mirror=_SLANTED_MIRROR,
     step=(0, 1, 0),
+    staggered=True,
 )
-# A triangle points up where row + column is even.
 TRIANGLE = Grid(
     "triangle",
     solid=False,
@@ -172,6 +173,7 @@ TRIANGLE = Grid(
     mirror=_SLANTED_MIRROR,
     step=(-1, 2, 0),
     chequered=True,
+    alternating=True,
     period=3,
 )
 # Square layers, each half a cell down and to the right of the one below: face-centred cubic.

@@ -13,7 +13,7 @@ from typing import Any
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import excerpt
-from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
+from tiling.model.grid import SQUARE, Cell, Grid
 
 Extent = tuple[int, int, int]  # rows, columns, layers
 Shape = Any  # a plain drawing, a numpy array, or cell coordinates
@@ -23,26 +23,27 @@ ARROWS = "^v"  # a triangle that points up, as where row + column is even; one t
 
 def parse(drawing: str, grid: Grid | None = None) -> dict[Cell, str]:
     """Every position of a plain drawing, gaps too, with its mark."""
+    grid = grid or SQUARE
     limits.CELLS.check(sum(map(drawing.count, "#?" + ARROWS)))
     limits.TEXT_LENGTH.check(len(drawing))
-    allowed = "#.?" + {HEX: " ", TRIANGLE: ARROWS, None: ""}.get(grid, "")
+    allowed = "#.?" + " " * grid.staggered + ARROWS * grid.alternating
     drawing = re.sub(r"(?m)^[^\S\n]*---+[^\S\n]*$", "|", drawing)
-    if grid is HEX and "|" in drawing:
-        raise PuzzleError("a drawing on the hex grid has one layer")
+    if grid.staggered and "|" in drawing:
+        raise PuzzleError(f"a drawing on the {grid.name} grid has one layer")
     marks = {}
     for layer, text in enumerate(drawing.strip().split("|")):
         # Only among hexagons does indentation mean anything.
-        lines = re.split(r"[/\n]", drawing.strip("\r\n") if grid is HEX else text.strip())
+        lines = re.split(r"[/\n]", drawing.strip("\r\n") if grid.staggered else text.strip())
         for row, line in enumerate(lines):
-            for column, mark in enumerate(line.rstrip() if grid is HEX else line.strip()):
+            for column, mark in enumerate(line.rstrip() if grid.staggered else line.strip()):
                 if mark not in allowed:
                     raise PuzzleError(f"{mark!r} in row {row + 1} of a drawing is not #, . or ?")
                 if mark != " ":
                     marks[row, column, layer] = mark
-    if grid is HEX and marks and " " in drawing.strip():
+    if grid.staggered and marks and " " in drawing.strip():
         indent = min(column for _, column, _ in marks)
         return unstaggered({(r, c - indent, 0): mark for (r, c, _), mark in marks.items()})
-    if grid is TRIANGLE:
+    if grid.alternating:
         shift = arrow_shift(marks)
         return {(r, c + shift, z): "#" if m in ARROWS else m for (r, c, z), m in marks.items()}
     return marks
@@ -78,10 +79,11 @@ def picture(
     marks: Mapping[Cell, str], extent: Extent, grid: Grid | None = None, *, spaced: bool = False
 ) -> str:
     """The inverse of `parse`. Marks longer than a character are padded and spaced."""
+    grid = grid or SQUARE
     rows, columns, layers = extent
     width = max(map(len, marks.values()), default=1)
-    space = " " if spaced or width > 1 or grid is HEX else ""
-    half_cell = " " * ((width + 1) // 2) if grid is HEX else ""
+    space = " " if spaced or width > 1 or grid.staggered else ""
+    half_cell = " " * ((width + 1) // 2) if grid.staggered else ""
 
     def line(row: int, layer: int) -> str:
         texts = (marks.get((row, column, layer), ".").ljust(width) for column in range(columns))
@@ -145,11 +147,11 @@ def extent_of(cells: Iterable[Cell]) -> Extent:
 
 def in_corner(cells: Iterable[Cell], grid: Grid | None = None) -> list[Cell]:
     """The same shape, cell for cell, as near to the top left as its grid allows."""
-    cells = list(cells)
+    cells, grid = list(cells), grid or SQUARE
     top, left, bottom = (min(axis) for axis in zip(*cells, strict=True))
-    if grid is HEX and top % 2:
+    if grid.staggered and top % 2:
         return in_corner([(row - top, column + row % 2, 0) for row, column, _ in cells])
-    if grid is TRIANGLE:
+    if grid.alternating:
         left -= (top + left) % 2
     moved = [(row - top, column - left, layer - bottom) for row, column, layer in cells]
     limits.POSITIONS.check(prod(extent_of(moved)))
