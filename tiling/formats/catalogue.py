@@ -4,7 +4,6 @@ import os
 import re
 from typing import NamedTuple
 
-from tiling.common.reading import read_text
 from tiling.formats.toml import parse_toml
 
 # Each kind of entry, and the folder that holds it.
@@ -52,8 +51,14 @@ def catalogue_files(kind: str) -> dict[str, str]:
     }
 
 
+def read_entry(path: str) -> str:
+    """The text of an entry. Ours are all UTF-8, so no encoding has to be detected."""
+    with open(path, encoding="utf-8") as stream:
+        return stream.read()
+
+
 def _title(path: str) -> str:
-    text = read_text(path)
+    text = read_entry(path)
     if path.endswith(".toml"):
         return parse_toml(text).get("title", str) or ""
     match = re.search(r"(?im)^(?:collection|title): *(.+)", text)

@@ -77,11 +77,15 @@ def load_board(
     return board_of(draft, source, Options(block=block, invert=invert, grid=grid))
 
 
-def load_pieces(spec: Pieces, grid: str | Grid | None = None) -> tuple[Piece, ...]:
+def load_pieces(
+    spec: Pieces, grid: str | Grid | None = None, *, flip: bool = True, rotate: bool = True
+) -> tuple[Piece, ...]:
     """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
     if isinstance(spec, str | os.PathLike):
-        return tuple(read_spec(os.fspath(spec), grid_named(grid) if grid else None))
-    return checked_pieces(spec)
+        pieces = tuple(read_spec(os.fspath(spec), grid_named(grid) if grid else None))
+    else:
+        pieces = checked_pieces(spec)
+    return tuple(restricted(pieces, Options(flip=flip, rotate=rotate)))
 
 
 def with_board(content: "T | CoverProblem", source: FilePath) -> T:

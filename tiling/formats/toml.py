@@ -34,14 +34,14 @@ def looks_like_toml(text: str) -> bool:
     return ("=" in text or "[" in text) and re.search(setting, text[:100_000]) is not None
 
 
-def parse_toml(text: str) -> "Table":
+def parse_toml(text: str) -> "TomlTable":
     """The top table of a file."""
     limits.TEXT_LENGTH.check(len(text))
     if len(text) > 10_000:
         _refuse_slow_toml(text)
     try:
         # A no-break space comes with text that was copied from a web page.
-        return Table(tomllib.loads(text.replace("\xa0", " ")), text)
+        return TomlTable(tomllib.loads(text.replace("\xa0", " ")), text)
     except RecursionError:
         raise PuzzleError("its lists or tables are nested too deeply") from None
     except ValueError as error:
@@ -78,7 +78,7 @@ def _syntax_error(message: str, text: str) -> PuzzleError:
     return at_line(number, f"not valid TOML: {cause[0].lower()}{cause[1:]}")
 
 
-class Table:
+class TomlTable:
     """The values of one table, and the text that they came from."""
 
     def __init__(self, values: dict[str, Any], text: str, path: tuple[str, ...] = ()) -> None:
@@ -120,9 +120,9 @@ class Table:
             return "\n".join(rows)
         return self.get(key, str)
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         """The table under that key; an empty one if the key is missing."""
-        return Table(self.get(key, dict) or {}, self._text, (*self._path, key))
+        return TomlTable(self.get(key, dict) or {}, self._text, (*self._path, key))
 
     def error(self, key: str, cause: str) -> PuzzleError:
         """An error on the line of that key."""
@@ -165,7 +165,7 @@ PIECE_KEYS = ("shape", "count", "flip", "rotate", "color", "cell_colors")
 SpecReader = Callable[[str, Grid | None], Sequence[Piece]]
 
 
-def check_format(table: Table) -> None:
+def check_format(table: TomlTable) -> None:
     """Refuse a file from a later release, before its new keys are called unknown."""
     version = table.get("format", int)
     if version not in (None, FORMAT):
@@ -174,7 +174,7 @@ def check_format(table: Table) -> None:
         )
 
 
-def read_puzzle_toml(table: Table, read_spec: SpecReader) -> Draft:
+def read_puzzle_toml(table: TomlTable, read_spec: SpecReader) -> Draft:
     """`read_spec` finds the pieces that the short form of `pieces` names."""
     check_format(table)
     if "slide" in table:
@@ -196,7 +196,7 @@ def read_puzzle_toml(table: Table, read_spec: SpecReader) -> Draft:
     )
 
 
-def _board(table: Table, grid: Grid | None) -> Board:
+def _board(table: TomlTable, grid: Grid | None) -> Board:
     text = table.drawing("board") or ""
     with table.reading("board"):
         drawing = read_size(text, grid) if is_size(text) else read_drawing(text, grid)
@@ -216,7 +216,7 @@ def _board(table: Table, grid: Grid | None) -> Board:
 
 
 def _overlay(
-    table: Table, key: str, cells: Sequence[Cell], grid: Grid | None, shift: int
+    table: TomlTable, key: str, cells: Sequence[Cell], grid: Grid | None, shift: int
 ) -> dict[Cell, str]:
     """A second drawing over a shape, with a character or a word for a cell, and . for none."""
     if (text := table.drawing(key)) is None:
@@ -241,7 +241,7 @@ def _overlay(
         return overlay
 
 
-def _pieces(table: Table, read_spec: SpecReader, grid: Grid | None) -> Sequence[Piece]:
+def _pieces(table: TomlTable, read_spec: SpecReader, grid: Grid | None) -> Sequence[Piece]:
     if isinstance(spec := table.raw("pieces"), str):
         with table.reading("pieces"):
             return read_spec(spec, grid)
@@ -255,7 +255,7 @@ def _pieces(table: Table, read_spec: SpecReader, grid: Grid | None) -> Sequence[
     return pieces
 
 
-def _piece(entries: Table, name: str, grid: Grid | None) -> Piece:
+def _piece(entries: TomlTable, name: str, grid: Grid | None) -> Piece:
     if isinstance(entries.values[name], dict):
         details = entries.table(name)
         details.allow(PIECE_KEYS)
@@ -263,7 +263,7 @@ def _piece(entries: Table, name: str, grid: Grid | None) -> Piece:
     elif name.casefold() in KEYS:
         raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
     elif isinstance(entries.values[name], str | list):
-        details, home, key = Table({}, ""), entries, name
+        details, home, key = TomlTable({}, ""), entries, name
     else:
         raise entries.error(name, f'piece {name} is a drawing in quotes, such as "###/#.."')
     text = home.drawing(key)
@@ -296,9 +296,12 @@ def _piece(entries: Table, name: str, grid: Grid | None) -> Piece:
         )
 
 
-def _givens(table: Table, puzzle: Puzzle) -> list[Placement]:
+def _givens(table: TomlTable, puzzle: Puzzle) -> list[Placement]:
     from tiling.formats.givens import read_givens
 
     text = table.drawing("given") or ""
     with table.reading("given"):
         return read_givens(text, puzzle)
+
+
+Table = TomlTable
