@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tiling import PuzzleError, motion
+from tiling.common.monitor import Monitor
 from tiling.motion.game import History, Replay
 from tiling.motion.npuzzle.game import NPuzzleGame
 from tiling.motion.sliding.game import SlidingGame
@@ -25,7 +26,7 @@ def follow_hints(game, state):
     for _ in range(1000):
         if game.solved(state):
             return state
-        state = game.hint(state, None)
+        state = game.hint(state, Monitor())
     pytest.fail("the hints go in circles")
 
 
@@ -60,7 +61,7 @@ def test_no_hint_without_a_solution():
     games = [sliding_game("AB.", goal=".BA"), NPuzzleGame(motion.NPuzzle([[2, 1], [3, 0]]))]
     for game in games:
         assert game.outlook(game.start) == "no solution"
-        assert game.hint(game.start, None) == "No hint: there is no solution"
+        assert game.hint(game.start, Monitor()) == "No hint: there is no solution"
 
 
 def test_the_moves_left_are_not_shown_when_the_search_is_long():
@@ -79,7 +80,7 @@ def test_tiles_slide_the_way_of_the_arrow_and_a_click_slides_a_run():
 def test_hints_finish_a_large_board():
     game = NPuzzleGame(motion.NPuzzle.shuffled(5, 5, seed=1))
     assert game.outlook(game.start) is None
-    state = game.hint(game.start, None)
+    state = game.hint(game.start, Monitor())
     assert game.outlook(state) == f"at most {follow_hints(game, state).moves - 1} to go"
 
 

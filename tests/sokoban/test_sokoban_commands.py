@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from tiling.common.monitor import Monitor
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Position
-from tiling.motion.sokoban.game import Sokoban
+from tiling.motion.sokoban.game import SokobanGame
 
 MIXED = "Easy\n6#|#@$-.#|6#\n\nLost\n5#|#$@.#|5#\n\nPair\n6#|#@$.@#|6#\n"
 
@@ -99,22 +100,22 @@ def test_bad_input(cli, arguments, cause):
 
 
 def test_every_direction_has_a_key(grid):
-    game = Sokoban(Position.parse("$-.|-----|--@--|-----", grid=grid))
+    game = SokobanGame(Position.parse("$-.|-----|--@--|-----", grid=grid))
     reached = (game.press(game.start, key) for key in ["left", "right", "up", "down", *"wezx"])
     expected = game.start.board.neighbours(game.start.pushers[0])
     assert {state.lurd for state in reached if state} == set(expected)
 
 
 def test_hints_lead_to_the_goal_in_the_fewest_pushes():
-    game = Sokoban(sokoban.load("starter").level(3).start)
+    game = SokobanGame(sokoban.load("starter").level(3).start)
     state = game.start
     for _ in range(sokoban.solve(state).pushes):
-        state = game.hint(state, None)
+        state = game.hint(state, Monitor())
     assert sokoban.check(game.start, state.lurd).solved
 
 
 def test_clicks_and_tab():
-    game = Sokoban(Position.parse("@-$.|---@"))
+    game = SokobanGame(Position.parse("@-$.|---@"))
     state = game.click(game.click(game.start, (0, 1, 0)), (0, 2, 0))
     assert (state.lurd, state.solved) == ("rR", True)
     assert game.click(game.start, (0, 2, 0)) is None

@@ -6,11 +6,17 @@ from itertools import permutations
 import pytest
 
 from tiling import Interrupted, PuzzleError
+from tiling.common.monitor import Monitor
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Board, Position, search
-from tiling.motion.sokoban.matching import Matching
-from tiling.motion.sokoban.pruning import boxes_to_push, lost_boxes
-from tiling.motion.sokoban.push_graph import PushGraph, members, occupied_by
+from tiling.motion.sokoban.bounds import Matching
+from tiling.motion.sokoban.push_graph import (
+    PushGraph,
+    boxes_to_push,
+    lost_boxes,
+    members,
+    occupied_by,
+)
 
 # Far too many boxes to finish.
 HARD = Position.parse("@15-|4(-7($-)-|16-|)7#-8#|2(16-|-14.-|)16-")
@@ -88,7 +94,7 @@ def test_the_matching_is_the_cheapest_after_every_push():
     chance = random.Random(1)
     for _ in range(30):
         costs = [[chance.randrange(9) for _ in range(4)] for _ in range(4)]
-        matching = Matching.cheapest(list(costs), lambda: None)
+        matching = Matching.cheapest(list(costs), Monitor())
         for _ in range(10):
             orders = permutations(range(4))
             assert matching.total == min(sum(map(list.__getitem__, costs, o)) for o in orders)

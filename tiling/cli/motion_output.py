@@ -4,19 +4,17 @@ import argparse
 import importlib
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from tiling.cli.options import add_json
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.common import native
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.monitor import ProgressCallback
 from tiling.common.text import printable
 from tiling.common.writing import check_writable
-from tiling.motion import compiled
-from tiling.motion.answer import Answer
-
-if TYPE_CHECKING:
-    from tiling.motion.game import Game
+from tiling.motion.answer import Answer, animate
+from tiling.motion.game import Game, History
 
 State = TypeVar("State")
 Result = TypeVar("Result")
@@ -53,7 +51,7 @@ def check_output(args: argparse.Namespace) -> None:
     """Fail before the search, and not after it."""
     refuse_with(args, "play", "watch", "output", "json")
     if args.output is not None:
-        from tiling.export.pictures import format_of
+        from tiling.export.pictures import format_of  # start-up: only -o needs it
 
         format_of(args.output, ["gif"])
         importlib.import_module("tiling.export.gif")  # says so if Pillow is missing
@@ -62,10 +60,8 @@ def check_output(args: argparse.Namespace) -> None:
 
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
-    if not compiled.AVAILABLE:
-        from tiling.common.native import ADVICE
-
-        note(f"note: using the slower Python search; {ADVICE}")
+    if not native.available("tiling.motion"):
+        note(f"note: using the slower Python search; {native.ADVICE}")
 
 
 def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result]) -> Result:
@@ -93,8 +89,6 @@ def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> 
     print_result(args, answer, **more_json)
     sys.stdout.flush()
     if args.output and answer.solved:
-        from tiling.motion.animation import animate
-
         with ProgressBar() as bar:
             animate(answer, args.output, speed=args.speed, progress=bar)
     elif args.output:
@@ -103,8 +97,8 @@ def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> 
 
 
 def _watch(answer: Answer[Any], speed: float | None) -> None:
-    from tiling.terminal.motion.replay import watch
-    from tiling.terminal.screen import has_terminal
+    from tiling.terminal.motion.replay import watch  # a heavy library
+    from tiling.terminal.screen import has_terminal  # a heavy library
 
     if has_terminal():
         replay = answer.replay()
@@ -113,10 +107,9 @@ def _watch(answer: Answer[Any], speed: float | None) -> None:
         note("note: --watch needs a terminal, so the solution is only printed")
 
 
-def play(game: "Game[State]") -> list[State]:
+def play(game: Game[State]) -> list[State]:
     """The states played, the start first. The game's summary is printed, even after Ctrl-C."""
-    from tiling.motion.game import History
-    from tiling.terminal.motion import play as screen
+    from tiling.terminal.motion import play as screen  # a heavy library
 
     history = History(game.start)
     try:

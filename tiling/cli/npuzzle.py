@@ -7,11 +7,10 @@ from tiling.cli import motion_output
 from tiling.cli.options import add_seed, chosen_seed
 from tiling.cli.output import DONE, ProgressBar, note
 from tiling.common.errors import PuzzleError
-from tiling.motion.npuzzle.cache import cache_folder
-from tiling.motion.npuzzle.loading import load_npuzzle
-from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached
-from tiling.motion.npuzzle.puzzle import NPuzzle, check_size
-from tiling.motion.npuzzle.solving import solve_npuzzle, wants_optimal
+from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached, cache_folder
+from tiling.motion.npuzzle.puzzle import NPuzzle, check_size, load_npuzzle
+from tiling.motion.npuzzle.search import wants_optimal
+from tiling.motion.npuzzle.solver import solve_npuzzle
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         if puzzle.tiles != puzzle.target and not are_cached(puzzle.rows, puzzle.columns):
             note(f"note: building this size's tables, to be kept in {cache_folder() or 'memory'}")
     if args.play:
-        from tiling.motion.npuzzle.game import NPuzzleGame
+        from tiling.motion.npuzzle.game import NPuzzleGame  # start-up: only to play
 
         with ProgressBar() as bar:
             game = NPuzzleGame(puzzle, args.optimal, bar)

@@ -7,7 +7,7 @@ from tiling.cli.options import add_memory
 from tiling.cli.output import DONE, NOT_FOUND
 from tiling.motion.sliding.loading import load_sliding
 from tiling.motion.sliding.puzzle import SlidingPuzzle
-from tiling.motion.sliding.solving import slide
+from tiling.motion.sliding.solver import slide
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.census:
         return _take_census(args, puzzle)
     if args.play:
-        from tiling.motion.sliding.game import SlidingGame
+        from tiling.motion.sliding.game import SlidingGame  # start-up: only to play
 
         motion_output.play(SlidingGame(puzzle, args.metric, args.memory))
         return DONE
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _take_census(args: argparse.Namespace, puzzle: SlidingPuzzle) -> int:
-    from tiling.motion.sliding.census import census
+    from tiling.motion.sliding.census import census  # a heavy library
 
     result = motion_output.search(
         args, lambda bar: census(puzzle, metric=args.metric, memory=args.memory, progress=bar)

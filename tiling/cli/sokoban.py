@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from typing import Any
 
 from tiling.cli import motion_output
@@ -10,14 +9,15 @@ from tiling.cli.options import add_json, add_memory, positive, seconds
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import is_file, read_text
-from tiling.common.text import plural, printable, within
+from tiling.common.text import printable, within
 from tiling.common.writing import check_writable
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Collection, Level, SokobanAnswer
-from tiling.motion.sokoban.sok import tag_lines
-from tiling.motion.sokoban.solver import DEFAULT_SECONDS
-from tiling.motion.sokoban.staging import scene_of
-from tiling.motion.sokoban.tessellations import TESSELLATIONS
+from tiling.motion.sokoban.board import TESSELLATIONS
+from tiling.motion.sokoban.game import SokobanGame, level_text
+from tiling.motion.sokoban.levels import level_json
+from tiling.motion.sokoban.position import require_playable
+from tiling.motion.sokoban.solver import DEFAULT_SECONDS, totals, with_solutions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -99,45 +99,12 @@ def show(args: argparse.Namespace, collection: Collection, levels: dict[int, Lev
     if args.output is not None:
         sokoban.draw(_only(levels, "-o")[1], args.output)
     if args.json:
-        described = [_described(number, level) for number, level in levels.items()]
+        described = [{"level": number} | level_json(level) for number, level in levels.items()]
         print_json({"title": collection.title, "levels": described})
     elif args.output is None:
         for index, (number, level) in enumerate(levels.items()):
-            print("\n" * bool(index) + f"{_name(number, level)}\n{_drawing(level)}")
+            print("\n" * bool(index) + f"{_name(number, level)}\n{level_text(level, sys.stdout)}")
     return DONE
-
-
-def _described(number: int, level: Level) -> dict[str, Any]:
-    start = level.start
-    return {
-        "level": number,
-        "title": level.title,
-        "grid": start.board.grid,
-        "board": str(start).split("\n"),
-        "playable": start.playable,
-        **{key: getattr(start, key) for key in ("boxes", "goals", "pushers")},
-        "box_tags": start.box_tags,
-        "goal_tags": start.goal_tags,
-        "notes": level.notes,
-        "solutions": level.solutions,
-    }
-
-
-def _drawing(level: Level) -> str:
-    """In colour on a terminal; elsewhere text that reads back as the same level."""
-    from tiling.render.look import TerminalCaps
-    from tiling.render.text import scene_text
-
-    start = level.start
-    if TerminalCaps.of(sys.stdout).colors:
-        lines = [scene_text(scene_of(start, start.playable_area()), sys.stdout)]
-    else:
-        lines = [str(start), *(tag_lines(start) if any(start.box_tags) else ())]
-    if start.board.grid != "square":
-        lines.append(f"Variant: {TESSELLATIONS[start.board.grid].game}")
-    if fault := start._fault():
-        lines.append(f"Not playable: {fault}")
-    return "\n".join(lines)
 
 
 def check(args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
@@ -146,7 +113,7 @@ def check(args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> 
         return _check_stored(args, levels)
     number, level = next(iter(levels.items()))
     with within(f"level {number}"):
-        level.start._require_playable()
+        require_playable(level.start)
     with within("--moves"):
         verdict = sokoban.check(level, read_text(args.moves) if is_file(args.moves) else args.moves)
     if args.json:
@@ -175,11 +142,9 @@ def _check_stored(args: argparse.Namespace, levels: dict[int, Level]) -> int:
 
 def play(_args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
     """Play a level; the moves are printed on exit."""
-    from tiling.motion.sokoban.game import Sokoban
-
     number, level = next(iter(levels.items()))
     with within(f"level {number}"):
-        game = Sokoban(level.start, _name(number, level))
+        game = SokobanGame(level.start, _name(number, level))
     motion_output.play(game)
     return DONE
 
@@ -204,7 +169,7 @@ def solve(args: argparse.Namespace, collection: Collection, levels: dict[int, Le
         return motion_output.present(args, answers[number])
     finally:
         if args.save is not None and answers:  # after Ctrl-C too
-            sokoban.save(_with_solutions(collection, answers), args.save)
+            sokoban.save(with_solutions(collection, answers), args.save)
 
 
 def _solve_each(
@@ -228,34 +193,9 @@ def _solve_each(
 
 
 def _sum_up(args: argparse.Namespace, answers: dict[int, SokobanAnswer], total: int) -> int:
-    statuses = [answer.status for answer in answers.values()]
-    solved, unsolvable = statuses.count("solved"), statuses.count("unsolvable")
-    undecided = total - solved - unsolvable
+    line, summary = totals(answers, total)
     if args.json:
-        every = solved == total
-        print_json(
-            {
-                "solved": every,
-                "status": "solved" if every else "unsolvable" if unsolvable else "undecided",
-                "moves": sum(answer.moves or 0 for answer in answers.values()),
-                "pushes": sum(answer.pushes or 0 for answer in answers.values()),
-                "optimal": every,
-                "path": None,
-                "levels_solved": solved,
-                "levels": [{"level": n} | answer.to_json() for n, answer in answers.items()],
-            }
-        )
+        print_json(summary)
     else:
-        rest = {"with no solution": unsolvable, "undecided": undecided}
-        others = "".join(f", {count:,} {what}" for what, count in rest.items() if count)
-        print(f"Solved {solved:,} of {plural(total, 'level')}{others}")
-    return DONE if solved == total else NOT_FOUND
-
-
-def _with_solutions(collection: Collection, answers: dict[int, SokobanAnswer]) -> Collection:
-    levels = list(collection)
-    for number, answer in answers.items():
-        level = levels[number - 1]
-        if answer.path and answer.path not in level.solutions:
-            levels[number - 1] = replace(level, solutions=(*level.solutions, answer.path))
-    return replace(collection, levels=tuple(levels))
+        print(line)
+    return DONE if summary["solved"] else NOT_FOUND

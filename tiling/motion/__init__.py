@@ -14,30 +14,30 @@ from typing import TYPE_CHECKING
 from tiling.common.lazy import exports
 
 if TYPE_CHECKING:
-    from tiling.motion.animation import animate as animate
     from tiling.motion.answer import Answer as Answer
-    from tiling.motion.npuzzle.loading import load_npuzzle as load_npuzzle
+    from tiling.motion.answer import animate as animate
     from tiling.motion.npuzzle.puzzle import NPuzzle as NPuzzle
-    from tiling.motion.npuzzle.solving import solve_npuzzle as solve_npuzzle
+    from tiling.motion.npuzzle.puzzle import load_npuzzle as load_npuzzle
+    from tiling.motion.npuzzle.solver import solve_npuzzle as solve_npuzzle
     from tiling.motion.sliding.census import Census as Census
     from tiling.motion.sliding.census import census as census
     from tiling.motion.sliding.loading import load_sliding as load_sliding
     from tiling.motion.sliding.puzzle import Slide as Slide
     from tiling.motion.sliding.puzzle import SlidingPuzzle as SlidingPuzzle
-    from tiling.motion.sliding.solving import slide as slide
+    from tiling.motion.sliding.solver import slide as slide
 
 _HOMES = {
-    "animate": "animation",
+    "animate": "answer",
     "Answer": "answer",
-    "load_npuzzle": "npuzzle.loading",
+    "load_npuzzle": "npuzzle.puzzle",
     "NPuzzle": "npuzzle.puzzle",
-    "solve_npuzzle": "npuzzle.solving",
+    "solve_npuzzle": "npuzzle.solver",
     "Census": "sliding.census",
     "census": "sliding.census",
     "load_sliding": "sliding.loading",
     "Slide": "sliding.puzzle",
     "SlidingPuzzle": "sliding.puzzle",
-    "slide": "sliding.solving",
+    "slide": "sliding.solver",
 }
 
 if not TYPE_CHECKING:

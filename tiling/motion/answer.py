@@ -1,15 +1,23 @@
-"""What a search for a path returns, whatever the puzzle."""
+"""What a search for a path returns, whatever the puzzle, and its animation as a GIF."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, TypeVar
 
-if TYPE_CHECKING:
-    from tiling.motion.game import Replay
+from tiling.common.errors import PuzzleError, check_kind
+from tiling.common.monitor import ProgressCallback
+from tiling.motion.game import Replay
 
 Move = TypeVar("Move")
 Status = Literal["solved", "unsolvable", "undecided"]
+
+MOST_GIF_CELLS = 100_000  # in all the frames together, which bounds the time to draw them
+
+
+def verdict(status: Status, reason: str | None) -> str:
+    return f"{'No solution' if status == 'unsolvable' else 'Undecided'}: {reason}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +42,10 @@ class Answer(ABC, Generic[Move]):
 
     def verdict(self) -> str:
         """The line to print when there is no path."""
-        return f"{'No solution' if self.status == 'unsolvable' else 'Undecided'}: {self.reason}"
+        return verdict(self.status, self.reason)
 
     @abstractmethod
-    def replay(self) -> "Replay[Any]":
+    def replay(self) -> Replay[Any]:
         """The states along the path, to be drawn."""
 
     @abstractmethod
@@ -55,3 +63,28 @@ class Answer(ABC, Generic[Move]):
             "positions": self.positions,
             "seconds": self.seconds,
         } | ({"reason": self.reason} if self.reason else {})
+
+
+def animate(
+    answer: Answer[Any],
+    path: str | os.PathLike[str],
+    *,
+    speed: float | None = None,
+    progress: ProgressCallback | None = None,
+) -> None:
+    """Write the solution as a GIF, at `speed` steps a second. Needs Pillow."""
+    from tiling.export.gif import MOST_FRAMES, write_gif  # a heavy library
+
+    check_kind(answer, Answer, "motion.slide")
+    if not answer.solved:
+        raise PuzzleError(f"there is no solution to animate: {answer.reason}")
+    if speed is not None and not 0 < speed < float("inf"):
+        raise PuzzleError(f"the speed is a number of steps a second above 0, not {speed}")
+    replay = answer.replay()
+    game, steps = replay.game, len(replay) - 1
+    # A long solution is thinned, and more so on a large board, whose frames are slow to draw.
+    most = min(MOST_FRAMES, max(MOST_GIF_CELLS // len(game.scene(game.start).cells), 10))
+    gaps = max(min(steps, most - 1), 1)
+    states = (replay[frame * steps // gaps] for frame in range(min(steps, gaps) + 1))
+    scenes = [replace(game.scene(state), caption=game.status(state)) for state in states]
+    write_gif(scenes, path, max(steps / gaps, 1) / (speed or replay.speed), progress)

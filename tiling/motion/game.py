@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tiling.common.monitor import ProgressCallback
+from tiling.common import native
+from tiling.common.monitor import Monitor
 from tiling.model.grid import Cell
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # start-up: a search draws nothing
     from tiling.render.scene import Scene
 
 State = TypeVar("State")
@@ -38,7 +39,7 @@ class Game(ABC, Generic[State]):
         """The state after a key (`up`, `tab`, a character...), or None if nothing moves."""
 
     @abstractmethod
-    def hint(self, state: State, progress: ProgressCallback) -> State | str:
+    def hint(self, state: State, monitor: Monitor) -> State | str:
         """The next state on the way to the goal, or why none can be given."""
 
     def click(self, state: State, cell: Cell) -> State | None:
@@ -65,6 +66,11 @@ class Game(ABC, Generic[State]):
     def is_move(self, before: State, after: State) -> bool:
         """False for a change that undo should skip, such as picking another piece."""
         return True
+
+
+def outlook_monitor(positions: int) -> Monitor:
+    """Stops a search after this many positions, or a tenth as many in the slower Python."""
+    return Monitor(limit=1 + (positions if native.available("tiling.motion") else positions // 10))
 
 
 class Replay(Generic[State]):

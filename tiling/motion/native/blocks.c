@@ -32,7 +32,7 @@ typedef struct {
     Positions seen;
     size_t parent;
     Outcome outcome;
-    Pulse pulse;
+    Monitor monitor;
 } Search;
 
 /* Told of each neighbour in `moved`; returns false to hear of no more. */
@@ -93,8 +93,8 @@ static void visit_neighbours(Search *search, size_t number, Visitor *visit) {
             wanted = visit(search);
         }
         size_t work = length * search->blocks[piece].size + (length - 1) * (search->pieces + 8);
-        if (pulse_due(&search->pulse, (int64_t)work))
-            wanted &= pulse_beat(&search->pulse, search->seen.count);
+        if (monitor_due(&search->monitor, (int64_t)work))
+            wanted &= monitor_tick(&search->monitor, search->seen.count);
     }
     for (size_t piece = 0; piece < search->pieces; piece++) paint(search, piece, 0);
 }
@@ -123,7 +123,7 @@ static bool keep_earliest(Search *search) {
 }
 
 static bool running(const Search *search) {
-    return search->outcome == SEARCHING && !search->pulse.stopped;
+    return search->outcome == SEARCHING && !search->monitor.stopped;
 }
 
 /* Returns how many of the positions seen are starts. */
@@ -151,9 +151,9 @@ static PyObject *trace_back(Search *search, size_t roots) {
         Py_XDECREF(entry);
         if (!failed && search->parent < roots) break;
         if (!failed) {
-            search->pulse = pulse_begin(search->pulse.callback, search->pulse.interval);
+            search->monitor = monitor_begin(search->monitor.callback, search->monitor.interval);
             visit_neighbours(search, search->parent, keep_earliest);
-            failed = !pulse_end(&search->pulse);
+            failed = !monitor_end(&search->monitor);
         }
         if (failed) Py_CLEAR(path);
     }
@@ -208,11 +208,11 @@ PyObject *explore_blocks(PyObject *Py_UNUSED(module), PyObject *arguments) {
     if (allocate(&search)) {
         memcpy(search.taken, walls, search.spots);
         read_kinds(&search, (const Spot *)kinds);
-        search.seen = positions_new(search.pieces, search.spots, memory, &search.pulse);
-        search.pulse = pulse_begin(callback, 1 << 22);
+        search.seen = positions_new(search.pieces, search.spots, memory, &search.monitor);
+        search.monitor = monitor_begin(callback, 1 << 22);
         size_t count = (size_t)start_bytes / (search.pieces * sizeof(Spot));
         size_t roots = explore(&search, (const Spot *)starts, count);
-        if (pulse_end(&search.pulse))
+        if (monitor_end(&search.monitor))
             result = Py_BuildValue("inN", (int)search.outcome, (Py_ssize_t)search.seen.count,
                                    trace_back(&search, roots));
     } else {

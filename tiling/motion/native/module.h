@@ -2,7 +2,7 @@
 #ifndef TILING_MOTION_MODULE_H
 #define TILING_MOTION_MODULE_H
 
-#include "pulse.h"
+#include "monitor.h"
 
 PyObject *explore_blocks(PyObject *module, PyObject *arguments);
 PyObject *build_pattern(PyObject *module, PyObject *arguments);

@@ -64,9 +64,9 @@ static bool expand(Builder *builder, size_t index, unsigned level) {
     return true;
 }
 
-static void fill(Builder *builder, Pulse *pulse) {
+static void fill(Builder *builder, Monitor *monitor) {
     bool grew = true;
-    for (unsigned level = 0; grew && pulse_beat(pulse, builder->filled); level++) {
+    for (unsigned level = 0; grew && monitor_tick(monitor, builder->filled); level++) {
         grew = false;
         for (size_t index = 0; index < builder->entries; index++)
             grew |= expand(builder, index, level);
@@ -101,9 +101,9 @@ PyObject *build_pattern(PyObject *Py_UNUSED(module), PyObject *arguments) {
         goal |= (size_t)(homes[tile] & 15) << 4 * tile;
     builder.blanks[goal].arrived[0] = (Cells)(1u << (rows * columns - 1));
 
-    Pulse pulse = pulse_begin(callback, 0);
-    fill(&builder, &pulse);
+    Monitor monitor = monitor_begin(callback, 0);
+    fill(&builder, &monitor);
     free(builder.blanks);
-    if (!pulse_end(&pulse)) Py_CLEAR(table);
+    if (!monitor_end(&monitor)) Py_CLEAR(table);
     return table;
 }

@@ -5,7 +5,7 @@
 
 enum { FIRST_CAPACITY = 1024, REHASH_WORK = 16 };
 
-Positions positions_new(size_t pieces, size_t spots, uint64_t memory, Pulse *pulse) {
+Positions positions_new(size_t pieces, size_t spots, uint64_t memory, Monitor *monitor) {
     size_t bits = 1;
     while ((size_t)1 << bits < spots) bits++;
     size_t per_word = 64 / bits, words = (pieces + per_word - 1) / per_word;
@@ -13,7 +13,7 @@ Positions positions_new(size_t pieces, size_t spots, uint64_t memory, Pulse *pul
     return (Positions){.pieces = pieces,
                        .bits = bits,
                        .words = words,
-                       .pulse = pulse,
+                       .monitor = monitor,
                        .most = most < INT32_MAX ? (size_t)most : INT32_MAX};
 }
 
@@ -84,7 +84,8 @@ static bool grow(Positions *set) {
         size_t slot = first_slot(set, packed + number * set->words);
         while (set->table[slot]) slot = next_slot(set, slot);
         set->table[slot] = (uint32_t)(number + 1);
-        if (pulse_due(set->pulse, REHASH_WORK) && !pulse_beat(set->pulse, set->count)) return false;
+        if (monitor_due(set->monitor, REHASH_WORK) && !monitor_tick(set->monitor, set->count))
+            return false;
     }
     return true;
 }

@@ -6,7 +6,7 @@
 #ifndef TILING_POSITIONS_H
 #define TILING_POSITIONS_H
 
-#include "pulse.h"
+#include "monitor.h"
 
 typedef uint16_t Spot;
 
@@ -15,12 +15,12 @@ typedef struct {
     size_t count, capacity, most;
     uint64_t *packed; /* one more than the capacity: the last is room to pack a query */
     uint32_t *table;  /* a position's number plus 1, or 0 */
-    Pulse *pulse;
+    Monitor *monitor;
 } Positions;
 
 typedef enum { ADDED, KNOWN, NO_ROOM } Addition;
 
-Positions positions_new(size_t pieces, size_t spots, uint64_t memory, Pulse *pulse);
+Positions positions_new(size_t pieces, size_t spots, uint64_t memory, Monitor *monitor);
 void positions_free(Positions *set);
 Addition positions_add(Positions *set, const Spot *position);
 size_t positions_find(Positions *set, const Spot *position); /* SIZE_MAX if it is not there */

@@ -1,4 +1,4 @@
-/* One round of IDA* over numbered tiles; the twin of npuzzle/plain_search.py.
+/* One round of IDA* over numbered tiles; the twin of npuzzle/search.py.
  *
  * The moves left are at least the sum of the pattern databases' entries. A square board also has
  * a second view, its mirror image in the main diagonal, which is as far from the goal. A move
@@ -22,7 +22,7 @@ typedef struct {
     uint8_t path[MOST_MOVES];
     int length;
     uint64_t nodes;
-    Pulse pulse;
+    Monitor monitor;
 } Search;
 
 /* Slides a tile between two cells, either way. Returns the change in the view's sum. */
@@ -37,7 +37,8 @@ static inline int slide(const Search *search, View *view, uint8_t tile, int from
 /* True when the search is over: solved, or stopped. */
 static bool descend(Search *search, int blank, int previous, int budget, int plain, int mirrored) {
     if (plain == 0) return true;
-    if (pulse_due(&search->pulse, 1) && !pulse_beat(&search->pulse, search->nodes)) return true;
+    if (monitor_due(&search->monitor, 1) && !monitor_tick(&search->monitor, search->nodes))
+        return true;
     for (const uint8_t *from = search->neighbours[blank]; *from != NOWHERE; from++) {
         if (*from == previous) continue;
         search->nodes++;
@@ -104,9 +105,9 @@ PyObject *search_tiles(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int plain = open_view(&search, &search.views[0], maps, cells, patterns);
     int mirrored = open_view(&search, &search.views[1], maps + 3 * cells, cells, patterns);
 
-    search.pulse = pulse_begin(callback, 1 << 18);
+    search.monitor = monitor_begin(callback, 1 << 18);
     bool solved = descend(&search, blank, NOWHERE, budget, plain, mirrored);
-    if (!pulse_end(&search.pulse)) return NULL;
+    if (!monitor_end(&search.monitor)) return NULL;
     return Py_BuildValue("y#K", solved ? (const char *)search.path : NULL,
                          (Py_ssize_t)search.length, (unsigned long long)search.nodes);
 }

@@ -1,19 +1,21 @@
 """The n-puzzle as a game: an arrow slides a tile into the blank."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from tiling.common.monitor import ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.text import plural
 from tiling.model.grid import Cell
-from tiling.motion.game import Game, Replay
+from tiling.motion.game import Game, Replay, outlook_monitor
 from tiling.motion.npuzzle.patterns import databases
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding
-from tiling.motion.npuzzle.solving import solve_npuzzle, wants_optimal
-from tiling.motion.patience import OutOfPatience, Tally, brief_patience
+from tiling.motion.npuzzle.search import find_path, wants_optimal
 from tiling.motion.sliding.puzzle import DIRECTIONS
 from tiling.render.palette import nth_color
 from tiling.render.scene import Region, Scene
+
+OUTLOOK_POSITIONS = 3_000_000  # searched after each key: few enough for play not to lag
 
 
 class State(NamedTuple):
@@ -39,7 +41,7 @@ class NPuzzleGame(Game[State]):
         # A colour for each row of the goal, so that order shows even where numbers are too small.
         self.colors = {t: nth_color(i // puzzle.columns) for i, t in enumerate(self.target)}
         if self.optimal and self.solvable:  # any building is done before the screen opens
-            databases(puzzle.rows, puzzle.columns, Tally(progress).share)
+            databases(puzzle.rows, puzzle.columns, Monitor(progress))
 
     def replay(self, path: Sequence[int]) -> Replay[State]:
         return Replay(self, path, _slid)
@@ -83,25 +85,20 @@ class NPuzzleGame(Game[State]):
             return "no solution"
         if state.plan:
             return f"{'' if self.optimal else 'at most '}{len(state.plan) - state.followed:,} to go"
-        try:
-            return (
-                f"{len(self._plan(state, brief_patience(3_000_000)))} to go"
-                if self.optimal
-                else None
-            )
-        except OutOfPatience:
-            return None
+        if self.optimal:
+            with suppress(Stopped):
+                return f"{len(self._plan(state, outlook_monitor(OUTLOOK_POSITIONS)))} to go"
+        return None
 
-    def hint(self, state: State, progress: ProgressCallback) -> State | str:
+    def hint(self, state: State, monitor: Monitor) -> State | str:
         if not self.solvable:
             return "No hint: there is no solution"
         if not state.plan:
-            state = state._replace(plan=self._plan(state, progress))
+            state = state._replace(plan=self._plan(state, monitor))
         return _slid(state, state.plan[state.followed])
 
-    def _plan(self, state: State, progress: ProgressCallback) -> Sequence[int]:
-        position = self.puzzle.with_tiles(state.tiles)
-        return solve_npuzzle(position, optimal=self.optimal, progress=progress).path or ()
+    def _plan(self, state: State, monitor: Monitor) -> Sequence[int]:
+        return find_path(self.puzzle.with_tiles(state.tiles), self.optimal, monitor)[0]
 
 
 def _slid(state: State, tile: int) -> State:

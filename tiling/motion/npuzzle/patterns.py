@@ -2,16 +2,21 @@
 
 The tiles are split into patterns. A pattern's table holds, for every way its tiles can lie, the
 fewest moves of those tiles alone that bring them home. No move is counted in two tables, so the
-sum never overstates the moves left.
+sum never overstates the moves left. Tables are kept on disk between runs.
 """
 
+import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from math import perm
+from pathlib import Path
 from typing import NamedTuple
 
-from tiling.motion import compiled
-from tiling.motion.npuzzle.cache import cache_folder, read_table, write_table
+from tiling.common import native
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
+from tiling.common.writing import atomic_write
 
 SMALL_BOARD = 9  # cells; such a board's tables take less time to build than to read
 
@@ -35,15 +40,15 @@ def patterns_for(rows: int, columns: int) -> list[bytes]:
     return [bytes(homes[first : first + size]) for first in range(0, len(homes), size)]
 
 
-def databases(rows: int, columns: int, report: Callable[[float], None]) -> Databases:
-    """From memory, from the cache or built afresh, in which case `report` hears the share done."""
+def databases(rows: int, columns: int, monitor: Monitor) -> Databases:
+    """From memory, from the cache or built afresh, in which case `monitor` hears the share done."""
     if (rows, columns) not in _loaded:
         patterns = patterns_for(rows, columns)
         sizes = [perm(rows * columns, len(homes)) for homes in patterns]
         tables: list[bytes] = []
 
         def on_entries(filled: int) -> None:
-            report((sum(sizes[: len(tables)]) + filled) / sum(sizes))
+            monitor.report((sum(sizes[: len(tables)]) + filled) / sum(sizes), 0)
 
         for homes in patterns:
             tables.append(_table(rows, columns, homes, on_entries))
@@ -75,9 +80,9 @@ def _table(rows: int, columns: int, homes: bytes, on_entries: Callable[[int], No
 def build_pattern(
     rows: int, columns: int, homes: bytes, on_entries: Callable[[int], None]
 ) -> bytes:
-    if compiled.AVAILABLE:
-        return compiled.native.build_pattern(rows, columns, homes, on_entries)
-    from tiling.motion.npuzzle import plain_patterns
+    if native.available("tiling.motion"):
+        return bytes(native.load("tiling.motion").build_pattern(rows, columns, homes, on_entries))
+    from tiling.motion.npuzzle import plain_patterns  # a heavy library
 
     return plain_patterns.build_pattern(rows, columns, homes, on_entries)
 
@@ -94,3 +99,39 @@ def _views(rows: int, columns: int, patterns: list[bytes]) -> bytes:
         views += bytes([*image, 0, *map(pattern_of.__getitem__, homes)])
         views += bytes([0, *map(shift_of.__getitem__, homes)])
     return views
+
+
+def cache_folder() -> Path | None:
+    """`$TILING_CACHE`, or else `tiling` in the user's cache folder."""
+    if chosen := os.environ.get("TILING_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path  # start-up: only large boards have a cache
+
+    folder = user_cache_path("tiling", appauthor=False)
+    return folder if folder.is_absolute() else None  # a user may have no home
+
+
+def read_table(name: str, size: int) -> bytes | None:
+    """None for a file that is missing, damaged or another table's."""
+    if folder := cache_folder():
+        with suppress(OSError), open(folder / name, "rb") as file:
+            table = file.read(size)
+            if file.read(64) == _checksum(name, table):
+                return table
+    return None
+
+
+def write_table(name: str, table: bytes) -> None:
+    """Failing to write costs only time: the table is built again on the next run."""
+    if folder := cache_folder():
+        with suppress(OSError, PuzzleError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with atomic_write(folder / name) as file:
+                file.write(table)
+                file.write(_checksum(name, table))
+
+
+def _checksum(name: str, table: bytes) -> bytes:
+    digest = hashlib.sha256(name.encode())
+    digest.update(table)
+    return digest.digest()

@@ -6,30 +6,31 @@ are brought into a window of six cells, where a small search arranges both. The 
 finishes the last six cells of the board.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 
+from tiling.common.monitor import Monitor
 from tiling.motion.npuzzle.puzzle import Tiles, neighbours
 
 
-def place_in_turn(tiles: Tiles, columns: int, report: Callable[[float], None]) -> list[int]:
-    """The tiles to slide, from a solvable position. `report` is told the share placed."""
-    solver = _Solver(tiles, columns)
+def place_in_turn(tiles: Tiles, columns: int, monitor: Monitor) -> list[int]:
+    """The tiles to slide, from a solvable position. `monitor` is told the share placed."""
+    placer = _Placer(tiles, columns)
     rows, top, left = len(tiles) // columns, 0, 0
     while (rows - top) * (columns - left) > 6:
         corner = top * columns + left
         if rows - top >= columns - left:
-            solver.place_line(range(corner, (top + 1) * columns), inward=columns)
+            placer.place_line(range(corner, (top + 1) * columns), inward=columns)
             top += 1
         else:
-            solver.place_line(range(corner, len(tiles), columns), inward=1)
+            placer.place_line(range(corner, len(tiles), columns), inward=1)
             left += 1
-        report(1 - (rows - top) * (columns - left) / len(tiles))
+        monitor.report(1 - (rows - top) * (columns - left) / len(tiles), 0)
     rest = [row * columns + column for row in range(top, rows) for column in range(left, columns)]
-    solver.arrange(rest[:-1], window=rest)
-    return solver.path
+    placer.arrange(rest[:-1], window=rest)
+    return placer.path
 
 
-class _Solver:
+class _Placer:
     """The tile whose home is cell n is tile n + 1."""
 
     def __init__(self, tiles: Tiles, columns: int) -> None:

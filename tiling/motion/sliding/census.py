@@ -22,11 +22,8 @@ from tiling.engines.engine import checked_settings
 from tiling.model.board import Board
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
-from tiling.motion.patience import Tally
-from tiling.motion.sliding.puzzle import Metric, SlidingPuzzle
-from tiling.motion.sliding.search import explore
-from tiling.motion.sliding.solving import MEANINGS, OUT_OF_MEMORY, check_metric, counted
-from tiling.motion.sliding.tray import Tray
+from tiling.motion.sliding.puzzle import MEANINGS, Metric, SlidingPuzzle, check_metric, counted
+from tiling.motion.sliding.search import OUT_OF_MEMORY, Tray, explore
 from tiling.search.listing import solution_matrices
 
 
@@ -79,7 +76,7 @@ def census(
     """Survey every way that the puzzle's pieces can lie in its tray, without being turned."""
     check_kind(puzzle, SlidingPuzzle, "motion.load_sliding")
     check_metric(metric)
-    ceiling, started, tally = parse_size(memory), time.perf_counter(), Tally(progress)
+    ceiling, started, monitor = parse_size(memory), time.perf_counter(), Monitor(progress)
     tray, layouts = Tray(puzzle), None
 
     def result(**facts: Any) -> Census:
@@ -88,7 +85,7 @@ def census(
 
     try:
         listed, at_goal = 0, bytearray()
-        for positions in _positions(tray, ceiling, progress):
+        for positions in _positions(tray, ceiling, Monitor(progress)):
             listed += len(positions)
             at_goal += positions[_meet_goal(tray, positions)].tobytes()
             # Counting the others too ends a listing that could otherwise go on for years.
@@ -96,7 +93,7 @@ def census(
                 return result(reason=f"{OUT_OF_MEMORY} after {plural(listed, 'layout')}")
         layouts, starts = listed, bytes(at_goal)
         del at_goal
-        found = explore(tray, starts, metric, ceiling - len(starts), tally, to_goal=False)
+        found = explore(tray, starts, metric, ceiling - len(starts), monitor, to_goal=False)
     except KeyboardInterrupt:
         raise Interrupted(result(reason="interrupted")) from None
     if found.outcome == "full":
@@ -107,9 +104,7 @@ def census(
     return result(solvable=found.positions, most_moves=len(found.path) - 1, hardest=hardest)
 
 
-def _positions(
-    tray: Tray, memory: int, progress: ProgressCallback | None
-) -> Iterator[NDArray[np.uint16]]:
+def _positions(tray: Tray, memory: int, monitor: Monitor) -> Iterator[NDArray[np.uint16]]:
     """Every layout, in batches with a position on each row."""
     cells = tray.puzzle.board.cells
     pieces = [
@@ -122,7 +117,7 @@ def _positions(
     for option in range(len(keys) - 1):
         if placement := problem.placement(option):
             keys[option] = int(placement.name) << 16 | tray.spot(placement.cells[0])
-    for rows in solution_matrices(problem, checked_settings(memory=memory), Monitor(progress)):
+    for rows in solution_matrices(problem, checked_settings(memory=memory), monitor):
         if len(rows):
             yield np.sort(keys[rows], axis=1)[:, : tray.pieces].astype(np.uint16)
 

@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiling.common.monitor import ProgressCallback
+from tiling.common.monitor import Monitor, Stopped
 from tiling.common.settings import parse_size
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
-from tiling.motion.game import Game, Replay
-from tiling.motion.patience import OutOfPatience, Tally, brief_patience
+from tiling.motion.game import Game, Replay, outlook_monitor
 from tiling.motion.sliding.puzzle import (
     DIRECTIONS,
-    Layout,
     Metric,
+    Placements,
     Slide,
     SlidingPuzzle,
+    counted,
     with_piece_at,
 )
-from tiling.motion.sliding.search import Exploration, explore, packed
-from tiling.motion.sliding.solving import OUT_OF_MEMORY, counted
-from tiling.motion.sliding.tray import Position, Tray
+from tiling.motion.sliding.search import OUT_OF_MEMORY, Exploration, Spots, Tray, explore, packed
 from tiling.render.palette import nth_color
 from tiling.render.scene import Region, Scene
 
+OUTLOOK_POSITIONS = 300_000  # searched after each key: few enough for play not to lag
+
 
 class State(NamedTuple):
-    layout: Layout
+    layout: Placements
     selected: int
     score: int = 0
     in_hand: int | None = None  # the piece whose move may go on at no cost
@@ -105,9 +105,9 @@ class SlidingGame(Game[State]):
             return f"{len(found.path) - 1:,} to go"
         return "no solution" if found and found.outcome == "exhausted" else None
 
-    def hint(self, state: State, progress: ProgressCallback) -> State | str:
+    def hint(self, state: State, monitor: Monitor) -> State | str:
         starts = self._starts(state)
-        found = self._glance(starts) or self._search(starts, Tally(progress))
+        found = self._glance(starts) or self._search(starts, monitor)
         if found.outcome != "found":
             why = OUT_OF_MEMORY if found.outcome == "full" else "there is no solution"
             return f"No hint: {why}"
@@ -132,7 +132,7 @@ class SlidingGame(Game[State]):
                 return state._replace(selected=index)
         return None
 
-    def _starts(self, state: State) -> tuple[Position, ...]:
+    def _starts(self, state: State) -> tuple[Spots, ...]:
         """This position, and those that the move under way can still end in."""
         layouts = [state.layout]
         if (index := state.in_hand) is not None:
@@ -140,11 +140,11 @@ class SlidingGame(Game[State]):
             layouts = [with_piece_at(state.layout, index, cells) for cells in ends]
         return tuple(map(self.tray.position, layouts))
 
-    def _search(self, starts: tuple[Position, ...], tally: Tally) -> Exploration:
-        return explore(self.tray, packed(starts), self.metric, self.memory, tally)
+    def _search(self, starts: tuple[Spots, ...], monitor: Monitor) -> Exploration:
+        return explore(self.tray, packed(starts), self.metric, self.memory, monitor)
 
-    def _search_briefly(self, starts: tuple[Position, ...]) -> Exploration | None:
+    def _search_briefly(self, starts: tuple[Spots, ...]) -> Exploration | None:
         try:
-            return self._search(starts, Tally(brief_patience(300_000)))
-        except OutOfPatience:
+            return self._search(starts, outlook_monitor(OUTLOOK_POSITIONS))
+        except Stopped:
             return None

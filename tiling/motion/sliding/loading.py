@@ -1,23 +1,37 @@
-"""A sliding puzzle from a catalogue name, a file or a drawing."""
+"""A sliding puzzle from a catalogue name, a file or a drawing.
+
+A drawing has a name on each cell of a piece, `.` on an open cell and `#` on a wall.
+"""
 
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
+from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.reading import FilePath, is_file, read_text, source_name
-from tiling.common.text import find_name, quoted, suggestion, within
+from tiling.common.reading import FilePath
+from tiling.common.text import at_line, find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.layout import lines_of
+from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
 from tiling.formats.toml import Table, check_format, looks_like_toml, parse_toml
 from tiling.model.board import Board
 from tiling.model.grid import Cell
 from tiling.model.notation import extent_of
 from tiling.model.puzzle import Placement
-from tiling.motion.sliding.drawings import read_marks, split_title
-from tiling.motion.sliding.puzzle import WALL, SlidingPuzzle, placements_of, shape_of, shifted
+from tiling.motion.sliding.puzzle import (
+    OPEN,
+    WALL,
+    SlidingPuzzle,
+    check_extent,
+    placements_of,
+    shape_of,
+    shifted,
+)
+from tiling.motion.sources import resolve
 
+_LEGEND = "a letter or digit is a piece, . an open cell and # a wall"
 _SQUARE_BLOCK = ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0))
 
 
@@ -28,10 +42,7 @@ def load_sliding(
 
     `by_shape` names the goal's pieces for which any piece of the same shape will do; True is all.
     """
-    entries = catalogue_files("sliding")
-    if isinstance(source, str) and not is_file(source):
-        source = entries.get(find_name(source.strip(), entries) or "", source)
-    text, name = _text_of(source)
+    text, name = _text_of(source, catalogue_files("sliding"))
     with within(name):
         if looks_like_toml(text) or (name.lower().endswith(".toml") and "=" in text):
             puzzle = _from_table(parse_toml(text), needs_goal=goal is None)
@@ -41,26 +52,30 @@ def load_sliding(
             puzzle = _with_traditional_goal(puzzle) if goal is None else puzzle
     if goal is not None:
         with within("the goal"):
-            marks = read_marks(split_title(_text_of(goal)[0])[1])
+            marks = read_marks(split_title(_text_of(goal, {})[0])[1])
         puzzle = _with_goal(puzzle, marks)
     return _matched_by_shape(puzzle, by_shape) if by_shape else puzzle
 
 
-def _text_of(source: FilePath) -> tuple[str, str]:
-    """A file's text or the drawing itself, and what a message calls it."""
+def _text_of(source: FilePath, catalogue: dict[str, str]) -> tuple[str, str]:
+    """The puzzle's text, and what a message calls it."""
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"a puzzle is named by text or a path, not {type(source).__name__}")
-    if not isinstance(source, str) or is_file(source):
-        return read_text(source), source_name(source)
-    if "\n" in source:
-        return source, "the text"
+    text, name, literal = resolve(source, catalogue)
+    if literal and "\n" not in text:
+        _check_is_drawing(text)
+    return text, name
+
+
+def _check_is_drawing(source: str) -> None:
+    """Refuse a line that was more likely meant as a path or a name."""
     if os.path.isdir(source) and source.strip("./"):
         raise PuzzleError(f"{source} is a folder, not a puzzle")
     ragged = "/" not in source or len({len(row) for row in source.split("/")}) > 1
     if source.startswith("/") or (ragged and re.search(r"\w\.[a-z]{3,4}$", source)):
         raise PuzzleError(f"there is no file {quoted(source)}")
     if "/" in source or "." in source or not source.strip():
-        return source, quoted(source)
+        return
     if find_name(source, catalogue_files("puzzle")):
         raise PuzzleError(f"{source} is a tiling puzzle, for `tiling count` or `tiling solve`")
     advice = suggestion(source, catalogue_files("sliding"))
@@ -134,3 +149,67 @@ def _matched_by_shape(puzzle: SlidingPuzzle, which: object) -> SlidingPuzzle:
         raise PuzzleError('by_shape is true, false or a list of names such as ["A", "B"]')
     chosen = frozenset(find_name(name, names) or name for name in map(str, which))
     return replace(puzzle, by_shape=chosen)
+
+
+def split_title(text: str) -> tuple[str, list[Line]]:
+    """A first line with a word in small letters is a title, if the drawing under it has none."""
+    lines = lines_of(text)
+    filled = [line for line in lines if not line.empty]
+    titled = len(filled) > 1 and re.search("[a-z]{2}", filled[0].text)
+    if titled and not any(re.search("[a-z]", line.text) for line in filled[1:]):
+        title = filled[0].text.strip(' \t,;"#')
+        if len(set(title)) > 2 and len(title) != len(filled[1].text.strip()):
+            return title, [line for line in lines if line.number >= filled[1].number]
+    return "", lines
+
+
+def read_marks(lines: list[Line], is_tray: bool = False) -> dict[Cell, str]:
+    """A name, `OPEN` or `WALL` for every cell of the drawing's rectangle."""
+    texts = [text for line in lines for text in line.text.split("/") if text.strip()]
+    layout = read_layout(lines, words=all(re.search(r"[,;]|\S\s+\S", text) for text in texts))
+    if not layout.marks:
+        raise PuzzleError("the drawing is empty")
+    if (0, 1) in layout.line_numbers:
+        raise at_line(layout.line_numbers[0, 1], "a sliding puzzle has one layer")
+    layout = _without_margins(layout) if is_tray else layout
+    rows, columns, _ = extent = extent_of(layout.marks)
+    check_extent(extent)
+    marks = dict.fromkeys(product(range(rows), range(columns), [0]), OPEN)
+    if len(layout.marks) < len(marks) and not GAPS.isdisjoint(layout.marks.values()):
+        _refuse_blank(layout, min(marks.keys() - layout.marks.keys()), columns)
+    for cell, mark in layout.marks.items():
+        limits.NAME_LENGTH.check(len(mark))
+        if mark == EMPTY or mark in GAPS:
+            continue
+        if mark != WALL and not mark.isalnum():
+            raise at_line(layout.line_of(cell), f"{quoted(mark)} means nothing here: {_LEGEND}")
+        marks[cell] = mark
+    return marks
+
+
+def _without_margins(layout: Layout) -> Layout:
+    """A sheet's empty outer rows and columns are a margin, if its open cells have a mark."""
+    filled = {cell: mark for cell, mark in layout.marks.items() if mark != EMPTY} or layout.marks
+    top, left, _ = map(min, zip(*filled, strict=True))
+    bottom, right, _ = extent_of(filled)
+    inner = {
+        (row - top, column - left, 0): mark
+        for (row, column, _), mark in layout.marks.items()
+        if top <= row < bottom and left <= column < right
+    }
+    if len(inner) < len(layout.marks) and GAPS.isdisjoint(inner.values()):
+        raise at_line(
+            layout.line_numbers[top, 0],
+            "the sheet's empty outer rows or columns could be open cells or a margin; "
+            "put a dot in every open cell",
+        )
+    return Layout(inner, {(row - top, 0): line for (row, _), line in layout.line_numbers.items()})
+
+
+def _refuse_blank(layout: Layout, cell: Cell, columns: int) -> None:
+    """Where open cells have a mark, a blank could be one more, a wall or a slip."""
+    drawn = sum(row == cell[0] for row, _, _ in layout.marks)
+    raise at_line(
+        layout.line_of(cell),
+        f"row {cell[0] + 1} has {drawn} of {columns} cells; draw every cell: {_LEGEND}",
+    )

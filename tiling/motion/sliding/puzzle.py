@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tiling.common.errors import PuzzleError
+from tiling.common.text import plural
 from tiling.model import notation
 from tiling.model.board import Board
 from tiling.model.grid import SQUARE, Cell
 from tiling.model.notation import Extent, cell_name
 from tiling.model.puzzle import Placement
 
-Layout = tuple[Placement, ...]  # every piece; a piece keeps its place in the tuple as it moves
+Placements = tuple[Placement, ...]  # every piece; a piece keeps its place in the tuple as it moves
 Metric = Literal["moves", "steps"]
 
 DIRECTIONS = {"up": (-1, 0), "left": (0, -1), "right": (0, 1), "down": (1, 0)}
+MEANINGS = {"moves": "a move takes one piece any distance", "steps": "a step is one cell"}
 WALL, OPEN = "#", "."
 LONGEST_SIDE = 250  # keeps a cell's number within 16 bits
 
@@ -40,7 +42,7 @@ def shape_of(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
     return shifted(cells, -cells[0][0], -cells[0][1])
 
 
-def with_piece_at(layout: Layout, index: int, cells: tuple[Cell, ...]) -> Layout:
+def with_piece_at(layout: Placements, index: int, cells: tuple[Cell, ...]) -> Placements:
     return (*layout[:index], Placement(layout[index].name, cells), *layout[index + 1 :])
 
 
@@ -53,7 +55,7 @@ class SlidingPuzzle:
     """
 
     board: Board
-    start: Layout
+    start: Placements
     goal: tuple[Placement, ...]
     by_shape: frozenset[str] = frozenset()
     title: str = ""
@@ -73,7 +75,7 @@ class SlidingPuzzle:
         if strays := self.by_shape.difference(name for name, _ in self.goal):
             raise PuzzleError(f"{min(strays)} is to be matched by shape, but is not in the goal")
 
-    def _check_placements(self, placements: Layout, what: str) -> None:
+    def _check_placements(self, placements: Placements, what: str) -> None:
         if not placements:
             raise PuzzleError(f"the {what} has no pieces")
         free, names = set(self.board.cells), set()
@@ -97,7 +99,7 @@ class SlidingPuzzle:
         """The pieces that the goal tells apart from others of their shape."""
         return frozenset(name for name, _ in self.goal) - self.by_shape
 
-    def reached(self, layout: Layout) -> bool:
+    def reached(self, layout: Placements) -> bool:
         """Whether a layout meets the goal."""
         name_at = {cells: name for name, cells in layout}
         # A named piece has a place of its own in the goal, so it cannot be filling another's.
@@ -107,7 +109,7 @@ class SlidingPuzzle:
         )
 
     def routes(
-        self, layout: Layout, index: int, metric: Metric = "moves"
+        self, layout: Placements, index: int, metric: Metric = "moves"
     ) -> dict[tuple[Cell, ...], tuple[str, ...]]:
         """Where a piece is and can go in one move or step, each with a shortest way there."""
         here = layout[index].cells
@@ -133,10 +135,20 @@ class SlidingPuzzle:
         return self.picture(self.start)
 
 
-def placements_of(marks: Mapping[Cell, str]) -> Layout:
+def placements_of(marks: Mapping[Cell, str]) -> Placements:
     """The pieces of a drawing, in the order of their first cells."""
     cells_of: dict[str, list[Cell]] = {}
     for cell, mark in sorted(marks.items()):
         if mark not in (WALL, OPEN):
             cells_of.setdefault(mark, []).append(cell)
     return tuple(Placement(name, tuple(cells)) for name, cells in cells_of.items())
+
+
+def check_metric(metric: str) -> None:
+    if metric not in MEANINGS:
+        raise PuzzleError(f"the metric is moves or steps, not {metric!r}")
+
+
+def counted(number: int, metric: Metric) -> str:
+    """`81 moves`, `1 step`."""
+    return plural(number, metric.removesuffix("s"))

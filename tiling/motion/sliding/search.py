@@ -1,22 +1,106 @@
-"""Breadth-first search over the positions of a tray, compiled if possible."""
+"""Breadth-first search over the positions of sliding blocks, compiled if possible.
+
+Like pieces are interchangeable, which leaves far fewer positions. A *spot* is a cell's number in
+the tray with a wall all round, so that a step is an addition. A position is kept as `Spots`: the
+spot of each piece's first cell, kind by kind, and ascending within a kind.
+"""
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from tiling.motion import compiled
-from tiling.motion.sliding.puzzle import Metric
-from tiling.motion.sliding.tray import Position, Tray
+from tiling.common import native
+from tiling.common.monitor import Monitor
+from tiling.model.grid import Cell
+from tiling.model.puzzle import Placement
+from tiling.motion.sliding.puzzle import Metric, Placements, SlidingPuzzle, shape_of, shifted
 
+Spots = tuple[int, ...]
 Outcome = Literal["found", "exhausted", "full"]
-Counter = Callable[[int], None]  # told now and then how many positions have been seen
+
+OUT_OF_MEMORY = "the memory ceiling was reached"
+REPORT_MOVES = 4096  # tried between reports of the Python search: often enough to answer a key
+
+
+class Kind(NamedTuple):
+    """Pieces that may trade places."""
+
+    shape: tuple[Cell, ...]
+    members: tuple[int, ...]  # their places in a layout
+    places: slice  # of their spots in a position
+
+
+class Tray:
+    """A sliding puzzle as the search sees it."""
+
+    def __init__(self, puzzle: SlidingPuzzle) -> None:
+        self.puzzle = puzzle
+        rows, columns, _ = puzzle.board.extent
+        self.stride = columns + 1  # one wall serves as the end of a row and the start of the next
+        inside = {self.spot(cell) for cell in puzzle.board.cells}
+        self.walls = bytes(spot not in inside for spot in range((rows + 2) * self.stride))
+        self.pieces = len(puzzle.start)
+        self.kinds = _kinds(puzzle)
+        kind_of = {puzzle.start[i].name: kind for kind in self.kinds for i in kind.members}
+        self.goal = [(kind_of[name], self.spot(cells[0])) for name, cells in puzzle.goal]
+
+    def spot(self, cell: Cell) -> int:
+        return (cell[0] + 1) * self.stride + cell[1]
+
+    def offsets(self, kind: Kind) -> list[int]:
+        """The spots of a piece's cells, less the first."""
+        return [row * self.stride + column for row, column, _ in kind.shape]
+
+    def cells(self, kind: Kind, spot: int) -> tuple[Cell, ...]:
+        return shifted(kind.shape, spot // self.stride - 1, spot % self.stride)
+
+    def at_goal(self, position: Spots) -> bool:
+        return all(spot in position[kind.places] for kind, spot in self.goal)
+
+    def position(self, layout: Placements) -> Spots:
+        return tuple(
+            spot
+            for kind in self.kinds
+            for spot in sorted(self.spot(layout[member].cells[0]) for member in kind.members)
+        )
+
+    def layout(self, position: Spots) -> Placements:
+        """One of the layouts with this position."""
+        cells_of = {
+            member: self.cells(kind, spot)
+            for kind in self.kinds
+            for member, spot in zip(kind.members, position[kind.places], strict=True)
+        }
+        return tuple(Placement(name, cells_of[i]) for i, (name, _) in enumerate(self.puzzle.start))
+
+    def change(self, layout: Placements, position: Spots) -> tuple[int, tuple[Cell, ...]]:
+        """Which piece goes where, to turn a layout into a neighbouring position."""
+        for kind in self.kinds:
+            members = {self.spot(layout[member].cells[0]): member for member in kind.members}
+            wanted = set(position[kind.places])
+            if left := members.keys() - wanted:
+                return members[left.pop()], self.cells(kind, wanted.difference(members).pop())
+        raise ValueError("the layout has this position already")
+
+
+def _kinds(puzzle: SlidingPuzzle) -> list[Kind]:
+    groups: dict[tuple[tuple[Cell, ...], str], list[int]] = {}
+    named = puzzle.named
+    for index, (name, cells) in enumerate(puzzle.start):
+        groups.setdefault((shape_of(cells), name if name in named else ""), []).append(index)
+    kinds, first = [], 0
+    for (shape, _), members in groups.items():
+        kinds.append(Kind(shape, tuple(members), slice(first, first + len(members))))
+        first += len(members)
+    return kinds
 
 
 class Exploration(NamedTuple):
     outcome: Outcome
     positions: int
-    path: list[Position]  # from a start to the goal, or else to a farthest position; none if full
+    path: list[Spots]  # from a start to the goal, or else to a farthest position; none if full
 
 
 def packed(positions: Iterable[Iterable[int]]) -> bytes:
@@ -25,12 +109,18 @@ def packed(positions: Iterable[Iterable[int]]) -> bytes:
 
 
 def explore(
-    tray: Tray, starts: bytes, metric: Metric, memory: int, count: Counter, *, to_goal: bool = True
+    tray: Tray,
+    starts: bytes,
+    metric: Metric,
+    memory: int,
+    monitor: Monitor,
+    *,
+    to_goal: bool = True,
 ) -> Exploration:
     """Search outward from packed positions, until the goal is met or nothing new can be reached."""
-    if not compiled.AVAILABLE:
-        return _explore_plainly(tray, starts, metric, memory, count, to_goal)
-    outcome, positions, path = compiled.native.explore_blocks(
+    if not native.available("tiling.motion"):
+        return _explore_plainly(tray, starts, metric, memory, monitor, to_goal)
+    outcome, positions, path = native.load("tiling.motion").explore_blocks(
         tray.walls,
         tray.stride,
         tray.pieces,
@@ -39,21 +129,21 @@ def explore(
         starts,
         metric == "moves",
         memory,
-        count,
+        partial(monitor.report, None),
     )
     outcomes: tuple[Outcome, ...] = ("found", "exhausted", "full")
     return Exploration(outcomes[outcome], positions, [tuple(array("H", p)) for p in path[::-1]])
 
 
 def _explore_plainly(
-    tray: Tray, starts: bytes, metric: Metric, memory: int, count: Counter, to_goal: bool
+    tray: Tray, starts: bytes, metric: Metric, memory: int, monitor: Monitor, to_goal: bool
 ) -> Exploration:
     most = memory // (160 + 40 * tray.pieces)  # a tuple of integers, in a dictionary and a list
     neighbours = _neighbour_finder(tray, metric)
-    parents: dict[Position, Position | None] = {}
-    queue: list[Position] = []
+    parents: dict[Spots, Spots | None] = {}
+    queue: list[Spots] = []
 
-    def arrivals() -> Iterator[tuple[Position, Position | None]]:
+    def arrivals() -> Iterator[tuple[Spots, Spots | None]]:
         spots = array("H", starts)
         for first in range(0, len(spots), tray.pieces):
             yield tuple(spots[first : first + tray.pieces]), None
@@ -63,8 +153,8 @@ def _explore_plainly(
 
     outcome: Outcome = "exhausted"
     for tried, (position, parent) in enumerate(arrivals(), 1):
-        if tried % 4096 == 0:
-            count(len(queue))
+        if tried % REPORT_MOVES == 0:
+            monitor.report(None, len(queue))
         if position not in parents:
             if len(queue) == most:
                 return Exploration("full", most, [])
@@ -79,7 +169,7 @@ def _explore_plainly(
     return Exploration(outcome, len(queue), path[::-1])
 
 
-def _neighbour_finder(tray: Tray, metric: Metric) -> Callable[[Position], Iterator[Position]]:
+def _neighbour_finder(tray: Tray, metric: Metric) -> Callable[[Spots], Iterator[Spots]]:
     walls = sum(wall << spot for spot, wall in enumerate(tray.walls))
     steps = (-tray.stride, -1, 1, tray.stride)
     pieces = [
@@ -88,7 +178,7 @@ def _neighbour_finder(tray: Tray, metric: Metric) -> Callable[[Position], Iterat
         for _ in kind.members
     ]
 
-    def neighbours(position: Position) -> Iterator[Position]:
+    def neighbours(position: Spots) -> Iterator[Spots]:
         taken = walls + sum(mask << spot for (mask, _), spot in zip(pieces, position, strict=True))
         for index, (mask, places) in enumerate(pieces):
             others = taken - (mask << position[index])

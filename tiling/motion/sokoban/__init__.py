@@ -11,14 +11,12 @@ The names below are the public interface.
 """
 
 from tiling.motion.sokoban.board import Board
-from tiling.motion.sokoban.checker import Verdict, check
-from tiling.motion.sokoban.files import load, save
-from tiling.motion.sokoban.levels import Collection, Level
-from tiling.motion.sokoban.lurd import read_moves, write_moves
+from tiling.motion.sokoban.game import draw
+from tiling.motion.sokoban.levels import Collection, Level, Verdict, check
+from tiling.motion.sokoban.notation import read_moves, write_moves
 from tiling.motion.sokoban.position import Position
-from tiling.motion.sokoban.sok import read_sok, write_sok
+from tiling.motion.sokoban.sok import load, read_sok, save, write_sok
 from tiling.motion.sokoban.solver import SokobanAnswer, solve, solve_all
-from tiling.motion.sokoban.staging import draw
 
 __all__ = [
     "Board",

@@ -1,24 +1,29 @@
-"""Sokoban for the play screen: what keys and clicks do, hints, and the warning of a stuck box."""
+"""Sokoban as a game: what keys and clicks do, hints, and the picture of a position."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TextIO
 
 from tiling.common.errors import PuzzleError
-from tiling.common.monitor import ProgressCallback
+from tiling.common.monitor import Monitor
+from tiling.common.settings import DEFAULT_MEMORY
 from tiling.model import grid
+from tiling.model.piece import RGB
+from tiling.motion.answer import verdict
 from tiling.motion.game import Game
-from tiling.motion.sokoban.checker import score
-from tiling.motion.sokoban.position import Position
-from tiling.motion.sokoban.pruning import lost_boxes
-from tiling.motion.sokoban.push_graph import PushGraph
-from tiling.motion.sokoban.solver import solve
-from tiling.motion.sokoban.staging import scene_of
-from tiling.motion.sokoban.tessellations import Cell, place
-from tiling.render.scene import Scene
+from tiling.motion.sokoban.board import TESSELLATIONS, Cell, place
+from tiling.motion.sokoban.levels import Level, score, start_of
+from tiling.motion.sokoban.position import Position, require_playable, tagged, why_unplayable
+from tiling.motion.sokoban.push_graph import PushGraph, lost_boxes
+from tiling.motion.sokoban.search import fewest_pushes
+from tiling.motion.sokoban.sok import tag_lines
+from tiling.render.palette import BLUE, DIM, GOLD, GREEN, RED, WALL
+from tiling.render.scene import Region, Scene
 
-HINT_SECONDS = 20
+HINT_SECONDS = 20  # about as long as a player will wait
 
 # On the keyboard, w e z x lie around s as the four slanted directions do. So do 7 9 1 3 around 5.
 _SAME_KEYS = dict(
@@ -34,11 +39,11 @@ _DIRECTIONS = {
 }
 
 
-class Sokoban(Game[Position]):
+class SokobanGame(Game[Position]):
     """One level."""
 
     def __init__(self, start: Position, title: str = "Sokoban") -> None:
-        start._require_playable()
+        require_playable(start)
         self.start, self.title = start, title
         self.keys = [("arrows", "move")]
         if start.board.grid != "square":
@@ -96,16 +101,16 @@ class Sokoban(Game[Position]):
         walk = board.shortest_path(pusher, target, avoid=state.boxes + state.pushers)
         return state.play(board.directions(walk)) if walk else None
 
-    def hint(self, state: Position, progress: ProgressCallback) -> Position | str:
+    def hint(self, state: Position, monitor: Monitor) -> Position | str:
         """The next push of a shortest solution, with the walk to it."""
         if len(state.pushers) > 1:
             return "Hints are for levels with one pusher"
         if state not in self._hints:
-            answer = solve(state, seconds=HINT_SECONDS, progress=progress)
-            if not answer.path:
-                return answer.verdict()
+            found = fewest_pushes(state, HINT_SECONDS, DEFAULT_MEMORY, monitor)
+            if not found.path:
+                return verdict(found.status, found.reason)
             position = state
-            for moves in re.findall("[a-z]*[A-Z]", answer.path):
+            for moves in re.findall("[a-z]*[A-Z]", found.path):
                 self._hints[position] = moves
                 position = position.play(moves)
         return state.play(self._hints[state])
@@ -122,3 +127,50 @@ def _step(state: Position, direction: str) -> Position | None:
 def _changed_pusher(state: Position, cell: Cell) -> Position | None:
     path = state.board.shortest_path(state.pushers[state.active], cell, through_walls=True)
     return state.play(f"{{{state.board.directions(path)}}}") if path else None
+
+
+def scene_of(position: Position, floor: Collection[Cell], stuck: Collection[Cell] = ()) -> Scene:
+    """`floor` is the cells to draw as floor, the playable area as a rule."""
+    goals, grid = dict(tagged(position, "goals")), position.board.grid
+    walls = tuple((*cell, 0) for cell in sorted(position.board.walls))
+    regions = [Region(walls, WALL, "#", kind="wall")] if walls else []
+    for cell, tag in tagged(position, "boxes"):
+        color: RGB = RED if cell in stuck else GREEN if goals.get(cell) == tag else GOLD
+        regions.append(Region(((*cell, 0),), color, "*" if cell in goals else "$", str(tag or "")))
+    for number, cell in enumerate(position.pushers):
+        color = BLUE if number == position.active else DIM
+        regions.append(Region(((*cell, 0),), color, "+" if cell in goals else "@", kind="ball"))
+    cells = sorted({*floor, *goals, *position.boxes})
+    return Scene(
+        "triangle-down" if grid == "triangle" else grid,
+        [(*cell, 0) for cell in cells],
+        regions,
+        labels={(*cell, 0): str(tag) for cell, tag in goals.items() if tag},
+        letters={(*cell, 0): "." if cell in goals else " " for cell in cells},
+        goals={(*cell, 0): GREEN for cell in goals},
+    )
+
+
+def draw(level: Level | Position, path: str | os.PathLike[str]) -> None:
+    """Save a picture, as `.svg` or `.png`."""
+    from tiling.export import pictures  # start-up: only to save a picture
+
+    position = start_of(level)
+    pictures.draw(scene_of(position, position.playable_area()), path)
+
+
+def level_text(level: Level, stream: TextIO) -> str:
+    """In colour on a terminal; elsewhere text that reads back as the same level."""
+    from tiling.render.look import TerminalCaps  # start-up: only `show` needs it
+    from tiling.render.text import scene_text  # start-up: only `show` needs it
+
+    start = level.start
+    if TerminalCaps.of(stream).colors:
+        lines = [scene_text(scene_of(start, start.playable_area()), stream)]
+    else:
+        lines = [str(start), *(tag_lines(start) if any(start.box_tags) else ())]
+    if start.board.grid != "square":
+        lines.append(f"Variant: {TESSELLATIONS[start.board.grid].game}")
+    if fault := why_unplayable(start):
+        lines.append(f"Not playable: {fault}")
+    return "\n".join(lines)

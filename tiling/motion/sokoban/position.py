@@ -1,6 +1,11 @@
-"""Boxes, goals and pushers on a board, with their ids, tags and hash."""
+"""Boxes, goals and pushers on a board, and the rules by which they move.
+
+With Sokoban+ *tags*, a goal is filled only by a box with its own tag. Untagged means tag 0.
+"""
 
 import hashlib
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,12 +13,12 @@ from typing import Any, Literal
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
-from tiling.motion.sokoban.board import Board
-from tiling.motion.sokoban.lurd import read_moves
-from tiling.motion.sokoban.rules import after
-from tiling.motion.sokoban.tags import Tags, matched_tags
-from tiling.motion.sokoban.tessellations import Cell, place
-from tiling.motion.sokoban.xsb import Contents, read_xsb, write_xsb
+from tiling.motion.sokoban.board import OPPOSITE, Board, Cell, place
+from tiling.motion.sokoban.notation import MARK, Contents, read_moves, read_xsb, write_xsb
+
+Tags = tuple[int, ...]
+
+OLD_BLANK = 99  # what older files write for "no tag"
 
 Kind = Literal["boxes", "goals", "pushers"]
 KINDS: tuple[Kind, ...] = ("boxes", "goals", "pushers")
@@ -112,26 +117,12 @@ class Position:
     @property
     def solved(self) -> bool:
         """Whether every box is on a goal with its tag, and no goal is empty."""
-        return bool(self.boxes) and set(self._tagged("boxes")) == set(self._tagged("goals"))
+        return bool(self.boxes) and set(tagged(self, "boxes")) == set(tagged(self, "goals"))
 
     @property
     def playable(self) -> bool:
         """Whether there is a pusher, a box, and as many goals as boxes."""
-        return self._fault() is None
-
-    def _fault(self) -> str | None:
-        if not self.pushers:
-            return "there is no pusher (@)"
-        if not self.boxes:
-            return "there is no box ($)"
-        if len(self.boxes) != len(self.goals):
-            boxes = "1 box" if len(self.boxes) == 1 else f"{len(self.boxes):,} boxes"
-            return f"the board has {boxes} but {plural(len(self.goals), 'goal')}"
-        return None
-
-    def _require_playable(self) -> None:
-        if fault := self._fault():
-            raise PuzzleError(fault)
+        return why_unplayable(self) is None
 
     def playable_area(self) -> frozenset[Cell]:
         """The cells that some pusher could walk to if there were no boxes."""
@@ -150,7 +141,7 @@ class Position:
         """Every value of `boxes` that is solved, lazily: n like boxes have n! of them."""
         if not self.boxes or len(self.boxes) != len(self.goals):
             return
-        goals = sorted(self._tagged("goals"))
+        goals = sorted(tagged(self, "goals"))
         chosen: list[tuple[Cell, int]] = []  # a goal and its tag for each of the first boxes
         choices = [iter(goals)]
         while choices:
@@ -170,7 +161,7 @@ class Position:
         """After these moves in LURD, by the rules of the game. One `undo` takes them all back."""
         position, played = self, read_moves(moves, self.board.grid)
         for move in played:
-            position = after(position, move)
+            position = _after(position, move)
         return position._with(_previous=self, _played="".join(played).replace("*", ""))
 
     def move_box(self, box: int, cell: Cell) -> "Position":
@@ -187,7 +178,7 @@ class Position:
 
     def swap_boxes_and_goals(self) -> "Position":
         """The start of reverse play. A pusher on a goal moves to a cell that a box has left."""
-        self._require_playable()
+        require_playable(self)
         vacated = iter(sorted(set(self.boxes) - {*self.goals}))
         swapped = self._with(
             boxes=self.goals,
@@ -254,12 +245,131 @@ class Position:
             return (0,) * len(self.pushers)
         return self.box_tags if kind == "boxes" else self.goal_tags
 
-    def _tagged(self, kind: Kind) -> Iterator[tuple[Cell, int]]:
-        return zip(getattr(self, kind), self._tags(kind), strict=True)
-
     def _whole_hash(self) -> int:
         zobrist = 0
         for kind in KINDS:
-            for cell, tag in self._tagged(kind):
+            for cell, tag in tagged(self, kind):
                 zobrist ^= _zobrist_key(kind, tag, cell)
         return zobrist
+
+
+def why_unplayable(position: Position) -> str | None:
+    if not position.pushers:
+        return "there is no pusher (@)"
+    if not position.boxes:
+        return "there is no box ($)"
+    if len(position.boxes) != len(position.goals):
+        boxes = "1 box" if len(position.boxes) == 1 else f"{len(position.boxes):,} boxes"
+        return f"the board has {boxes} but {plural(len(position.goals), 'goal')}"
+    return None
+
+
+def require_playable(position: Position) -> None:
+    if fault := why_unplayable(position):
+        raise PuzzleError(fault)
+
+
+def tagged(position: Position, kind: Kind) -> Iterator[tuple[Cell, int]]:
+    """The cell and the tag of each box, goal or pusher."""
+    return zip(getattr(position, kind), position._tags(kind), strict=True)
+
+
+def play_until_illegal(start: Position, moves: str) -> tuple[Position, int | None, str | None]:
+    """The position reached, and the first illegal move's number and fault, if there is one."""
+    legal = [move for move in read_moves(moves, start.board.grid) if move != MARK]
+    position, illegal, reason = start, None, None
+    for number, move in enumerate(legal, 1):
+        try:
+            position = _after(position, move)
+        except PuzzleError as error:
+            illegal, reason = number, f"move {number} ({move[:20]}) is illegal: {error}"
+            del legal[number - 1 :]
+            break
+    return position._with(_previous=start, _played="".join(legal)), illegal, reason
+
+
+def _after(position: Position, move: str) -> Position:
+    """The position after one move from `read_moves`. An illegal move raises PuzzleError."""
+    if move == MARK:
+        return position
+    pusher = position._at("pushers", position.active)
+    if move[0] in "[{":
+        target = position.board.follow(pusher, move[1:-1])[-1]
+        return _jump(position, target) if move[0] == "[" else _select(position, target)
+    ahead = _next(position, pusher, move, "the pusher")
+    if move.islower():
+        if ahead in position.boxes and not position.reverse:
+            raise PuzzleError(f"there is a box at {place(ahead)}; a push is written {move.upper()}")
+        moved = position._relocated("pushers", position.active, ahead)
+    elif position.reverse:
+        moved = _pull(position, pusher, ahead, move)
+    else:
+        moved = _push(position, ahead, move)
+    return moved._with(moves=position.moves + 1, pushes=position.pushes + move.isupper())
+
+
+def _next(position: Position, cell: Cell, move: str, mover: str) -> Cell:
+    if (ahead := position.board.neighbour(cell, move)) is None:
+        raise PuzzleError(f"{mover} at {place(cell)} has no cell in that direction")
+    return ahead
+
+
+def _push(position: Position, box: Cell, move: str) -> Position:
+    if box not in position.boxes:
+        raise PuzzleError(f"there is no box to push at {place(box)}")
+    target = _next(position, box, move, "the box")
+    if obstacle := position._obstacle(target, "boxes"):
+        raise PuzzleError(f"the box at {place(box)} is blocked by {obstacle}")
+    pushed = position._relocated("boxes", position.boxes.index(box), target)
+    return pushed._relocated("pushers", position.active, box)
+
+
+def _pull(position: Position, pusher: Cell, ahead: Cell, move: str) -> Position:
+    box = position.board.neighbour(pusher, OPPOSITE[move.lower()])
+    if box is None or box not in position.boxes:
+        raise PuzzleError(f"there is no box to pull behind the pusher at {place(pusher)}")
+    stepped = position._relocated("pushers", position.active, ahead)
+    return stepped._relocated("boxes", position.boxes.index(box), pusher)
+
+
+def _jump(position: Position, target: Cell) -> Position:
+    """A jump before any step also starts reverse play."""
+    if not position.reverse and not position.moves:
+        position = position.swap_boxes_and_goals()
+    if not position.reverse or position.pushes:
+        raise PuzzleError("a jump comes only in reverse play, before the first pull")
+    return position._relocated("pushers", position.active, target)
+
+
+def _select(position: Position, target: Cell) -> Position:
+    if target not in position.pushers:
+        raise PuzzleError(f"there is no pusher to change to at {place(target)}")
+    return position._with(active=position.pushers.index(target))
+
+
+def matched_tags(
+    box_tags: Iterable[int] | str, goal_tags: Iterable[int] | str, boxes: int, goals: int
+) -> tuple[Tags, Tags]:
+    """A tag for each box and for each goal, with every tag as often in one as in the other."""
+    blank = OLD_BLANK if boxes < OLD_BLANK else 0
+    on_boxes = _padded("boxorder", box_tags, boxes, blank)
+    on_goals = _padded("goalorder", goal_tags, goals, blank)
+    box_counts, goal_counts = Counter(on_boxes), Counter(on_goals)
+    for tag in sorted({*on_boxes, *on_goals} - {0}):
+        if box_counts[tag] != goal_counts[tag]:
+            raise PuzzleError(
+                f"the tag {tag} occurs {plural(box_counts[tag], 'time')} in boxorder "
+                f"but {plural(goal_counts[tag], 'time')} in goalorder"
+            )
+    return on_boxes, on_goals
+
+
+def _padded(key: str, given: Iterable[int] | str, count: int, blank: int) -> Tags:
+    words = given.replace(",", " ").split() if isinstance(given, str) else list(map(str, given))
+    for word in words:
+        if not re.fullmatch("[0-9]{1,9}", word):
+            raise PuzzleError(f"{key} takes whole numbers of up to 9 digits, not {word[:20]!r}")
+    tags = [0 if int(word) == blank else int(word) for word in words]
+    if any(tags[count:]):
+        raise PuzzleError(f"{key} has {plural(len(tags), 'tag')}, but the board needs only {count}")
+    return tuple((tags + [0] * count)[:count])

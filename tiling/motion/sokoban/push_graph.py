@@ -1,20 +1,21 @@
-"""A level as the search sees it: numbered cells, sets of cells as the bits of an integer, and
-for each box the pushes after which it could still reach a goal.
+"""A level as the search sees it, and the deadlocks and corrals by which it is pruned.
 
-A cell from which a lone box can reach no goal is *dead*. No push onto one is listed.
+Cells are numbered, and a set of cells is the bits of an integer: `occupied` is always the cells of
+`boxes`, and `reach` those that the pusher can walk to. A cell from which a lone box can reach no
+goal is *dead*; no push onto one is listed. No pruning loses a shortest solution.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tiling.motion.sokoban.position import Position
-from tiling.motion.sokoban.tessellations import OPPOSITE, Cell
+from tiling.common.monitor import Monitor
+from tiling.motion.sokoban.board import OPPOSITE, Cell
+from tiling.motion.sokoban.position import Position, tagged
 
 FAR = 10**12  # the distance to a goal that cannot be reached
 
 Box = tuple[int, int]  # a cell and a kind: boxes and goals with one tag are of one kind
 Push = tuple[int, int, str]  # where the pusher stands, where the box goes, and the direction
-Pulse = Callable[[], None]  # called all the time during long work, which it stops by raising
 
 
 def members(bits: int) -> Iterator[int]:
@@ -47,7 +48,8 @@ def confined(
 class PushGraph:
     """What follows from the walls and goals in the playable area."""
 
-    def __init__(self, position: Position, pulse: Pulse = lambda: None) -> None:
+    def __init__(self, position: Position, monitor: Monitor | None = None) -> None:
+        monitor = monitor or Monitor()
         self._columns = position.board.columns
         self._kinds = {tag: kind for kind, tag in enumerate(sorted(set(position.box_tags)))}
         self.area = position.playable_area()
@@ -55,7 +57,7 @@ class PushGraph:
         self.size = self.floor.bit_length()
         ways: dict[int, dict[str, int]] = {}
         for cell in sorted(self.area):
-            pulse()
+            monitor.tick()
             around = position.board.neighbours(cell).items()
             ways[self.number(cell)] = {way: self.number(c) for way, c in around if c in self.area}
         self._links = _links(ways)
@@ -68,11 +70,11 @@ class PushGraph:
         for box, pushes in self.every_push.items():
             for behind, ahead, way in pushes:
                 self.every_pull[ahead].append((behind, box, way))
-        self.goals = self._inside(position._tagged("goals"))
+        self.goals = self._inside(tagged(position, "goals"))
         self.goal_cells: list[int] = []  # by kind
         self.pushes: list[dict[int, list[Push]]] = []  # by kind, then by a cell that is not dead
         for kind in self._kinds.values():
-            pulse()
+            monitor.tick()
             goals = [goal for goal, wanted in self.goals if wanted == kind]
             self.goal_cells.append(sum(1 << goal for goal in goals))
             self.pushes.append(confined(self.every_push, spread(goals, self.every_pull)))
@@ -85,10 +87,10 @@ class PushGraph:
 
     def boxes(self, position: Position) -> list[Box]:
         """Those in the playable area."""
-        return self._inside(position._tagged("boxes"))
+        return self._inside(tagged(position, "boxes"))
 
-    def _inside(self, tagged: Iterable[tuple[Cell, int]]) -> list[Box]:
-        return [(self.number(cell), self._kinds[tag]) for cell, tag in tagged if cell in self.area]
+    def _inside(self, items: Iterable[tuple[Cell, int]]) -> list[Box]:
+        return [(self.number(cell), self._kinds[tag]) for cell, tag in items if cell in self.area]
 
     def key(self, boxes: Iterable[Box]) -> int:
         """A set of cells for each kind, end to end: the same when like boxes trade places."""
@@ -125,3 +127,70 @@ def _links(ways: dict[int, dict[str, int]]) -> list[tuple[int, int]]:
             if other > cell:
                 lower[other - cell] |= 1 << cell
     return sorted(lower.items())
+
+
+def lost_boxes(graph: PushGraph, position: Position) -> list[Cell]:
+    """The boxes on dead cells, or else those frozen off their goals, in reading order."""
+    boxes = graph.boxes(position)
+    dead = [(cell, kind) for cell, kind in boxes if cell not in graph.pushes[kind]]
+    lost = dead or stuck_boxes(graph, boxes, occupied_by(boxes))
+    return sorted(graph.cell(cell) for cell, _ in lost)
+
+
+def stuck_boxes(graph: PushGraph, boxes: Sequence[Box], occupied: int) -> list[Box]:
+    """The boxes that are off their goals and *frozen*: they can never move, unless to a dead cell.
+
+    Suppose that every box is fixed, and let go of those that have a push all the same, until none
+    has. The rest block each other for good.
+    """
+    while True:
+        fixed = []
+        for cell, kind in boxes:
+            for behind, ahead, _ in graph.pushes[kind][cell]:
+                if not (occupied >> behind | occupied >> ahead) & 1:
+                    occupied ^= 1 << cell
+                    break
+            else:
+                fixed.append((cell, kind))
+        if len(fixed) == len(boxes):
+            return _astray(graph, fixed)
+        boxes = fixed
+
+
+def boxes_to_push(graph: PushGraph, boxes: Sequence[Box], occupied: int, reach: int) -> int:
+    """The cells of some boxes, one of which a shortest solution pushes next.
+
+    A *corral* is an area that a *fence* of boxes keeps the pusher out of. Suppose that it has to be
+    opened, that the fence can only be pushed inwards, and that each such push can be made now.
+    Then a solution has one of those pushes, and loses nothing by making it first.
+    """
+    fences = graph.around(reach) & occupied
+    closed = graph.floor & ~reach & ~fences
+    best = occupied
+    while empty := closed & ~occupied:
+        inside = graph.flood(empty & -empty, closed)
+        closed ^= inside
+        fence = graph.around(inside) & fences
+        if fence.bit_count() < best.bit_count() and _urgent(graph, boxes, inside, fence, reach):
+            best = fence
+    return best
+
+
+def _urgent(graph: PushGraph, boxes: Sequence[Box], inside: int, fence: int, reach: int) -> bool:
+    """Whether a corral meets the three conditions of `boxes_to_push`."""
+    corral = inside | fence
+    enclosed = [box for box in boxes if corral >> box[0] & 1]
+    occupied = occupied_by(enclosed)
+    for cell, kind in enclosed:
+        if fence >> cell & 1:
+            for behind, ahead, _ in graph.pushes[kind][cell]:
+                possible = not (corral >> behind | occupied >> ahead) & 1
+                if possible and not reach >> behind & inside >> ahead & 1:
+                    return False
+    empty_goal = any(goals & inside & ~occupied for goals in graph.goal_cells)
+    return empty_goal or bool(_astray(graph, enclosed))
+
+
+def _astray(graph: PushGraph, boxes: Sequence[Box]) -> list[Box]:
+    """Those that are not on a goal of their kind."""
+    return [(cell, kind) for cell, kind in boxes if not graph.goal_cells[kind] >> cell & 1]

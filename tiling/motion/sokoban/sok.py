@@ -1,19 +1,34 @@
-"""SOK, the notation for collections: notes, then for each level a title, a board and its notes."""
+"""SOK, the format of collections: notes, then for each level a title, a board and its notes.
 
+Nothing but their look tells the boards from the notes between them.
+"""
+
+import os
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.limits import Limit
-from tiling.common.text import on_line, within
+from tiling.common.reading import FilePath, read_text
+from tiling.common.text import on_line, quoted, suggestion, within
+from tiling.common.writing import atomic_write
+from tiling.formats.catalogue import catalogue_files
+from tiling.formats.layout import Line
+from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
 from tiling.motion.sokoban.levels import Collection, Level
-from tiling.motion.sokoban.position import Position
-from tiling.motion.sokoban.sok_lines import Line, commented, looks_like_row, sections
-from tiling.motion.sokoban.tessellations import TESSELLATIONS, tessellation_named
+from tiling.motion.sokoban.position import Position, tagged
+from tiling.motion.sources import resolve
 
 CELLS = Limit(4_000_000, "cells in all the levels of a file")
 LINES = Limit(1_000_000, "lines in a file of levels")
 
+_GRID_OF_EXTENSION = {".hsb": "hex", ".tsb": "triangle"}
+_ROW = re.compile(r"[-#@+$*._WpPbB|()0-9\s]*[-#@+$*._WpPbB|)]")
+_SPOILT_ROW = re.compile(r"\s*#.*#")  # a row with a slip in it must not split its board in two
+_WALLS = re.compile(r"[-_\s]*[#W][-_#W\s]*")
+_COMMENT_BLOCK = re.compile(r"(?i)\s*comment(?:(:)|[-_ ]?end:?)")
 _KEY_AND_VALUE = re.compile(r"([A-Za-z][A-Za-z _-]{0,40}):(.*)")
 _TAGS = re.compile(r"(?i)(boxorder|goalorder)[\s:]+(.*)")  # older files have no colon
 _SOLUTION_HEADING = re.compile(r"(?i)(?:best )?solution\b[^:]*:?(.*)")
@@ -177,7 +192,7 @@ def _level_lines(level: Level, run_lengths: bool) -> list[str]:
 
 def tag_lines(position: Position) -> list[str]:
     """`boxorder` and `goalorder`, for the boxes and goals where they now are."""
-    orders = {"boxorder": position._tagged("boxes"), "goalorder": position._tagged("goals")}
+    orders = {"boxorder": tagged(position, "boxes"), "goalorder": tagged(position, "goals")}
     return [_pair(key, " ".join(str(tag) for _, tag in sorted(orders[key]))) for key in orders]
 
 
@@ -198,3 +213,100 @@ def _safe_notes(notes: tuple[str, ...]) -> list[str]:
 
 def _stays_a_note(text: str) -> bool:
     return not (looks_like_row(text) or _key_of(text) or _is_moves(text, "lurdnsew"))
+
+
+class Section(NamedTuple):
+    """A board, and the lines up to the next one."""
+
+    rows: list[Line]
+    notes: list[Line]
+
+
+def looks_like_row(text: str) -> bool:
+    return bool(_ROW.fullmatch(text) or _SPOILT_ROW.fullmatch(text))
+
+
+def sections(text: str) -> list[Section]:
+    """The first has no rows: it is what stands above the first board."""
+    lines = [Line(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = _single_spaced(lines)
+    prose = commented(lines)
+    found = [Section([], [])]
+    for like_rows, group in groupby(
+        lines, lambda line: line.number not in prose and looks_like_row(line.text)
+    ):
+        block = list(group)
+        first, end = _board_within([line.text for line in block]) if like_rows else (0, 0)
+        found[-1].notes.extend(block[:first])
+        if first < end:
+            found.append(Section(block[first:end], []))
+        found[-1].notes.extend(block[end:])
+    return found
+
+
+def commented(lines: list[Line]) -> set[int]:
+    """The numbers of the lines from `Comment:` to `Comment-End:`, which may hold anything."""
+    numbers: set[int] = set()
+    opened = None
+    for number, text in lines:
+        if match := _COMMENT_BLOCK.fullmatch(text):
+            if opened and not match[1]:
+                numbers.update(range(opened, number + 1))
+            opened = number if match[1] else None
+    return numbers
+
+
+def _single_spaced(lines: list[Line]) -> list[Line]:
+    """Without the blank line that pasting may have put after every line."""
+    written = [line for line in lines if line.text]
+    doubled = len({line.number % 2 for line in written}) == 1
+    if doubled and any(_WALLS.fullmatch(line.text) for line in written):
+        return lines[(written[0].number - 1) % 2 :: 2]
+    return lines
+
+
+def _board_within(block: list[str]) -> tuple[int, int]:
+    """The slice that is a board. A title such as `1.` or a rule of dashes may touch its walls."""
+    walled = [i for i, text in enumerate(block) if "#" in text or "W" in text]
+    first, end = 0, len(block)
+    if walled and _WALLS.fullmatch(block[walled[0]]) and not _has_pieces(block[: walled[0]]):
+        first = walled[0]
+    if walled and _WALLS.fullmatch(block[walled[-1]]) and not _has_pieces(block[walled[-1] + 1 :]):
+        end = walled[-1] + 1
+    rows = block[first:end]
+    clean = "".join(row for row in rows if _ROW.fullmatch(row))
+    pieces = any(symbol in clean for symbol in "@+$*.pPbB")
+    is_board = _has_pieces(rows) or (pieces and (walled or "|" in clean))
+    return (first, end) if is_board else (0, 0)
+
+
+def _has_pieces(rows: list[str]) -> bool:
+    """Beyond doubt: the other symbols also serve as letters and ornaments."""
+    return any("$" in row or "@" in row for row in rows)
+
+
+def load(source: FilePath, *, grid: str | None = None) -> Collection:
+    """From a file, `-` for standard input, a catalogue name, or a board such as `5#|#@$.#|5#`.
+
+    `grid` is for levels that do not name their own.
+    """
+    name = os.fspath(source)
+    catalogue = catalogue_files("sokoban")
+    text, label, literal = resolve(name, catalogue)
+    if literal:
+        if os.path.isdir(name):
+            read_text(name)  # says that it is a folder
+        if set(name) & set("|\n") or ("$" in name and set(name) <= set("#@+$*.-_ 0123456789")):
+            return read_sok(name, grid or "square")
+        advice = suggestion(name, catalogue, f"the catalogue has {', '.join(catalogue)}")
+        raise PuzzleError(f"there is no file or Sokoban collection {quoted(name)}; {advice}")
+    grid = grid or _GRID_OF_EXTENSION.get(os.path.splitext(name)[1].lower(), "square")
+    with within(label):
+        return read_sok(text, grid)
+
+
+def save(collection: Collection, path: FilePath, *, run_lengths: bool = False) -> None:
+    """Write a SOK file."""
+    text = write_sok(collection, run_lengths=run_lengths)
+    with atomic_write(path) as stream:
+        stream.write(text.encode(errors="replace"))

@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Generic
 
-from tiling.common.monitor import Progress
+from tiling.common.monitor import Monitor, Progress, Stopped
 from tiling.model.piece import RGB
 from tiling.motion.game import Game, History
 from tiling.render.palette import GOLD, GREEN, RED
@@ -13,11 +13,7 @@ from tiling.terminal.motion.view import QUIT_KEYS, State, show_state
 from tiling.terminal.screen import Event, Screen
 
 _KEYS = [("u", "undo"), ("y", "redo"), ("r", "restart"), ("?", "hint"), ("q", "quit")]
-_BLINK = 0.2  # seconds that a hint may take unannounced
-
-
-class _Cancelled(Exception):
-    """The player gave up waiting for a hint."""
+_QUIET_SECONDS = 0.2  # that a hint may take unannounced
 
 
 def play(game: Game[State], history: History[State]) -> None:
@@ -58,7 +54,7 @@ class _Player(Generic[State]):
         elif game.solved(history.current):
             return
         elif event.key == "?":
-            with suppress(_Cancelled):
+            with suppress(Stopped):
                 self.hint()
         elif event.key == "click":
             self.advance(event.cell and game.click(history.current, event.cell))
@@ -74,19 +70,21 @@ class _Player(Generic[State]):
             self.history.amend(state)
 
     def hint(self) -> None:
-        patient_until = time.monotonic() + _BLINK
+        quiet_until = time.monotonic() + _QUIET_SECONDS
 
         def progress(_: Progress) -> None:
-            if time.monotonic() < patient_until:
+            if time.monotonic() < quiet_until:
                 return
             self.show(self.game.status(self.history.current), ("Thinking (esc stops)", GOLD))
             while event := self.screen.read(0):
                 if event.key not in ("escape", "resize"):
                     self.waiting.append(event)
                 if event.key in QUIT_KEYS:
-                    raise _Cancelled
+                    monitor.cancel()
+                    monitor.tick()
 
-        hint = self.game.hint(self.history.current, progress)
+        monitor = Monitor(progress)
+        hint = self.game.hint(self.history.current, monitor)
         if isinstance(hint, str):
             self.notice = hint
         else:

@@ -2,33 +2,24 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tiling.common.errors import Interrupted, PuzzleError, check_kind
-from tiling.common.monitor import ProgressCallback
+from tiling.common.errors import Interrupted, check_kind
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.motion.answer import Answer
-from tiling.motion.patience import Tally
-from tiling.motion.sliding.puzzle import Metric, Slide, SlidingPuzzle, with_piece_at
-from tiling.motion.sliding.search import explore, packed
-from tiling.motion.sliding.tray import Position, Tray
-
-if TYPE_CHECKING:
-    from tiling.motion.game import Replay
-
-MEANINGS = {"moves": "a move takes one piece any distance", "steps": "a step is one cell"}
-OUT_OF_MEMORY = "the memory ceiling was reached"
-
-
-def check_metric(metric: str) -> None:
-    if metric not in MEANINGS:
-        raise PuzzleError(f"the metric is moves or steps, not {metric!r}")
-
-
-def counted(number: int, metric: Metric) -> str:
-    """`81 moves`, `1 step`."""
-    return plural(number, metric.removesuffix("s"))
+from tiling.motion.game import Replay
+from tiling.motion.sliding.puzzle import (
+    MEANINGS,
+    Metric,
+    Slide,
+    SlidingPuzzle,
+    check_metric,
+    counted,
+    with_piece_at,
+)
+from tiling.motion.sliding.search import OUT_OF_MEMORY, Spots, Tray, explore, packed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +29,8 @@ class SlidingAnswer(Answer[Slide]):
     puzzle: SlidingPuzzle = field(repr=False)
     metric: Metric
 
-    def replay(self) -> "Replay[Any]":
-        from tiling.motion.sliding.game import SlidingGame
+    def replay(self) -> Replay[Any]:
+        from tiling.motion.sliding.game import SlidingGame  # start-up: only to draw
 
         return SlidingGame(self.puzzle, self.metric).replay(self.path or ())
 
@@ -70,23 +61,23 @@ def slide(
     """A shortest solution, in moves (one piece, any distance) or in steps (one cell)."""
     check_kind(puzzle, SlidingPuzzle, "motion.load_sliding")
     check_metric(metric)
-    started, tally = time.perf_counter(), Tally(progress)
+    started, monitor = time.perf_counter(), Monitor(progress)
 
     def answer(**facts: Any) -> SlidingAnswer:
         seconds = time.perf_counter() - started
         return SlidingAnswer(
-            puzzle=puzzle, metric=metric, positions=tally.count, seconds=seconds, **facts
+            puzzle=puzzle, metric=metric, positions=monitor.found, seconds=seconds, **facts
         )
 
     tray = Tray(puzzle)
     start = packed([tray.position(puzzle.start)])
     try:
-        outcome, tally.count, path = explore(tray, start, metric, parse_size(memory), tally)
+        outcome, monitor.found, path = explore(tray, start, metric, parse_size(memory), monitor)
     except KeyboardInterrupt:
         raise Interrupted(answer(status="undecided", reason="interrupted")) from None
     if outcome == "found":
         return answer(status="solved", path=_slides(tray, metric, path[1:]), optimal=True)
-    positions = plural(tally.count, "position")
+    positions = plural(monitor.found, "position")
     if outcome == "full":
         return answer(status="undecided", reason=f"{OUT_OF_MEMORY} after {positions}")
     reason = f"the goal is not among the {positions} that can be reached"
@@ -95,7 +86,7 @@ def slide(
     return answer(status="unsolvable", reason=reason)
 
 
-def _slides(tray: Tray, metric: Metric, positions: list[Position]) -> tuple[Slide, ...]:
+def _slides(tray: Tray, metric: Metric, positions: list[Spots]) -> tuple[Slide, ...]:
     """The moves that lead through the positions, with the pieces' names restored."""
     layout, slides = tray.puzzle.start, []
     for position in positions:

@@ -1,0 +1,127 @@
+"""IDA* (iterative-deepening A*) over numbered tiles, bounded by pattern databases.
+
+It finds the fewest moves in almost no memory. native/tiles.c explains a round, and has its twin
+here. When any solution will do, placing.py finds one at once.
+"""
+
+from collections.abc import Callable
+
+from tiling.common import native
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
+from tiling.motion.npuzzle.patterns import SMALL_BOARD, Databases, databases
+from tiling.motion.npuzzle.placing import place_in_turn
+from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, neighbours
+
+MOST_OPTIMAL_CELLS = 16  # a table's index has four bits for a cell
+REPORT_NODES = 16_384  # between reports of the Python search: often enough to answer a key
+
+
+def wants_optimal(puzzle: NPuzzle, optimal: bool | None) -> bool:
+    """What `optimal` comes to for this board."""
+    if optimal and len(puzzle.tiles) > MOST_OPTIMAL_CELLS:
+        raise PuzzleError(
+            f"the fewest moves can be found for up to {MOST_OPTIMAL_CELLS} cells, such as 4x4, "
+            f"but this board is {puzzle.rows}x{puzzle.columns}"
+        )
+    return len(puzzle.tiles) <= SMALL_BOARD if optimal is None else optimal
+
+
+def find_path(puzzle: NPuzzle, optimal: bool, monitor: Monitor) -> tuple[list[int], bool]:
+    """The tiles to slide in a solvable puzzle, and whether they are known to be the fewest."""
+    # Half a turn of the board, with the tiles numbered backwards, takes the blank's home last.
+    size, turned = len(puzzle.tiles), puzzle.goal == "blank-first"
+    tiles = tuple(-tile % size for tile in reversed(puzzle.tiles)) if turned else puzzle.tiles
+    if optimal and puzzle.tiles != puzzle.target:
+        tables = databases(puzzle.rows, puzzle.columns, monitor)
+        path = _ida_star(tiles, puzzle.columns, tables, monitor)
+    else:
+        path = place_in_turn(tiles, puzzle.columns, monitor)
+    # A path that moves every tile straight towards its home cannot be beaten either.
+    optimal = optimal or len(path) == _manhattan_distance(tiles, puzzle.columns)
+    return [size - tile for tile in path] if turned else path, optimal
+
+
+def _manhattan_distance(tiles: Tiles, columns: int) -> int:
+    """The sum of the tiles' distances from home. Any solution's length has the same parity."""
+    return sum(
+        abs(cell // columns - (tile - 1) // columns) + abs(cell % columns - (tile - 1) % columns)
+        for cell, tile in enumerate(tiles)
+        if tile
+    )
+
+
+def _ida_star(tiles: Tiles, columns: int, tables: Databases, monitor: Monitor) -> list[int]:
+    """IDA*: search with a budget of moves, two more each round, until it is enough."""
+    compiled = native.available("tiling.motion")
+    search = native.load("tiling.motion").search_tiles if compiled else _search_tiles
+    budget, earlier = _manhattan_distance(tiles, columns), 0
+
+    def on_nodes(nodes: int) -> None:
+        monitor.report(None, earlier + nodes)
+
+    while True:
+        path, nodes = search(bytes(tiles), columns, tables.tables, tables.views, budget, on_nodes)
+        on_nodes(nodes)
+        if path is not None:
+            return list(path)
+        budget, earlier = budget + 2, earlier + nodes
+
+
+def _search_tiles(
+    tiles: bytes,
+    columns: int,
+    tables: tuple[bytes, ...],
+    views: bytes,
+    budget: int,
+    on_nodes: Callable[[int], None],
+) -> tuple[bytes | None, int]:
+    """One round: the tiles to slide, if `budget` moves are enough, and the positions generated."""
+    cells = len(tiles)
+    around = neighbours(cells // columns, columns)
+    board, path, nodes = bytearray(tiles), bytearray(), 0
+    plain, mirrored = (_View(tiles, tables, views[at : at + 3 * cells]) for at in (0, 3 * cells))
+
+    def descend(blank: int, previous: int, left: int) -> bool:
+        nonlocal nodes
+        if plain.total == 0:
+            return True
+        for cell in around[blank]:
+            if cell != previous:
+                nodes += 1
+                if nodes % REPORT_NODES == 0:
+                    on_nodes(nodes)
+                tile = board[cell]
+                if max(plain.slide(tile, cell, blank), mirrored.slide(tile, cell, blank)) < left:
+                    board[blank] = tile
+                    path.append(tile)
+                    if descend(cell, blank, left - 1):
+                        return True
+                    board[cell] = path.pop()
+                plain.slide(tile, blank, cell)
+                mirrored.slide(tile, blank, cell)
+        return False
+
+    solved = descend(tiles.index(0), -1, budget)
+    return bytes(path) if solved else None, nodes
+
+
+class _View:
+    """The pattern databases' bound on the moves left, for the board or its mirror image."""
+
+    def __init__(self, tiles: bytes, tables: tuple[bytes, ...], maps: bytes) -> None:
+        cells = len(tiles)
+        self.cell, self.pattern, self.shift = (maps[i * cells :][:cells] for i in range(3))
+        self.tables, self.indices = tables, [0] * len(tables)
+        for cell, tile in enumerate(tiles):
+            if tile:
+                self.indices[self.pattern[tile]] |= self.cell[cell] << self.shift[tile]
+        self.total = sum(table[index] for table, index in zip(tables, self.indices, strict=True))
+
+    def slide(self, tile: int, one: int, other: int) -> int:
+        """Slide a tile between two cells, and return the new total."""
+        pattern = self.pattern[tile]
+        table, before = self.tables[pattern], self.indices[pattern]
+        self.indices[pattern] = before ^ (self.cell[one] ^ self.cell[other]) << self.shift[tile]
+        self.total += table[self.indices[pattern]] - table[before]
+        return self.total

@@ -1,0 +1,22 @@
+"""What a loader's argument stands for: a file, a catalogue name or the puzzle itself."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.text import find_name, quoted
+
+
+class Source(NamedTuple):
+    text: str
+    name: str  # what a message calls it
+    literal: bool = False  # the argument itself; the loader judges whether it is a puzzle
+
+
+def resolve(source: FilePath, catalogue: Mapping[str, str]) -> Source:
+    """A file wins over an entry of `catalogue`, which holds paths by name."""
+    if not isinstance(source, str) or is_file(source):
+        return Source(read_text(source), source_name(source))
+    if entry := find_name(source.strip(), catalogue):
+        return Source(read_text(catalogue[entry]), source)
+    return Source(source, "the text" if "\n" in source else quoted(source), literal=True)
