@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import find_name, quoted
+from tiling.formats.catalogue import read_entry
 
 
 class Source(NamedTuple):
@@ -18,5 +19,5 @@ def resolve(source: FilePath, catalogue: Mapping[str, str]) -> Source:
     if not isinstance(source, str) or is_file(source):
         return Source(read_text(source), source_name(source))
     if entry := find_name(source.strip(), catalogue):
-        return Source(read_text(catalogue[entry]), source)
+        return Source(read_entry(catalogue[entry]), source)
     return Source(source, "the text" if "\n" in source else quoted(source), literal=True)

@@ -15,7 +15,7 @@ from tiling.common.reading import FilePath
 from tiling.common.text import at_line, find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.formats.toml import Table, check_format, looks_like_toml, parse_toml
+from tiling.formats.toml import TomlTable, check_format, looks_like_toml, parse_toml
 from tiling.model.board import Board
 from tiling.model.grid import Cell
 from tiling.model.notation import extent_of
@@ -82,7 +82,7 @@ def _check_is_drawing(source: str) -> None:
     raise PuzzleError(f"{quoted(source)} is not a file, a drawing or a sliding puzzle; {advice}")
 
 
-def _from_table(top: Table, needs_goal: bool) -> SlidingPuzzle:
+def _from_table(top: TomlTable, needs_goal: bool) -> SlidingPuzzle:
     check_format(top)
     if "slide" not in top:
         raise PuzzleError("it has no [slide] table, so it is not a sliding puzzle")
