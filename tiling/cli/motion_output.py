@@ -14,9 +14,8 @@ from tiling.common.monitor import ProgressCallback
 from tiling.common.text import printable
 from tiling.common.writing import check_writable
 from tiling.motion.answer import Answer, animate
-from tiling.motion.game import Game, History
+from tiling.motion.game import Game, History, State
 
-State = TypeVar("State")
 Result = TypeVar("Result")
 
 

@@ -31,7 +31,7 @@ def place_in_turn(tiles: Tiles, columns: int, monitor: Monitor) -> list[int]:
 
 
 class _Placer:
-    """The tile whose home is cell n is tile n + 1."""
+    """A board being sorted, and the moves so far. Tile n + 1 has its home on cell n."""
 
     def __init__(self, tiles: Tiles, columns: int) -> None:
         self.tiles = list(tiles)

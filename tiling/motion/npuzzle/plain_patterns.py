@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tiling.motion.npuzzle.puzzle import neighbours
 
-UNREACHED = 255
+UNREACHED = 255  # the entry of an index at which two tiles would share a cell
 
 
 def build_pattern(

@@ -24,7 +24,7 @@ from tiling.motion.sources import resolve
 Goal = Literal["blank-last", "blank-first"]
 Tiles = tuple[int, ...]  # row by row; 0 is the blank
 
-MOST_CELLS = 10_000
+MOST_CELLS = 10_000  # 100x100, whose solution already has millions of moves
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -15,7 +15,7 @@ from tiling.motion.npuzzle.search import find_path, wants_optimal
 
 @dataclass(frozen=True, kw_only=True)
 class NPuzzleAnswer(Answer[int]):
-    """`path` lists the tiles to slide into the blank."""
+    """An n-puzzle's answer. `path` lists the tiles to slide into the blank."""
 
     puzzle: NPuzzle = field(repr=False)
 

@@ -29,7 +29,7 @@ from tiling.search.listing import solution_matrices
 
 @dataclass(frozen=True, kw_only=True)
 class Census:
-    """A figure that is not known is None; so are the last two if no layout is solvable."""
+    """The count of a piece set's layouts. None is a figure that is unknown or does not exist."""
 
     metric: Metric
     layouts: int | None = None

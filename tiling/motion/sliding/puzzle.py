@@ -48,7 +48,7 @@ def with_piece_at(layout: Placements, index: int, cells: tuple[Cell, ...]) -> Pl
 
 @dataclass(frozen=True)
 class SlidingPuzzle:
-    """`goal` places some or all of the pieces of `start`.
+    """Sliding blocks in a tray. `goal` places some or all of the pieces of `start`.
 
     A goal piece named in `by_shape` stands for any piece of its shape that the goal does not
     otherwise name.

@@ -24,7 +24,7 @@ from tiling.motion.sliding.search import OUT_OF_MEMORY, Spots, Tray, explore, pa
 
 @dataclass(frozen=True, kw_only=True)
 class SlidingAnswer(Answer[Slide]):
-    """`path` has an entry for each move, or for each step if that is the metric."""
+    """A sliding puzzle's answer. `path` lists moves, or steps if that is the metric."""
 
     puzzle: SlidingPuzzle = field(repr=False)
     metric: Metric

@@ -19,7 +19,7 @@ OPPOSITE = dict(zip("lrudnswe", "rldusnew", strict=True))
 
 @dataclass(frozen=True)
 class Tessellation:
-    """Cells are of two kinds, even and odd, each with its own steps."""
+    """A grid of Sokoban. Its cells are of two kinds, even and odd, each with its own steps."""
 
     name: str
     game: str  # what level files call it
@@ -90,7 +90,7 @@ def place(cell: Cell) -> str:
     return f"row {cell[0] + 1}, column {cell[1] + 1}"
 
 
-LONGEST_SIDE = 256
+LONGEST_SIDE = 256  # cells; far beyond the levels that people play
 
 
 @dataclass(frozen=True, init=False)

@@ -25,7 +25,10 @@ NOBODY = -1
 
 
 class Matching:
-    """`costs[box][goal]` is a distance. Each box has a goal that is cheapest after discounts."""
+    """A minimum-cost matching: each box has a goal that is cheapest after discounts.
+
+    `costs[box][goal]` is a distance in pushes.
+    """
 
     __slots__ = ("costs", "discounts", "owners", "total")
 
@@ -82,7 +85,7 @@ class Matching:
 
 
 class Perimeter:
-    """It starts as the solved position, with the pusher anywhere."""
+    """A breadth-first search backwards from the solved position, with the pusher anywhere."""
 
     def __init__(self, graph: PushGraph, boxes: Sequence[Box], monitor: Monitor) -> None:
         self._graph = graph

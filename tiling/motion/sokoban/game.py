@@ -40,7 +40,7 @@ _DIRECTIONS = {
 
 
 class SokobanGame(Game[Position]):
-    """One level."""
+    """One level, for the play screen."""
 
     def __init__(self, start: Position, title: str = "Sokoban") -> None:
         require_playable(start)

@@ -16,7 +16,7 @@ from tiling.motion.sokoban.position import (
 
 @dataclass(frozen=True)
 class Level:
-    """`notes` are lines such as `Author: ...`, as written; `solutions` are in LURD."""
+    """A start and its title. `notes` are lines such as `Author: ...`; `solutions` are in LURD."""
 
     start: Position
     title: str = ""

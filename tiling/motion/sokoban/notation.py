@@ -129,7 +129,7 @@ def write_moves(moves: Iterable[str], *, run_lengths: bool = False) -> str:
     return compress(text) if run_lengths else text
 
 
-DEEPEST_NESTING = 100
+DEEPEST_NESTING = 100  # groups within groups; each copies its contents once more
 
 _TOKEN = re.compile(r"([0-9]*)([^0-9]|\Z)")
 

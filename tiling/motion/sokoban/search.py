@@ -31,12 +31,14 @@ from tiling.motion.sokoban.push_graph import (
     stuck_boxes,
 )
 
-# Positions in the perimeter for each layout met, which gives the two ends about equal time.
+# Positions in the perimeter for each `BoxState` met, which gives the two ends about equal time.
 PERIMETER_SHARE = 2
 REPORT_SECONDS = 0.05  # between reports, and between checks of the memory in use
 
 
 class Outcome(NamedTuple):
+    """How a search ended."""
+
     status: Status
     path: str | None = None  # in LURD
     reason: str | None = None
@@ -53,7 +55,7 @@ class BoxState(NamedTuple):
 
 
 class Node(NamedTuple):
-    """Ordered so that, of equally promising nodes, the one nearest to the goal comes first."""
+    """An entry of the queue. Of equally promising ones, the nearest to the goal comes first."""
 
     estimate: int
     left: int
@@ -65,7 +67,7 @@ class Node(NamedTuple):
 
 
 class AStar:
-    """One search from one position."""
+    """An A* search from one position, which `run` carries to its end."""
 
     def __init__(self, graph: PushGraph, boxes: list[Box], pusher: int, monitor: Monitor) -> None:
         self._graph, self._monitor = graph, monitor

@@ -16,12 +16,12 @@ from tiling.motion.sokoban.levels import Collection, Level, score, start_of
 from tiling.motion.sokoban.position import Position, why_unplayable
 from tiling.motion.sokoban.search import Outcome, fewest_pushes
 
-DEFAULT_SECONDS = 60.0
+DEFAULT_SECONDS = 60.0  # for each level, so that a hard one cannot hold up a collection
 
 
 @dataclass(frozen=True, kw_only=True)
 class SokobanAnswer(Answer[str]):
-    """`path` is LURD and `moves` its length. `optimal` is about `pushes`."""
+    """A level's answer. `path` is LURD and `moves` its length; `optimal` is about `pushes`."""
 
     path: str | None = None
     start: Position = field(repr=False)

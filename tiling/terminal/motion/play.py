@@ -7,9 +7,9 @@ from typing import Generic
 
 from tiling.common.monitor import Monitor, Progress, Stopped
 from tiling.model.piece import RGB
-from tiling.motion.game import Game, History
+from tiling.motion.game import Game, History, State
 from tiling.render.palette import GOLD, GREEN, RED
-from tiling.terminal.motion.view import QUIT_KEYS, State, show_state
+from tiling.terminal.motion.view import QUIT_KEYS, show_state
 from tiling.terminal.screen import Event, Screen
 
 _KEYS = [("u", "undo"), ("y", "redo"), ("r", "restart"), ("?", "hint"), ("q", "quit")]

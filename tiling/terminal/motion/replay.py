@@ -2,9 +2,9 @@
 
 import time
 
-from tiling.motion.game import Replay
+from tiling.motion.game import Replay, State
 from tiling.render.palette import GOLD, GREEN
-from tiling.terminal.motion.view import QUIT_KEYS, State, show_state
+from tiling.terminal.motion.view import QUIT_KEYS, show_state
 from tiling.terminal.screen import Screen
 
 _KEYS = [

@@ -1,18 +1,16 @@
 """The page that playing and replaying share: a title, the board, two lines of text and the keys."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
-from tiling.motion.game import Game
+from tiling.motion.game import Game, State
 from tiling.render.canvas import Canvas, text_width
 from tiling.render.look import TerminalCaps
 from tiling.render.palette import DIM
 from tiling.render.text import ENDLESS, scene_canvas
 from tiling.terminal.screen import Screen, write_keys
 
-State = TypeVar("State")
 Keys = Sequence[tuple[str, str]]
 
 QUIT_KEYS = ("q", "escape")
