@@ -42,7 +42,7 @@ def child(engine: str, watched: bool, report: str) -> None:
             self.frames += 1
             super().show(canvas)
 
-    class TimedWalk(SearchTrace):
+    class TimedTrace(SearchTrace):
         seconds = 0.0
 
         def advance(self, *arguments):
@@ -52,16 +52,16 @@ def child(engine: str, watched: bool, report: str) -> None:
 
     puzzle, frames = tiling.load(PUZZLE), 0
     start, cpu = time.perf_counter(), time.process_time()
-    walk = TimedWalk(puzzle, engine)
-    walk.seconds = time.perf_counter() - start
+    trace = TimedTrace(puzzle, engine)
+    trace.seconds = time.perf_counter() - start
     if watched:
         with CountingScreen() as screen:
-            Watch(screen, puzzle, Pacer(walk), FLAT_OUT).run(wait_at_end=False)
+            Watch(screen, puzzle, Pacer(trace), FLAT_OUT).run(wait_at_end=False)
         frames = screen.frames
     else:
-        walk.advance(10**12)
+        trace.advance(10**12)
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    outcome = [walk.view().solutions, seconds, cpu, 1 - walk.seconds / seconds, frames / seconds]
+    outcome = [trace.view().solutions, seconds, cpu, 1 - trace.seconds / seconds, frames / seconds]
     Path(report).write_text(json.dumps(outcome))
 
 

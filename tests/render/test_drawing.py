@@ -12,10 +12,8 @@ from hypothesis import strategies as st
 import tiling
 from tiling.model.grid import GRIDS
 from tiling.model.piece import parse_color
-from tiling.render.canvas import Canvas
-from tiling.render.geometry import TESSELLATIONS
-from tiling.render.look import TerminalCaps
-from tiling.render.outlines import outline
+from tiling.render.canvas import Canvas, TerminalCaps
+from tiling.render.geometry import TESSELLATIONS, outline
 from tiling.render.palette import PALETTE
 from tiling.render.scene import Mark, Region, Scene, SceneBuilder
 from tiling.render.text import scene_canvas, solution_text
@@ -90,15 +88,15 @@ def test_pieces_never_touch_in_blocks(grid, largest):
         assert not any(a and b and a != b for a, b in itertools.pairwise(line))
 
 
-@pytest.mark.parametrize("look", [TerminalCaps(), PLAIN])
+@pytest.mark.parametrize("caps", [TerminalCaps(), PLAIN])
 @pytest.mark.parametrize("largest", [2, 4, 10])
 @pytest.mark.parametrize("grid", TESSELLATIONS)
-def test_a_mark_is_drawn_where_a_click_finds_its_cell(grid, largest, look):
+def test_a_mark_is_drawn_where_a_click_finds_its_cell(grid, largest, caps):
     cells = PLACES + [(0, 0, 1), (1, 0, 1)] * (grid in ("cube", "sphere"))
     for cell in cells[::3]:
         scene = Scene(grid, cells, marks={cell: Mark("@", PALETTE[0])})
         page = Canvas(60, 150)
-        page.paste(2, 3, scene_canvas(scene, look, 58, 140, largest))
+        page.paste(2, 3, scene_canvas(scene, caps, 58, 140, largest))
         (spot,) = [
             (row, line.index("@"))
             for row, line in enumerate(PLAIN.text(page).split("\n"))

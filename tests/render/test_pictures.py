@@ -16,10 +16,10 @@ from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
 from tiling.engines.engine import checked_settings
 from tiling.export import gif as animation
-from tiling.export.mosaic import mosaic_image, mosaic_page
+from tiling.export.mosaic import mosaic_image, mosaic_layout
 from tiling.export.pictures import picture_bytes
-from tiling.export.poster import gallery_of
-from tiling.export.poster_layout import Gallery, filling_curve
+from tiling.export.poster import poster_content
+from tiling.export.poster_layout import PosterContent, filling_curve
 from tiling.render.palette import PALETTE, hex_code
 from tiling.render.scene import Region, Scene
 from tiling.search.listing import solution_matrices
@@ -144,10 +144,10 @@ def test_the_curve_visits_every_place_once_by_short_steps():
             assert np.abs(np.diff(curve, axis=0)).max(initial=1) == 1
 
 
-def read_back(gallery: Gallery, cell):
+def read_back(content: PosterContent, cell):
     """Paints a poster of square cells; returns the colours at each place, cell by cell."""
-    page = mosaic_page(gallery, len(gallery.rows), cell, 1.5)
-    pixels = np.asarray(mosaic_image(gallery, page, cell, lambda _: None).convert("RGB"))
+    page = mosaic_layout(content, len(content.rows), cell, 1.5)
+    pixels = np.asarray(mosaic_image(content, page, cell, lambda _: None).convert("RGB"))
     return {
         (x, y): tuple(
             tuple(
@@ -156,9 +156,9 @@ def read_back(gallery: Gallery, cell):
                     page.left + x * page.pitch[0] + c * cell,
                 ]
             )
-            for r, c, _ in gallery.bare.cells
+            for r, c, _ in content.bare.cells
         )
-        for x, y in page.places(len(gallery.rows)).tolist()
+        for x, y in page.places(len(content.rows)).tolist()
     }
 
 
@@ -167,7 +167,7 @@ def test_a_poster_shows_each_solution_once_beside_similar_ones(cell):
     puzzle = tiling.load("5x5", pieces="pentominoes=0-1")
     problem = encode(puzzle)
     shown = read_back(
-        gallery_of(
+        poster_content(
             problem, np.concatenate([*solution_matrices(problem, checked_settings(), Monitor())])
         ),
         cell,

@@ -11,18 +11,16 @@ from hypothesis import strategies as st
 
 import tiling
 from tests.samples import SAMPLES
-from tiling.render.canvas import Canvas
-from tiling.render.look import TerminalCaps
-from tiling.terminal.edit import keys as edit_keys
+from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.terminal.edit import moves as edit_moves
-from tiling.terminal.edit.analysis import Findings, Tally, Worker
+from tiling.terminal.edit.analysis import BackgroundJob, Findings, Tally
 from tiling.terminal.edit.draft import CELL, Draft
 from tiling.terminal.edit.moves import after, moves_adding, suggestions
 from tiling.terminal.edit.screen import carry_out
-from tiling.terminal.edit.state import Editor
+from tiling.terminal.edit.state import Editor, click, drag, press
 from tiling.terminal.edit.view import Page, draw
 
-LOOKS = [TerminalCaps(), TerminalCaps(16, True), TerminalCaps(0, True), TerminalCaps(0, False)]
+CAPS = [TerminalCaps(), TerminalCaps(16, True), TerminalCaps(0, True), TerminalCaps(0, False)]
 NAMED_KEYS = ["up", "down", "left", "right", "tab", "enter", "escape", "backspace"]
 
 
@@ -33,12 +31,12 @@ def opened(source, pieces="domino=any", **options):
 def pressed(editor, *keys):
     for key in keys:
         for each in [key] if key in NAMED_KEYS else key:
-            editor = carry_out(edit_keys.press(editor, each))
+            editor = carry_out(press(editor, each))
     return editor
 
 
-def drawn(editor, findings=Findings(), look=LOOKS[2], rows=24, columns=80):  # noqa: B008
-    return draw(editor, findings, look, rows, columns, Page(Canvas(0, 0)))
+def drawn(editor, findings=Findings(), caps=CAPS[2], rows=24, columns=80):  # noqa: B008
+    return draw(editor, findings, caps, rows, columns, Page(Canvas(0, 0)))
 
 
 def count(draft):
@@ -49,23 +47,23 @@ def count(draft):
 @given(
     st.sampled_from(list(SAMPLES)),
     st.lists(st.sampled_from([*"hjkl[]  o#.uy+-vm1", "tab"]), max_size=30),
-    st.sampled_from(LOOKS),
+    st.sampled_from(CAPS),
     st.tuples(st.integers(1, 30), st.integers(1, 90)),
 )
-def test_any_keys_can_be_drawn_undone_and_redone(name, keys, look, size):
+def test_any_keys_can_be_drawn_undone_and_redone(name, keys, caps, size):
     start = Editor.start(Draft.of(SAMPLES[name]))
     editor = pressed(start, *keys)
-    assert drawn(editor, Findings(), look, *size).canvas.rows == size[0]
+    assert drawn(editor, Findings(), caps, *size).canvas.rows == size[0]
     undone = pressed(editor, "u" * len(editor.past))
     assert undone.draft.puzzle == SAMPLES[name]
     assert not undone.unsaved
     assert pressed(undone, "y" * len(editor.past)).draft == editor.draft
 
 
-@pytest.mark.parametrize(("name", "look"), list(product(SAMPLES, [LOOKS[0], LOOKS[3]])))
-def test_every_position_can_be_clicked(name, look):
+@pytest.mark.parametrize(("name", "caps"), list(product(SAMPLES, [CAPS[0], CAPS[3]])))
+def test_every_position_can_be_clicked(name, caps):
     editor = Editor.start(Draft.of(SAMPLES[name]))
-    canvas = drawn(editor, look=look).canvas
+    canvas = drawn(editor, caps=caps).canvas
     reached = {canvas.cell_at(row, column) for row in range(24) for column in range(80)}
     assert reached > editor.draft.cells
 
@@ -84,12 +82,12 @@ def test_drawing_above_or_left_of_the_board_keeps_its_shape(name, place):
 
 
 def test_a_stroke_of_the_mouse_is_one_step():
-    editor = edit_keys.click(start := opened("2x2"), (0, 2, 0))
+    editor = click(start := opened("2x2"), (0, 2, 0))
     for cell in [(0, 1, 0), (1, 2, 0)]:
-        editor = edit_keys.drag(editor, cell)
+        editor = drag(editor, cell)
     assert str(editor.draft.puzzle.board) == "###\n###"
     assert pressed(editor, "u").draft == start.draft
-    assert edit_keys.drag(pressed(editor, "u"), (5, 5, 0)).draft == start.draft
+    assert drag(pressed(editor, "u"), (5, 5, 0)).draft == start.draft
 
 
 def test_pieces_are_switched_and_recounted():
@@ -108,17 +106,17 @@ def test_a_large_board_scrolls_with_the_cursor():
     editor = pressed(opened("60x60"), "j" * 40, "l" * 50)
     page = drawn(editor)
     assert page.window.high == editor.cursor
-    assert draw(pressed(editor, "hk"), Findings(), LOOKS[2], 24, 80, page).window == page.window
+    assert draw(pressed(editor, "hk"), Findings(), CAPS[2], 24, 80, page).window == page.window
 
 
 def test_a_long_reason_takes_two_lines():
     reason = tiling.count(tiling.load("4x5", pieces="tetrominoes")).reason
-    screen = LOOKS[2].text(drawn(opened("4x5", "tetrominoes"), Findings(Tally(0, reason))).canvas)
+    screen = CAPS[2].text(drawn(opened("4x5", "tetrominoes"), Findings(Tally(0, reason))).canvas)
     assert f"no solution: {reason}" in " ".join(screen.split())
 
 
 def test_a_huge_count_is_never_cut_short():
-    assert "about 1.23e+80 solutions" in LOOKS[2].text(
+    assert "about 1.23e+80 solutions" in CAPS[2].text(
         drawn(opened("2x2"), Findings(Tally(123 * 10**78))).canvas
     )
 
@@ -139,7 +137,7 @@ def test_suggestions_are_the_best_moves_that_keep_the_board_whole():
     assert fraction == 1
     assert [move.solutions for move in moves] == [1] * 5
     for number in "12345":
-        made = edit_keys.press(pressed(opened("2x3"), "m"), number, moves).draft
+        made = press(pressed(opened("2x3"), "m"), number, moves).draft
         assert (count(made), len(made.grid.regions(made.cells))) == (1, 1)
 
 
@@ -175,9 +173,9 @@ def test_saving_asks_before_it_replaces_another_file(tmp_path, monkeypatch):
 
 def test_a_failed_save_does_not_quit(tmp_path):
     editor = pressed(opened("2x3", path=str(tmp_path / "no/such.toml"), path_agreed=True), " qy")
-    assert (editor.order, editor.unsaved) == (None, True)
+    assert (editor.request, editor.unsaved) == (None, True)
     assert "not saved" in editor.message
-    assert pressed(replace(editor, path=str(tmp_path / "a.toml")), "qy").order == "quit"
+    assert pressed(replace(editor, path=str(tmp_path / "a.toml")), "qy").request == "quit"
 
 
 def test_a_worker_drops_old_work_and_remembers_finished_work():
@@ -199,7 +197,7 @@ def test_a_worker_drops_old_work_and_remembers_finished_work():
             time.sleep(0.001)
         return outcome
 
-    worker = Worker(job, {})
+    worker = BackgroundJob(job, {})
     worker.ask(slow)
     assert started.wait(60)
     assert answer(quick) == ("done", "")

@@ -15,7 +15,7 @@ with Screen(mouse=True) as screen:
         canvas = screen.canvas()
         canvas.write(0, 0, f"ready {screen.rows}x{screen.columns} 日本")
         canvas.write(1, 0, " ".join(seen))
-        canvas.paste(5, 10, scene_canvas(scene, screen.look, 6, 12))
+        canvas.paste(5, 10, scene_canvas(scene, screen.caps, 6, 12))
         screen.show(canvas)
         event = screen.read()
         if event.key == "!":

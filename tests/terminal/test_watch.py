@@ -7,7 +7,7 @@ import pytest
 
 import tiling
 from tiling.common import native
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import TerminalCaps
 from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.watch.display import Display, Status
 
@@ -21,13 +21,13 @@ def figure(text, name):
     return match and int(match[1].replace(",", ""))
 
 
-def frame(puzzle, steps=0, size=(24, 80), look=TerminalCaps(0), engine="dlx"):  # noqa: B008
+def frame(puzzle, steps=0, size=(24, 80), caps=TerminalCaps(0), engine="dlx"):  # noqa: B008
     """One paused frame, as text."""
-    walk = SearchTrace(puzzle, engine)
+    trace = SearchTrace(puzzle, engine)
     for _ in range(steps):
-        walk.advance(1)
-    canvas = Display(puzzle, walk, look).draw(*size, walk.view(), Status(1, paused=True))
-    return canvas and TerminalCaps(0, look.unicode).text(canvas)
+        trace.advance(1)
+    canvas = Display(puzzle, trace, caps).draw(*size, trace.view(), Status(1, paused=True))
+    return canvas and TerminalCaps(0, caps.unicode).text(canvas)
 
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
@@ -172,10 +172,10 @@ def test_the_frame_marks_the_cell_its_ways_and_a_dead_end(engine):
 
 
 def test_the_tray_holds_the_pieces_that_are_not_on_the_board():
-    puzzle, walk = tiling.load("lonpos"), SearchTrace(tiling.load("lonpos"))
+    puzzle, trace = tiling.load("lonpos"), SearchTrace(tiling.load("lonpos"))
     for _ in range(3):
-        walk.advance(1)
-    placed = {name for name, _ in walk.view().placements}
+        trace.advance(1)
+    placed = {name for name, _ in trace.view().placements}
     lines = frame(puzzle, 3).splitlines()
     top, left = next((n, t.index("Pieces left")) for n, t in enumerate(lines) if "Pieces left" in t)
     tray = set(re.findall("[A-L]", "".join(line[left:] for line in lines[top + 1 : -3])))
@@ -183,12 +183,12 @@ def test_the_tray_holds_the_pieces_that_are_not_on_the_board():
     assert tray == set("ABCDEFGHIJKL") - placed
 
 
-@pytest.mark.parametrize("look", [TerminalCaps(), TerminalCaps(0, unicode=False)])
+@pytest.mark.parametrize("caps", [TerminalCaps(), TerminalCaps(0, unicode=False)])
 @pytest.mark.parametrize(
     "name", ["lonpos", "calendar", "soma", "lonpos-pyramid", "hexiamonds-6x6", "tetrahexes-4x7"]
 )
-def test_every_grid_has_every_panel_at_80_by_24(name, look):
-    text = frame(tiling.load(name), 2, look=look)
+def test_every_grid_has_every_panel_at_80_by_24(name, caps):
+    text = frame(tiling.load(name), 2, caps=caps)
     for words in (
         "Latest",
         "Pieces left",
@@ -204,10 +204,10 @@ def test_every_grid_has_every_panel_at_80_by_24(name, look):
 
 @pytest.mark.parametrize("rate", [7, 19_488, 123_456, 12_345_678])
 def test_the_rate_keeps_clear_of_its_label(rate):
-    puzzle, look = tiling.load("lonpos-pyramid"), TerminalCaps(0, unicode=False)
-    walk = SearchTrace(puzzle)
-    canvas = Display(puzzle, walk, look).draw(24, 80, walk.view(), Status(1, rate=rate))
-    assert re.search(r"Rate +\d\S* nodes/s", look.text(canvas))
+    puzzle, caps = tiling.load("lonpos-pyramid"), TerminalCaps(0, unicode=False)
+    trace = SearchTrace(puzzle)
+    canvas = Display(puzzle, trace, caps).draw(24, 80, trace.view(), Status(1, rate=rate))
+    assert re.search(r"Rate +\d\S* nodes/s", caps.text(canvas))
 
 
 def test_a_recording_of_a_hopeless_puzzle_gives_the_reason(cli, tmp_path):
@@ -217,8 +217,8 @@ def test_a_recording_of_a_hopeless_puzzle_gives_the_reason(cli, tmp_path):
 
 def test_a_large_board_falls_back_to_half_blocks():
     puzzle = tiling.load("40x40", pieces="domino=any")
-    assert "▄" * 40 in frame(puzzle, look=TerminalCaps())
-    assert frame(puzzle, size=(20, 80), look=TerminalCaps()) is None
+    assert "▄" * 40 in frame(puzzle, caps=TerminalCaps())
+    assert frame(puzzle, size=(20, 80), caps=TerminalCaps()) is None
 
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
@@ -234,21 +234,21 @@ def test_seeking_stops_at_each_solution(engine):
 
 @pytest.mark.parametrize("engine", ["dlx", "mask"])
 def test_seeking_after_a_fast_run_shows_the_very_next_solution(engine):
-    walk = SearchTrace(tiling.load("6x8", pieces="domino=any"), engine)
-    walk.advance(20_000)
-    pacer = Pacer(walk)
+    trace = SearchTrace(tiling.load("6x8", pieces="domino=any"), engine)
+    trace.advance(20_000)
+    pacer = Pacer(trace)
     for _ in range(5):
         found = pacer.view.solutions
         pacer.run(60, until_solution=True)
         assert pacer.view.solutions == found + 1
-        assert set(pacer.view.placements) == set(walk.latest().placements)
+        assert set(pacer.view.placements) == set(trace.latest().placements)
 
 
 def test_the_memory_ceiling_reaches_the_search(cli, monkeypatch):
-    walks = []
+    traces = []
     monkeypatch.setattr(
-        "tiling.cli.watch.SearchTrace", lambda *a: walks.append(SearchTrace(*a)) or walks[0]
+        "tiling.cli.watch.SearchTrace", lambda *a: traces.append(SearchTrace(*a)) or traces[0]
     )
     outcome = cli("watch", "6x8", "--pieces", "domino=any", "--memory", "1M")
     assert outcome.out == "167,089 solutions (complete)\n"
-    assert 0 < walks[0].kept < 167_089
+    assert 0 < traces[0].kept < 167_089

@@ -63,7 +63,7 @@ class Printable(Protocol):
     def difficulty(self) -> str: ...
 
 
-class Cards(NamedTuple):
+class PageGrid(NamedTuple):
     """A way to divide a page, and the millimetres that it leaves for each board."""
 
     columns: int
@@ -73,20 +73,20 @@ class Cards(NamedTuple):
 
 
 CHALLENGE_PAGES = (
-    Cards(2, 3, 82, 43),
-    Cards(1, 4, 174, 29),
-    Cards(2, 2, 82, 71),
-    Cards(1, 3, 174, 43),
-    Cards(1, 2, 174, 71),
-    Cards(1, 1, 174, 155),
+    PageGrid(2, 3, 82, 43),
+    PageGrid(1, 4, 174, 29),
+    PageGrid(2, 2, 82, 71),
+    PageGrid(1, 3, 174, 43),
+    PageGrid(1, 2, 174, 71),
+    PageGrid(1, 1, 174, 155),
 )
 ANSWER_PAGES = (
-    Cards(3, 4, 51, 40),
-    Cards(2, 5, 82, 28),
-    Cards(2, 3, 82, 59),
-    Cards(1, 5, 174, 28),
-    Cards(1, 2, 174, 98),
-    Cards(1, 1, 174, 215),
+    PageGrid(3, 4, 51, 40),
+    PageGrid(2, 5, 82, 28),
+    PageGrid(2, 3, 82, 59),
+    PageGrid(1, 5, 174, 28),
+    PageGrid(1, 2, 174, 98),
+    PageGrid(1, 1, 174, 215),
 )
 CHALLENGE_CELL, ANSWER_CELL = 4.6, 3.8  # the smallest that read well, in millimetres
 
@@ -154,7 +154,7 @@ def _rules(puzzle: Puzzle) -> str:
     return escape(printable(" ".join([*sentences, "There is exactly one answer."])))
 
 
-def _division(board: Figure, choices: Sequence[Cards], smallest: float) -> Cards:
+def _division(board: Figure, choices: Sequence[PageGrid], smallest: float) -> PageGrid:
     """The most cards to a page that keep the board's cells large enough."""
     for cards in choices:
         if CELL * min(cards.width / board.width, cards.height / board.height) >= smallest:
@@ -162,7 +162,7 @@ def _division(board: Figure, choices: Sequence[Cards], smallest: float) -> Cards
     return choices[-1]
 
 
-def _pages(heading: str, cards: Sequence[str], division: Cards) -> Iterator[str]:
+def _pages(heading: str, cards: Sequence[str], division: PageGrid) -> Iterator[str]:
     columns, rows, *_ = division
     grid = f'<div class="cards" style="--columns:{columns};--rows:{rows}">'
     each = columns * rows
@@ -192,13 +192,13 @@ def _board(puzzle: Puzzle, position: Solution) -> Figure:
 
 def _tray(puzzle: Puzzle) -> Figure:
     """The pieces that are still to be placed, in a strip of even rows."""
-    stage, size, left = SceneBuilder(puzzle), 12, puzzle.copies_left()
+    builder, size, left = SceneBuilder(puzzle), 12, puzzle.copies_left()
     pieces = []
     for piece in puzzle.pieces:
         least, most = left.get(piece.name, (0, 0))
         if most != 0:
             count = least, None if piece.count.most is None else most
-            pieces.append(scene_figure(stage.piece(piece.replace(count=count)), size))
+            pieces.append(scene_figure(builder.piece(piece.replace(count=count)), size))
     each = ceil(len(pieces) / max(1, round((len(pieces) / 6) ** 0.5)))
     rows = [row_of(pieces[i : i + each], size, align=1) for i in range(0, len(pieces), each)]
     return framed(column_of(rows, size / 2), 1)

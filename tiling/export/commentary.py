@@ -27,15 +27,15 @@ def marks(view: Snapshot, cross: str) -> dict[Cell | str, Mark]:
     return {}
 
 
-def marked_scene(stage: SceneBuilder, view: Snapshot, cross: str = "×") -> Scene:
+def marked_scene(builder: SceneBuilder, view: Snapshot, cross: str = "×") -> Scene:
     """The position, with its `marks` if they are on cells."""
     on_cells = {at: mark for at, mark in marks(view, cross).items() if not isinstance(at, str)}
-    return replace(stage.position(view.placements), marks=on_cells)
+    return replace(builder.position(view.placements), marks=on_cells)
 
 
-def commentary(stage: SceneBuilder, view: Snapshot, engine: str) -> tuple[str, RGB | None]:
+def commentary(builder: SceneBuilder, view: Snapshot, engine: str) -> tuple[str, RGB | None]:
     """What the search is doing, and a colour for saying so."""
-    name_of = stage.puzzle.board.name_of
+    name_of = builder.puzzle.board.name_of
     if view.finished:
         return f"Finished: {plural(view.solutions, 'solution')}", GREEN
     if isinstance(view.dead_end, str):

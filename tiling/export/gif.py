@@ -11,11 +11,10 @@ from tiling.common.monitor import Progress, ProgressCallback
 from tiling.common.writing import atomic_write
 from tiling.export.pictures import format_of
 from tiling.render.figure import Area, Disc, Figure, framed
-from tiling.render.painting import cell_size, scene_figure
+from tiling.render.painting import MARGIN, cell_size, scene_figure
 from tiling.render.palette import WHITE
 from tiling.render.raster import Image, figure_image
 from tiling.render.scene import Scene
-from tiling.render.sheets import MARGIN
 
 MOST_FRAMES = 600
 LAST_FRAME_SECONDS = 2.5

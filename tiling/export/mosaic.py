@@ -5,7 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from tiling.export.poster_layout import GROUND, LETTERING, Gallery, Page, Rows, plan_page
+from tiling.export.poster_layout import (
+    GROUND,
+    LETTERING,
+    PosterContent,
+    PosterLayout,
+    Rows,
+    poster_layout,
+)
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.figure import text_figure
@@ -21,30 +28,32 @@ _GREYS = 16  # the first colours: from the ground to the lettering, for the capt
 _FLOOR = _GREYS
 
 
-def mosaic_page(gallery: Gallery, count: int, cell: int, aspect: float) -> Page:
+def mosaic_layout(content: PosterContent, count: int, cell: int, aspect: float) -> PosterLayout:
     """The page for that many solutions, at `cell` pixels to a cell."""
-    scene, scale = gallery.bare, _scale(gallery.bare.grid, cell)
+    scene, scale = content.bare, _scale(content.bare.grid, cell)
     size = pixel_size(scene.grid, paper_layout(scene.grid, scene.places()), scale)
-    return plan_page(count, size, gallery.gap(cell), aspect, gallery.caption)
+    return poster_layout(count, size, content.gap(cell), aspect, content.caption)
 
 
 def mosaic_image(
-    gallery: Gallery, page: Page, cell: int, report: Callable[[float], None]
+    content: PosterContent, layout: PosterLayout, cell: int, report: Callable[[float], None]
 ) -> Image.Image:
     """`report` is told the share that has been painted."""
-    stamp = _Stamp(gallery, _scale(gallery.bare.grid, cell))
-    pixels = np.zeros((page.height, page.width), stamp.color_of.dtype)
-    (across, down), (height, width) = page.pitch, stamp.kinds.shape
-    grid = pixels[page.top :, page.left :][: page.rows * down, : page.columns * across]
-    drawings = grid.reshape(page.rows, down, page.columns, across)  # a view
-    places = page.places(len(gallery.rows))
+    painter = MosaicPainter(content, _scale(content.bare.grid, cell))
+    pixels = np.zeros((layout.height, layout.width), painter.color_of.dtype)
+    (across, down), (height, width) = layout.pitch, painter.kinds.shape
+    grid = pixels[layout.top :, layout.left :][: layout.rows * down, : layout.columns * across]
+    drawings = grid.reshape(layout.rows, down, layout.columns, across)  # a view
+    places = layout.places(len(content.rows))
     batch = max(1, _BATCH_PIXELS // (height * width))
     for start in range(0, len(places), batch):
         report(start / len(places))
         columns, rows = places[start : start + batch].T
-        drawings[rows, :height, columns, :width] = stamp.paint(gallery.rows[start : start + batch])
-    _write_caption(pixels, page, gallery.caption)
-    colors = np.array(stamp.colors, np.uint8)
+        drawings[rows, :height, columns, :width] = painter.paint(
+            content.rows[start : start + batch]
+        )
+    _write_caption(pixels, layout, content.caption)
+    colors = np.array(painter.colors, np.uint8)
     if len(colors) > 256:
         return Image.fromarray(colors[pixels])
     image = Image.fromarray(pixels)
@@ -58,15 +67,15 @@ def _scale(grid: str, cell: int) -> Spot:
     return across, max(round(cell * tessellation.row_height), 2 if grid == "triangle" else 1)
 
 
-class _Stamp:
+class MosaicPainter:
     """Turns solutions into small pictures, as numbers of `colors`."""
 
-    def __init__(self, gallery: Gallery, scale: Spot) -> None:
-        scene = gallery.bare
+    def __init__(self, content: PosterContent, scale: Spot) -> None:
+        scene = content.bare
         # Each cell has an index; the one after the last stands for the outside.
         index: dict[Cell | None, int] = {cell: i for i, cell in enumerate([*scene.cells, None])}
-        regions = [*gallery.regions, *scene.regions]
-        self._givens = np.arange(len(gallery.regions), len(regions))
+        regions = [*content.regions, *scene.regions]
+        self._givens = np.arange(len(content.regions), len(regions))
         self._floor, self._outside = len(regions), len(regions) + 1  # as owners
         self._cells = len(scene.cells)
         # The last row is for padding, which like a short region's spare places lands outside.
@@ -82,12 +91,12 @@ class _Stamp:
             np.uint8 if len(self.colors) <= 256 else np.uint16,
         )
 
-        layout = paper_layout(scene.grid, scene.places())
-        owners = pixel_owners(scene.grid, layout, scale)
-        outlined = has_seams(scale) and (gallery.colors_repeat or scale[1] >= _OUTLINED_CELL)
+        tiles = paper_layout(scene.grid, scene.places())
+        owners = pixel_owners(scene.grid, tiles, scale)
+        outlined = has_seams(scale) and (content.colors_repeat or scale[1] >= _OUTLINED_CELL)
         # A kind of pixel is its own cell and the three that it may join.
         kinds: dict[tuple[int, ...], int] = {(self._cells,) * 4: 0}
-        self.kinds = np.zeros(pixel_size(scene.grid, layout, scale)[::-1], np.intp)
+        self.kinds = np.zeros(pixel_size(scene.grid, tiles, scale)[::-1], np.intp)
         for (x, y), cell in owners.items():
             joined = sorted(index[other] for other in joined_cells(owners, x, y))
             kind = (index[cell], *joined * outlined, *[index[cell]] * 3)[:4]
@@ -107,9 +116,9 @@ class _Stamp:
         return pictures
 
 
-def _write_caption(pixels: NDArray[np.uint8], page: Page, caption: str) -> None:
-    writing = figure_image(text_figure(caption, page.caption_size, BLACK))
+def _write_caption(pixels: NDArray[np.uint8], layout: PosterLayout, caption: str) -> None:
+    writing = figure_image(text_figure(caption, layout.caption_size, BLACK))
     ink = (255 - np.asarray(writing.convert("L"))) // (256 // _GREYS)
-    x, y = page.caption_centre
+    x, y = layout.caption_centre
     room = pixels[y - len(ink) // 2 :, max(0, x - ink.shape[1] // 2) :][: len(ink), : ink.shape[1]]
     room[:] = ink[: len(room), : room.shape[1]]

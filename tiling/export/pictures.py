@@ -7,7 +7,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.render.sheets import Drawable, sheet
+from tiling.render.painting import Drawable, sheet
 from tiling.render.svg import figure_svg
 
 FORMATS = ("svg", "png")

@@ -21,7 +21,14 @@ from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import BoardProblem, encode
 from tiling.engines.engine import checked_settings
 from tiling.export.pictures import format_of
-from tiling.export.poster_layout import GROUND, LETTERING, Gallery, Page, Rows, plan_page
+from tiling.export.poster_layout import (
+    GROUND,
+    LETTERING,
+    PosterContent,
+    PosterLayout,
+    Rows,
+    poster_layout,
+)
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.render import svg
 from tiling.render.figure import Area, Figure, Shape, Text
@@ -83,22 +90,22 @@ def poster(
     rows = _gathered(batches, problem, is_svg, budget)
     if not len(rows):
         return Poster(0)
-    gallery = gallery_of(problem, rows, complete=len(rows) != limit)
+    content = poster_content(problem, rows, complete=len(rows) != limit)
     with atomic_write(path) as stream:
         if is_svg:
             size = cell or (32 if len(rows) <= 200 else 16)
-            page = _smooth_page(gallery, size, ratio)
-            stream.writelines(line.encode() + b"\n" for line in _svg_lines(gallery, page, size))
+            layout = _smooth_layout(content, size, ratio)
+            stream.writelines(line.encode() + b"\n" for line in _svg_lines(content, layout, size))
         else:
-            page, picture = _png(
-                gallery,
+            layout, picture = _png(
+                content,
                 cell,
                 ratio,
                 budget,
                 lambda share: report(_SEARCH_SHARE + share * (0.9 - _SEARCH_SHARE), len(rows)),
             )
             stream.write(picture)
-    return Poster(len(rows), page.width, page.height)
+    return Poster(len(rows), layout.width, layout.height)
 
 
 def parse_aspect(aspect: float | str) -> float:
@@ -131,9 +138,9 @@ def _gathered(batches: Iterator[Rows], problem: BoardProblem, is_svg: bool, budg
     return np.concatenate(gathered)
 
 
-def gallery_of(problem: BoardProblem, rows: Rows, complete: bool = True) -> Gallery:
+def poster_content(problem: BoardProblem, rows: Rows, complete: bool = True) -> PosterContent:
     """The solutions in these rows of options, sorted."""
-    puzzle, stage = problem.puzzle, SceneBuilder(problem.puzzle)
+    puzzle, builder = problem.puzzle, SceneBuilder(problem.puzzle)
     occurs = np.zeros(len(problem.cover.options) + 1, bool)  # the last is for the padding
     occurs[rows] = True
     options = [o for o in np.flatnonzero(occurs[:-1]).tolist() if problem.names[o] is not None]
@@ -144,86 +151,92 @@ def gallery_of(problem: BoardProblem, rows: Rows, complete: bool = True) -> Gall
     rows.sort(axis=1)
     rows = rows[np.lexsort(rows.T[::-1])]
     rows[rows == len(options)] = -1
-    regions = list(_regions(stage, filter(None, map(problem.placement, options))))
+    regions = list(_regions(builder, filter(None, map(problem.placement, options))))
     count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
     caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
-    repeat = bool(stage.copy_colors) or len(set(stage.colors.values())) < len(stage.colors)
-    return Gallery(stage.position(puzzle.givens), regions, rows, caption, repeat)
+    repeat = bool(builder.copy_colors) or len(set(builder.colors.values())) < len(builder.colors)
+    return PosterContent(builder.position(puzzle.givens), regions, rows, caption, repeat)
 
 
-def _regions(stage: SceneBuilder, placements: Iterator[Placement]) -> Iterator[Region]:
+def _regions(builder: SceneBuilder, placements: Iterator[Placement]) -> Iterator[Region]:
     """Copies are coloured by how they are turned, so a placement looks the same everywhere."""
-    grid = stage.puzzle.board.grid
+    grid = builder.puzzle.board.grid
     turns: dict[str, dict[object, int]] = {}
     for name, cells in placements:
         seen = turns.setdefault(name, {})
         turn = seen.setdefault(frozenset(grid.to_origin([*map(grid.to_point, cells)])), len(seen))
-        colors = stage.copy_colors.get(name, [stage.colors[name]])
+        colors = builder.copy_colors.get(name, [builder.colors[name]])
         yield Region(cells, colors[turn % len(colors)], name)
 
 
 def _png(
-    gallery: Gallery, cell: int | None, aspect: float, budget: int, report: Callable[[float], None]
-) -> tuple[Page, bytes]:
-    from tiling.export.mosaic import mosaic_image, mosaic_page
+    content: PosterContent,
+    cell: int | None,
+    aspect: float,
+    budget: int,
+    report: Callable[[float], None],
+) -> tuple[PosterLayout, bytes]:
+    from tiling.export.mosaic import mosaic_image, mosaic_layout
     from tiling.render.raster import figure_image, png_bytes
 
-    if gallery.rows.size <= _SMOOTH_PIECES:
+    if content.rows.size <= _SMOOTH_PIECES:
         for size in [cell] if cell else range(48, 9, -2):
-            page = _smooth_page(gallery, size, aspect)
-            if size >= 10 and page.width * page.height <= _SMOOTH_PIXELS * (4 if cell else 1):
-                return page, png_bytes(figure_image(_figure(gallery, page, size)))
+            layout = _smooth_layout(content, size, aspect)
+            if size >= 10 and layout.width * layout.height <= _SMOOTH_PIXELS * (4 if cell else 1):
+                return layout, png_bytes(figure_image(_figure(content, layout, size)))
     for size in [cell] if cell else range(12, 0, -1):
-        page = mosaic_page(gallery, len(gallery.rows), size, aspect)
-        if page.width * page.height <= min(_USUAL_PIXELS, budget // 4):
+        layout = mosaic_layout(content, len(content.rows), size, aspect)
+        if layout.width * layout.height <= min(_USUAL_PIXELS, budget // 4):
             break
-    if 2 * page.width * page.height > budget:
+    if 2 * layout.width * layout.height > budget:
         raise PuzzleError(
-            f"a poster of {page.width:,} by {page.height:,} pixels does not fit in memory; "
+            f"a poster of {layout.width:,} by {layout.height:,} pixels does not fit in memory; "
             f"use {'a smaller --cell' if size > 1 else '--limit'}, or raise --memory"
         )
-    return page, png_bytes(mosaic_image(gallery, page, size, report), effort=4)
+    return layout, png_bytes(mosaic_image(content, layout, size, report), effort=4)
 
 
-def _smooth_page(gallery: Gallery, cell: int, aspect: float) -> Page:
-    sample = scene_figure(gallery.bare, cell)
+def _smooth_layout(content: PosterContent, cell: int, aspect: float) -> PosterLayout:
+    sample = scene_figure(content.bare, cell)
     size = ceil(sample.width), ceil(sample.height)
-    return plan_page(len(gallery.rows), size, gallery.gap(cell), aspect, gallery.caption)
+    return poster_layout(len(content.rows), size, content.gap(cell), aspect, content.caption)
 
 
-def _hung(gallery: Gallery, page: Page) -> Iterator[tuple[tuple[int, int], list[int]]]:
+def _placed(
+    content: PosterContent, layout: PosterLayout
+) -> Iterator[tuple[tuple[int, int], list[int]]]:
     """Each solution's top left corner, and its regions."""
-    corners = page.places(len(gallery.rows)) * page.pitch + (page.left, page.top)
-    for (x, y), row in zip(corners.tolist(), gallery.rows, strict=True):
+    corners = layout.places(len(content.rows)) * layout.pitch + (layout.left, layout.top)
+    for (x, y), row in zip(corners.tolist(), content.rows, strict=True):
         yield (x, y), row[row >= 0].tolist()
 
 
-def _backdrop(gallery: Gallery, page: Page) -> list[Shape]:
-    corners = [(0, 0), (page.width, 0), (page.width, page.height), (0, page.height)]
-    caption = Text(page.caption_centre, gallery.caption, page.caption_size, LETTERING)
+def _backdrop(content: PosterContent, layout: PosterLayout) -> list[Shape]:
+    corners = [(0, 0), (layout.width, 0), (layout.width, layout.height), (0, layout.height)]
+    caption = Text(layout.caption_centre, content.caption, layout.caption_size, LETTERING)
     return [Area([corners], 0, GROUND), caption]
 
 
-def _figure(gallery: Gallery, page: Page, cell: int) -> Figure:
-    figure, bare = Figure(page.width, page.height, _backdrop(gallery, page)), gallery.bare
-    for corner, indices in _hung(gallery, page):
-        regions = [*bare.regions, *(gallery.regions[index] for index in indices)]
+def _figure(content: PosterContent, layout: PosterLayout, cell: int) -> Figure:
+    figure, bare = Figure(layout.width, layout.height, _backdrop(content, layout)), content.bare
+    for corner, indices in _placed(content, layout):
+        regions = [*bare.regions, *(content.regions[index] for index in indices)]
         figure.parts.append((corner, scene_figure(replace(bare, regions=regions), cell)))
     return figure
 
 
-def _svg_lines(gallery: Gallery, page: Page, cell: int) -> Iterator[str]:
+def _svg_lines(content: PosterContent, layout: PosterLayout, cell: int) -> Iterator[str]:
     """Each placement is drawn once, and each solution refers to its own."""
-    bare = gallery.bare
+    bare = content.bare
     painter = painter_for(bare.grid, bare.places(), cell)
     # Only the floor that can stay open is ever seen.
     scenes = {"board": replace(bare, cells=sorted(bare.optional), tints={})}
-    scenes |= {f"p{i}": Scene(bare.grid, (), [region]) for i, region in enumerate(gallery.regions)}
-    yield svg.svg_opening(page.width, page.height, gallery.caption) + "<defs>"
+    scenes |= {f"p{i}": Scene(bare.grid, (), [region]) for i, region in enumerate(content.regions)}
+    yield svg.svg_opening(layout.width, layout.height, content.caption) + "<defs>"
     for name, scene in scenes.items():
         yield f'<g id="{name}">{"".join(map(svg.element, painter.paint(scene).shapes))}</g>'
-    yield "</defs>" + "".join(map(svg.element, _backdrop(gallery, page)))
-    for (x, y), indices in _hung(gallery, page):
+    yield "</defs>" + "".join(map(svg.element, _backdrop(content, layout)))
+    for (x, y), indices in _placed(content, layout):
         pieces = "".join(f'<use href="#p{index}"/>' for index in indices)
         yield f'<g transform="translate({x} {y})"><use href="#board"/>{pieces}</g>'
     yield "</svg>"

@@ -55,7 +55,7 @@ LETTERING: RGB = (225, 228, 234)
 
 
 @dataclass(frozen=True)
-class Gallery:
+class PosterContent:
     """A solution is a row of indices into `regions`, padded with -1."""
 
     bare: Scene  # the board with its givens
@@ -69,7 +69,7 @@ class Gallery:
         return cell * (3 if any(layer for _, _, layer in self.bare.cells) else 1)
 
 
-class Page(NamedTuple):
+class PosterLayout(NamedTuple):
     """A grid of equal places, centred on a page of the aspect ratio asked for."""
 
     width: int
@@ -92,11 +92,13 @@ class Page(NamedTuple):
         return self.width // 2, self.top + self.rows * self.pitch[1] + self.caption_size
 
 
-def plan_page(count: int, size: tuple[int, int], gap: int, aspect: float, caption: str) -> Page:
+def poster_layout(
+    count: int, size: tuple[int, int], gap: int, aspect: float, caption: str
+) -> PosterLayout:
     """The smallest page for that many drawings of that width and height."""
     across, down = size[0] + gap, size[1] + gap
 
-    def page(columns: int) -> Page:
+    def layout(columns: int) -> PosterLayout:
         rows = -(-count // columns)
         inner = columns * across - gap, rows * down - gap
         text = max(11, int(min((inner[0] * inner[1]) ** 0.5 / 60, inner[0] / len(caption) * 1.4)))
@@ -105,8 +107,8 @@ def plan_page(count: int, size: tuple[int, int], gap: int, aspect: float, captio
         height = ceil(max(needed[1] + 2 * margin, (needed[0] + 2 * margin) / aspect))
         width = round(height * aspect)
         left, top = (width - inner[0]) // 2, (height - needed[1] + text // 2) // 2
-        return Page(width, height, left, top, columns, rows, (across, down), text)
+        return PosterLayout(width, height, left, top, columns, rows, (across, down), text)
 
     guess = (count * aspect * down / across) ** 0.5
     tried = range(max(1, min(int(guess * 0.9) - 1, count)), min(int(guess * 1.1) + 3, count) + 1)
-    return min(map(page, tried), key=lambda candidate: candidate.height)
+    return min(map(layout, tried), key=lambda candidate: candidate.height)

@@ -16,10 +16,9 @@ from tiling.export.gif import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
 from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, text_length, wrapped
-from tiling.render.painting import cell_size, scene_figure
+from tiling.render.painting import MARGIN, cell_size, scene_figure
 from tiling.render.palette import DIM, GREEN, INK, ON_PAPER
 from tiling.render.scene import Scene, SceneBuilder
-from tiling.render.sheets import MARGIN
 from tiling.search.count import Count
 from tiling.search.trace import Pacer, SearchTrace, Snapshot
 
@@ -56,13 +55,13 @@ def record(
     check_writable(path)
     started = time.perf_counter()
     pacer = Pacer(SearchTrace(puzzle, engine, parse_size(memory)))
-    studio = _Studio(puzzle, pacer.trace)
+    composer = FrameComposer(puzzle, pacer.trace)
     figures: list[Figure] = []
     durations = []
     for steps, seconds in _schedule(speed, frames):
         if figures:
             pacer.run(_MOST_SEARCHING, steps)
-        figures.append(studio.frame(pacer.view, explained=steps <= FOLLOWABLE * seconds))
+        figures.append(composer.frame(pacer.view, explained=steps <= FOLLOWABLE * seconds))
         durations.append(seconds)
         if progress:
             progress(Progress(len(figures) / frames / 2, pacer.view.solutions))
@@ -94,27 +93,27 @@ def _schedule(speed: float | None, frames: int) -> Iterator[tuple[float, float]]
             yield round(_FASTEST ** ((frame - slow) / (frames - slow - 1))), _FRAME
 
 
-class _Studio:
+class FrameComposer:
     """Composes frames: the board, and beside it the count, the latest solution and the tray."""
 
-    def __init__(self, puzzle: Puzzle, walk: SearchTrace) -> None:
-        self._stage, self._walk = SceneBuilder(puzzle), walk
-        self._bare = self._stage.position(())
+    def __init__(self, puzzle: Puzzle, trace: SearchTrace) -> None:
+        self._builder, self._trace = SceneBuilder(puzzle), trace
+        self._bare = self._builder.position(())
         self._size = cell_size(self._bare, 440, 36)
         self._small = cell_size(self._bare, _SIDE * 0.48, self._size / 2)
         self._pieces = puzzle.pieces if len(puzzle.pieces) <= _MOST_SHAPES else ()
 
     def frame(self, view: Snapshot, explained: bool) -> Figure:
-        stage, latest = self._stage, self._walk.latest()
+        builder, latest = self._builder, self._trace.latest()
         if view.finished and latest:
             view = view._replace(placements=latest.placements)
-        scene = marked_scene(stage, view) if explained else stage.position(view.placements)
-        solution = stage.position(latest.placements) if latest else self._bare
+        scene = marked_scene(builder, view) if explained else builder.position(view.placements)
+        solution = builder.position(latest.placements) if latest else self._bare
         side = column_of([self._counters(view, solution), self._tray(view)], 18, align=0)
         body = row_of([scene_figure(scene, self._size), side], gap=26)
-        sentence, color = commentary(stage, view, self._walk.engine)
+        sentence, color = commentary(builder, view, self._trace.engine)
         if not (explained or view.finished):
-            sentence, color = ENGINE_RULES[self._walk.engine], DIM
+            sentence, color = ENGINE_RULES[self._trace.engine], DIM
         size = min(14, body.width / text_length(sentence, 1))
         line = Figure(body.width, 18, [Text((body.width / 2, 9), sentence, size, color or INK)])
         return framed(column_of([body, _bar(body.width, view.fraction), line], 12), MARGIN)
@@ -138,7 +137,7 @@ class _Studio:
         used = Counter(name for name, _ in view.placements)
         cards = []
         for piece in self._pieces:
-            scene = replace(self._stage.piece(piece), caption="")
+            scene = replace(self._builder.piece(piece), caption="")
             if used[piece.name] == piece.count.most:
                 scene = Scene(scene.grid, piece.cells, optional=set(piece.cells), spare=scene.spare)
             cards.append(

@@ -1,63 +1,134 @@
-"""A scene in coloured half blocks."""
+"""A scene as a canvas of coloured half blocks.
+
+A character is two pixels, one above the other, so a pixel looks square. Which cells decide each
+character is worked out once for a board, as a `PixelMap`, which makes each frame cheap.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
-from tiling.render.canvas import BLANK, Canvas, Glyph, clipped, text_width
-from tiling.render.geometry import Spot, label_cells
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import BLANK, Canvas, Glyph, TerminalCaps, clipped, text_width
+from tiling.render.geometry import UNIT, Spot, TileLayout, label_cells, lay_out
 from tiling.render.palette import DIM, ON_TERMINAL, WHITE, ink_on, mix
-from tiling.render.pixels import has_seams
+from tiling.render.pixels import has_seams, joined_cells, pixel_centre, pixel_owners, pixel_size
 from tiling.render.scene import Region, Scene
-from tiling.render.stencil import Anchor, Pixel, stencil_for
 
+Pixel = tuple[Cell, ...]  # the cells that decide it: none, its own, or its own and those it joins
+Anchor = tuple[int, int, int]  # the row, first column and width of a cell's text
+
+OUTSIDE = (-1, -1, -1)
 Writing = tuple[str, RGB | None, bool]  # text, its colour (None: whatever is legible), bold
 
 _SIGNS = {"given": "•", "ball": "●", "selected": "▪"}
 _blend = lru_cache(maxsize=1024)(mix)
 
 
-def draw_blocks(scene: Scene, look: TerminalCaps, scale: Spot, across: int) -> Canvas:
+class PixelMap(NamedTuple):
+    """What a drawing of some cells, at one scale, has in every frame."""
+
+    pixels: list[Pixel]  # each different one
+    characters: list[tuple[int, int]]  # each different pair of upper and lower pixel
+    lines: list[list[int]]  # which of those stands at each position
+    anchors: dict[Cell, Anchor]
+    cell_at: dict[tuple[int, int], Cell]
+
+
+def block_size(grid: str, layout: TileLayout, scale: Spot) -> tuple[int, int]:
+    """The rows and columns of the drawing."""
+    width, height = pixel_size(grid, layout, scale)
+    seam = has_seams(scale)  # the last seam is always blank
+    return -(-(height - seam) // 2), width - seam
+
+
+@lru_cache(maxsize=256)
+def _pixel_map(grid: str, cells: frozenset[Cell], scale: Spot, across: int) -> PixelMap:
+    """With `across` layers to a line."""
+    layout = lay_out(grid, cells, across)
+    rows, columns = block_size(grid, layout, scale)
+    owners = pixel_owners(grid, layout, scale)
+    pixels: dict[Pixel, int] = {}
+    characters: dict[tuple[int, int], int] = {}
+    runs: dict[Cell, dict[int, list[int]]] = {}  # the characters that a cell has to itself
+    lines: list[list[int]] = [[] for _ in range(rows)]
+    for row, line in enumerate(lines):
+        for column in range(columns):
+            upper, lower = (_pixel(owners, column, 2 * row + half, grid, scale) for half in (0, 1))
+            pair = pixels.setdefault(upper, len(pixels)), pixels.setdefault(lower, len(pixels))
+            line.append(characters.setdefault(pair, len(characters)))
+            if upper == lower and len(upper) == 1:
+                runs.setdefault(upper[0], {}).setdefault(row, []).append(column)
+    anchors = {
+        cell: _anchor(pixel_centre(grid, tile, scale), runs.get(cell, {}), scale)
+        for cell, tile in layout.tiles.items()
+    }
+    cell_at = {(y // 2, x): cell for (x, y), cell in sorted(owners.items(), reverse=True)}
+    return PixelMap(list(pixels), list(characters), lines, anchors, cell_at)
+
+
+def _pixel(owners: Mapping[Spot, Cell], x: int, y: int, grid: str, scale: Spot) -> Pixel:
+    if (own := owners.get((x, y))) is None:
+        return ()
+    if not has_seams(scale):
+        return (own,)
+    joined = joined_cells(owners, x, y)
+    if grid == "sphere" and scale[0] > 4:  # a ball's corners are seams too, which rounds it
+        for dx, dy in ((-1, -1), (-1, 2), (2, -1), (2, 2)):
+            if own not in (owners.get((x + dx, y)), owners.get((x, y + dy))):
+                joined.add(owners.get((x + dx, y + dy)))
+    return (own, *sorted(cell or OUTSIDE for cell in joined))
+
+
+def _anchor(centre: Spot, runs: Mapping[int, list[int]], scale: Spot) -> Anchor:
+    """Text goes on the cell's own characters, in the row nearest to its centre."""
+    middle = (centre[1] / UNIT - has_seams(scale) / 2) / 2
+    if not runs:
+        return int(middle), (centre[0] - 1) // UNIT, 1
+    row = min(runs, key=lambda row: abs(row + 0.5 - middle))
+    return row, runs[row][0], len(runs[row])
+
+
+def draw_blocks(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> Canvas:
     """The scene at one of its tessellation's scales, with `across` layers to a line."""
-    stencil = stencil_for(scene.grid, scene.places(), scale, across)
+    pixel_map = _pixel_map(scene.grid, scene.places(), scale, across)
     owners = scene.owners()
     # Seams would leave little of a bare triangle, so its floor is chequered, as a small one is.
-    chequered = look.colors > 16 and (scene.grid.startswith("triangle") or not has_seams(scale))
-    fills = _fills(scene, look, chequered)
-    colors = [_pixel_color(pixel, fills, owners, chequered) for pixel in stencil.pixels]
-    glyphs = [_glyph(colors[upper], colors[lower]) for upper, lower in stencil.characters]
-    canvas = Canvas.of([[glyphs[index] for index in line] for line in stencil.lines])
-    canvas.scenes = [(0, 0, stencil.cell_at)]
+    chequered = caps.colors > 16 and (scene.grid.startswith("triangle") or not has_seams(scale))
+    fills = _fills(scene, caps, chequered)
+    colors = [_pixel_color(pixel, fills, owners, chequered) for pixel in pixel_map.pixels]
+    glyphs = [_glyph(colors[upper], colors[lower]) for upper, lower in pixel_map.characters]
+    canvas = Canvas.of([[glyphs[index] for index in line] for line in pixel_map.lines])
+    canvas.scenes = [(0, 0, pixel_map.cell_at)]
     if scale[1] > 1:
-        lettered = look.colors == 16 and not has_seams(scale)  # too few colours to go by
+        lettered = caps.colors == 16 and not has_seams(scale)  # too few colours to go by
         for cell, writing in _writings(scene, owners, lettered).items():
-            _write(canvas, stencil.anchors[cell], writing, fills.get(cell), cell in owners)
+            _write(canvas, pixel_map.anchors[cell], writing, fills.get(cell), cell in owners)
     return canvas
 
 
-def region_color(region: Region, look: TerminalCaps) -> RGB:
+def region_color(region: Region, caps: TerminalCaps) -> RGB:
     """A selected region is lit up, where there are colours enough."""
-    lit = region.kind == "selected" and look.colors > 16
+    lit = region.kind == "selected" and caps.colors > 16
     return mix(region.color, WHITE, 0.35) if lit else region.color
 
 
-def floor_colors(scene: Scene, look: TerminalCaps) -> dict[Cell, RGB]:
+def floor_colors(scene: Scene, caps: TerminalCaps) -> dict[Cell, RGB]:
     """The colour of each cell of the bare floor."""
     colors = dict.fromkeys(scene.cells, ON_TERMINAL.floor)
     colors.update(dict.fromkeys(scene.optional, ON_TERMINAL.optional))
     for cell, tint in scene.tints.items():
-        colors[cell] = _blend(ON_TERMINAL.floor, tint, 0.45) if look.colors > 16 else tint
+        colors[cell] = _blend(ON_TERMINAL.floor, tint, 0.45) if caps.colors > 16 else tint
     return colors
 
 
-def _fills(scene: Scene, look: TerminalCaps, chequered: bool) -> dict[Cell, RGB]:
-    fills = floor_colors(scene, look)
+def _fills(scene: Scene, caps: TerminalCaps, chequered: bool) -> dict[Cell, RGB]:
+    fills = floor_colors(scene, caps)
     if chequered:
         fills.update({c: _blend(f, WHITE, 0.08) for c, f in fills.items() if (c[0] + c[1]) % 2})
     for region in scene.regions:
-        fills.update(dict.fromkeys(region.cells, region_color(region, look)))
+        fills.update(dict.fromkeys(region.cells, region_color(region, caps)))
     for cell, mark in scene.marks.items():
         fills[cell] = mark.color
     return fills

@@ -1,12 +1,21 @@
-"""A rectangle of terminal characters, each with its colours."""
+"""The canvas, a grid of coloured characters, and its encoding for a terminal.
 
+The colour depth and the escape codes are worked out here and not by blessed: commands that only
+print a board come through this file, and importing blessed would slow their start noticeably.
+"""
+
+import locale
+import os
+import sys
 import unicodedata
-from collections.abc import Mapping
-from typing import Self
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple, Self, TextIO
 
 from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
+from tiling.render import palette
 
 Style = tuple[RGB | None, RGB | None, bool]  # colour, background, bold; None is the terminal's own
 Glyph = tuple[str, Style]  # the second column of a wide character holds ""
@@ -112,3 +121,121 @@ class Canvas:
             line[start] = BLANK
         if end - column < len(glyphs) and not glyphs[end - column][0]:
             line[end - 1] = BLANK
+
+
+TRUE_COLOR = 2**24
+RESET = "\x1b[0m"
+
+_LEVELS = (0, 95, 135, 175, 215, 255)
+_XTERM_256 = dict(
+    enumerate(
+        [(r, g, b) for r in _LEVELS for g in _LEVELS for b in _LEVELS]
+        + [(grey, grey, grey) for grey in range(8, 240, 10)],
+        start=16,
+    )
+)
+_ANSI_16 = dict(
+    enumerate(
+        [(205 * (i & 1), 205 * (i >> 1 & 1), 205 * (i >> 2)) for i in range(7)]
+        + [(200, 200, 200), (100, 100, 100)]
+        + [(85 + 170 * (i & 1), 85 + 170 * (i >> 1 & 1), 85 + 170 * (i >> 2)) for i in range(1, 8)]
+    )
+)
+# The nearest of 16 colours would be the same for several pieces.
+_CHOSEN_16 = dict(zip(palette.PALETTE, (3, 9, 4, 7, 2, 15, 14, 13, 11, 5, 10, 1), strict=True)) | {
+    palette.ON_TERMINAL.floor: 8,
+    palette.ON_TERMINAL.optional: 8,
+    palette.DIM: 7,
+}
+
+
+class TerminalCaps(NamedTuple):
+    """A terminal's number of colours (0, 16, 256 or 2**24), and whether it goes beyond ASCII."""
+
+    colors: int = TRUE_COLOR
+    unicode: bool = True
+
+    @classmethod
+    def of(cls, stream: TextIO) -> Self:
+        """From the stream, the locale, `NO_COLOR`, `COLORTERM` and `TERM`."""
+        return cls(_colors() if stream.isatty() else 0, _takes_unicode(stream))
+
+    @property
+    def blocks(self) -> bool:
+        """Whether cells are drawn with coloured block characters, not with letters."""
+        return self.unicode and self.colors > 0
+
+    def pick(self, fancy: str, plain: str) -> str:
+        """`fancy`, or `plain` in an ASCII locale."""
+        return fancy if self.unicode else plain
+
+    def encode(self, glyphs: Iterable[Glyph]) -> str:
+        """A run of glyphs, with the escape codes that leave the terminal's colours as they were."""
+        parts = []
+        current = PLAIN
+        for character, style in glyphs:
+            if self.colors and style != current:
+                current = style
+                parts.append(_style_code(style, self.colors))
+            if not (self.unicode or (character and character.isascii())):
+                character = "?"
+            parts.append(character)
+        return "".join(parts) + ("" if current == PLAIN else RESET)
+
+    def text(self, canvas: Canvas) -> str:
+        """The whole canvas, to be printed."""
+        lines = []
+        for line in canvas.lines:
+            end = len(line)
+            while end and line[end - 1] == BLANK:
+                end -= 1
+            lines.append(self.encode(line[:end]).rstrip())
+        return "\n".join(lines).rstrip("\n")
+
+
+def _colors() -> int:
+    term = os.environ.get("TERM", "")
+    if os.environ.get("NO_COLOR") or term in ("dumb", "unknown") or term.startswith("vt"):
+        return 0
+    if os.environ.get("COLORTERM") in ("truecolor", "24bit") or term.endswith(("direct", "kitty")):
+        return TRUE_COLOR
+    return 256 if "256" in term else 16
+
+
+def _takes_unicode(stream: TextIO) -> bool:
+    # In the C locale Python writes UTF-8 and rewrites LC_CTYPE, so the stream alone misleads.
+    asked = os.environ.get("LC_ALL") or (sys.flags.utf8_mode and os.environ.get("LANG"))
+    if asked in ("C", "POSIX"):
+        return False
+    encodings = [stream.encoding or "utf-8"] + [locale.getencoding()] * (os.name == "posix")
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+@lru_cache(maxsize=4096)
+def _style_code(style: Style, colors: int) -> str:
+    color, background, bold = style
+    codes = ["0;1" if bold else "0"]
+    if color:
+        codes.append(_color_code(color, colors, 30))
+    if background:
+        codes.append(_color_code(background, colors, 40))
+    return f"\x1b[{';'.join(codes)}m"
+
+
+@lru_cache(maxsize=4096)
+def _color_code(color: RGB, colors: int, base: int) -> str:
+    if colors == TRUE_COLOR:
+        return f"{base + 8};2;{color[0]};{color[1]};{color[2]}"
+    if colors == 256:
+        return f"{base + 8};5;{_nearest(color, _XTERM_256)}"
+    bright, hue = divmod(_CHOSEN_16.get(color) or _nearest(color, _ANSI_16), 8)
+    return str(base + 60 * bright + hue)
+
+
+def _nearest(color: RGB, choices: dict[int, RGB]) -> int:
+    red, green, blue = color
+    distances = {
+        number: 3 * (r - red) ** 2 + 4 * (g - green) ** 2 + 2 * (b - blue) ** 2
+        for number, (r, g, b) in choices.items()
+    }
+    return min(distances, key=distances.__getitem__)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from tiling.model.piece import RGB
 from tiling.render.canvas import text_width
-
-XY = tuple[float, float]
+from tiling.render.geometry import XY
 
 
 class Area(NamedTuple):

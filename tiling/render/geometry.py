@@ -1,17 +1,20 @@
-"""Where each cell lies in a drawing, and what shape it has.
+"""How each grid is drawn: the polygon of every cell, where it lies, and outlines round cells.
 
 Lengths are in sixths of a column and sixths of a row, so every corner has whole coordinates and
 two cells that touch have exactly the same edge. Corners run clockwise, with y pointing down.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
+from math import hypot
 from typing import NamedTuple
 
 from tiling.model.grid import Cell
 
 UNIT = 6
 Spot = tuple[int, int]  # x, y
+XY = tuple[float, float]  # the same in a figure, in pixels
+Edge = tuple[Spot, Spot]
 Polygon = tuple[Spot, ...]
 
 BOX: Polygon = ((-3, -3), (3, -3), (3, 3), (-3, 3))
@@ -79,7 +82,7 @@ TESSELLATIONS = {
 }
 
 
-class Layout(NamedTuple):
+class TileLayout(NamedTuple):
     """The tiles of a whole drawing, whose top left corner is (0, 0)."""
 
     tiles: dict[Cell, Tile]
@@ -87,13 +90,13 @@ class Layout(NamedTuple):
     height: int
 
 
-def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> Layout:
+def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> TileLayout:
     """Layers go side by side with a column between them, `across` to a line."""
     by_layer: defaultdict[int, dict[Cell, Tile]] = defaultdict(dict)
     for cell in sorted(cells):
         by_layer[cell[2]][cell] = TESSELLATIONS[grid].tile(cell)
     if not by_layer:
-        return Layout({}, 0, 0)
+        return TileLayout({}, 0, 0)
     left, top, right, bottom = _bounds([t for layer in by_layer.values() for t in layer.values()])
     tiles = {}
     x = y = width = 0
@@ -106,7 +109,7 @@ def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> La
             tiles[cell] = Tile(tile.x - left + x, tile.y - top + y, tile.shape)
         width = max(width, x + right - left)
         x += right - left + UNIT
-    return Layout(tiles, width, y + bottom - top)
+    return TileLayout(tiles, width, y + bottom - top)
 
 
 def wrappings(cells: Collection[Cell]) -> list[int]:
@@ -128,3 +131,49 @@ def label_cells(cells: Collection[Cell]) -> list[Cell]:
 def _middle(cells: list[Cell]) -> Cell:
     row, column, _ = (sum(axis) / len(cells) for axis in zip(*cells, strict=True))
     return min(cells, key=lambda cell: (cell[0] - row) ** 2 + (cell[1] - column) ** 2)
+
+
+def outline(tiles: Iterable[Tile]) -> tuple[list[list[Spot]], list[Edge]]:
+    """The rings of corners round the tiles, with the tiles on their right; and the inner edges."""
+    following: dict[Edge, Edge] = {}
+    for tile in tiles:
+        corners = tile.corners
+        edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
+        following.update(zip(edges, edges[1:] + edges[:1], strict=True))
+    unseen = {edge: None for edge in following if edge[::-1] not in following}
+    rings = []
+    while unseen:
+        edge = next(iter(unseen))
+        ring = []
+        while edge in unseen:
+            del unseen[edge]
+            ring.append(edge[0])
+            edge = following[edge]
+            # Cross inner edges round this corner, so tiles that only touch there stay apart.
+            while (twin := (edge[1], edge[0])) in following:
+                edge = following[twin]
+        rings.append(_without_straights(ring))
+    return rings, [(a, b) for a, b in following if a < b and (b, a) in following]
+
+
+def _without_straights(ring: list[Spot]) -> list[Spot]:
+    triples = zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
+    return [
+        b for a, b, c in triples if (b[0] - a[0]) * (c[1] - b[1]) != (b[1] - a[1]) * (c[0] - b[0])
+    ]
+
+
+def inset(ring: Sequence[XY], distance: float) -> list[XY]:
+    """The ring with every side moved that far to its right."""
+
+    def normal(start: XY, end: XY) -> XY:
+        length = hypot(end[0] - start[0], end[1] - start[1])
+        return (start[1] - end[1]) / length, (end[0] - start[0]) / length
+
+    moved = []
+    for index, (x, y) in enumerate(ring):
+        ax, ay = normal(ring[index - 1], (x, y))
+        bx, by = normal((x, y), ring[(index + 1) % len(ring)])
+        reach = distance / (1 + ax * bx + ay * by)
+        moved.append((x + reach * (ax + bx), y + reach * (ay + by)))
+    return moved

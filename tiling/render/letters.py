@@ -8,9 +8,8 @@ from functools import lru_cache
 
 from tiling.model.grid import Cell
 from tiling.render.blocks import floor_colors, region_color
-from tiling.render.canvas import Canvas, clipped, text_width
-from tiling.render.geometry import POINT_UP, UNIT, Layout, Spot, lay_out
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
+from tiling.render.geometry import POINT_UP, UNIT, Spot, TileLayout, lay_out
 from tiling.render.palette import DIM, ink_on
 from tiling.render.scene import Region, Scene
 
@@ -37,7 +36,7 @@ def letter_scales(scene: Scene) -> list[Spot]:
     return [(roomy, 2), (width + 1, 1), (2, 1), (1, 1)]
 
 
-def letter_size(grid: str, layout: Layout, scale: Spot) -> tuple[int, int]:
+def letter_size(grid: str, layout: TileLayout, scale: Spot) -> tuple[int, int]:
     """The rows and columns of the drawing."""
     rows = round(layout.height / UNIT) * scale[1]
     if _ruled(grid, scale):
@@ -47,20 +46,20 @@ def letter_size(grid: str, layout: Layout, scale: Spot) -> tuple[int, int]:
     return rows, layout.width * scale[0] // UNIT
 
 
-def draw_letters(scene: Scene, look: TerminalCaps, scale: Spot, across: int) -> Canvas:
+def draw_letters(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> Canvas:
     """The scene at one of its `letter_scales`, with `across` layers to a line."""
     layout, positions, cell_at = _plan(scene.grid, scene.places(), scale, across)
     canvas = Canvas(*letter_size(scene.grid, layout, scale))
     canvas.scenes = [(0, 0, cell_at)]
     owners = scene.owners()
-    floor = floor_colors(scene, look)
+    floor = floor_colors(scene, caps)
     width = max(scale[0] - 1, 1)
     slashed = scene.grid in _TRIANGLES and scale[0] > 1
     ruled = _ruled(scene.grid, scale)
     for cell, (row, column) in positions.items():
         region, mark = owners.get(cell), scene.marks.get(cell)
         text = _cell_text(scene, cell, region, cell in floor, width)
-        fill = mark.color if mark else region_color(region, look) if region else None
+        fill = mark.color if mark else region_color(region, caps) if region else None
         if not fill and cell in scene.tints:
             fill = floor[cell]
         left = (width - text_width(text) + 1) // 2
@@ -70,7 +69,7 @@ def draw_letters(scene: Scene, look: TerminalCaps, scale: Spot, across: int) -> 
         if scale[1] > 1 and not ruled:
             canvas.write(row + 1, column, " " * scale[0], None, fill)
     if ruled:
-        _rule_boxes(canvas, positions, owners, set(floor), scale[0], look)
+        _rule_boxes(canvas, positions, owners, set(floor), scale[0], caps)
     elif slashed:
         _rule_slashes(canvas, layout, positions, owners, width)
     return canvas
@@ -83,7 +82,7 @@ def _ruled(grid: str, scale: Spot) -> bool:
 @lru_cache(maxsize=256)
 def _plan(
     grid: str, cells: frozenset[Cell], scale: Spot, across: int
-) -> tuple[Layout, Positions, dict[tuple[int, int], Cell]]:
+) -> tuple[TileLayout, Positions, dict[tuple[int, int], Cell]]:
     layout = lay_out(grid, cells, across)
     ruled = _ruled(grid, scale)
     positions = {}
@@ -129,14 +128,14 @@ def _rule_boxes(
     owners: Mapping[Cell, Region],
     floor: set[Cell],
     pitch: int,
-    look: TerminalCaps,
+    caps: TerminalCaps,
 ) -> None:
     """Lines between cells of different regions; inside a region its colour fills the joint."""
     sides: dict[tuple[int, int], object] = {
         position: owners.get(cell, "floor" if cell in floor else None)
         for cell, position in positions.items()
     }
-    corners = look.pick(_CORNERS, _ASCII_CORNERS)
+    corners = caps.pick(_CORNERS, _ASCII_CORNERS)
     # A corner is named by the cell below and to the right of it.
     around = ((0, 0), (0, pitch), (2, 0), (2, pitch))
     for row, column in {(r + down, c + right) for r, c in sides for down, right in around}:
@@ -144,7 +143,7 @@ def _rule_boxes(
         above, across = sides.get((row - 2, column)), sides.get((row - 2, column - pitch))
         arms = (left is not across) + 2 * (here is not above)
         arms += 4 * (above is not across) + 8 * (here is not left)
-        fill = region_color(here, look) if isinstance(here, Region) else None
+        fill = region_color(here, caps) if isinstance(here, Region) else None
         for at, text, is_line in (
             ((row - 1, column - 1), corners[arms], arms),
             ((row - 1, column), corners[arms & 2] * (pitch - 1), arms & 2),
@@ -155,7 +154,11 @@ def _rule_boxes(
 
 
 def _rule_slashes(
-    canvas: Canvas, layout: Layout, positions: Positions, owners: Mapping[Cell, Region], width: int
+    canvas: Canvas,
+    layout: TileLayout,
+    positions: Positions,
+    owners: Mapping[Cell, Region],
+    width: int,
 ) -> None:
     for (row, column, layer), (line, start) in positions.items():
         region = owners.get((row, column, layer))

@@ -1,13 +1,15 @@
-"""A scene as a figure: rounded, outlined pieces on a pale floor."""
+"""Scenes as figures, with rounded pieces on a pale floor, and whole pictures made of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from tiling.common.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
 from tiling.render.canvas import text_width
 from tiling.render.figure import (
-    XY,
     Area,
     Disc,
     Figure,
@@ -15,27 +17,37 @@ from tiling.render.figure import (
     Shape,
     Text,
     column_of,
+    framed,
     text_figure,
     text_length,
+    wrapped,
 )
 from tiling.render.geometry import (
     TESSELLATIONS,
     UNIT,
-    Layout,
+    XY,
     Spot,
+    TileLayout,
+    inset,
     label_cells,
     lay_out,
+    outline,
     wrappings,
 )
-from tiling.render.outlines import inset, outline
 from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
-from tiling.render.scene import Region, Scene
+from tiling.render.scene import Region, Scene, SceneBuilder, named
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap
+Drawable = Puzzle | Solution | Scene
+
+MOST_ON_A_SHEET = 1000
+MARGIN = 14
+_LONGEST_SIDE = 2000  # pixels, of one board
+_SHEET_SIDE = 1200  # pixels, to which several boards shrink while their cells stay legible
 
 
-def paper_layout(grid: str, places: frozenset[Cell]) -> Layout:
+def paper_layout(grid: str, places: frozenset[Cell]) -> TileLayout:
     """Layers side by side, on more than one line only if they would make a long strip."""
     for across in wrappings(places):
         layout = lay_out(grid, places, across)
@@ -44,7 +56,7 @@ def paper_layout(grid: str, places: frozenset[Cell]) -> Layout:
     return layout
 
 
-class Painter:
+class ScenePainter:
     """Paints scenes that have the same grid and places, at `size` pixels to a cell."""
 
     def __init__(self, grid: str, places: frozenset[Cell], size: float) -> None:
@@ -186,9 +198,9 @@ def _shortened(start: XY, end: XY, by: float) -> tuple[XY, XY]:
 
 
 @lru_cache(maxsize=128)
-def painter_for(grid: str, places: frozenset[Cell], size: float) -> Painter:
+def painter_for(grid: str, places: frozenset[Cell], size: float) -> ScenePainter:
     """Shared, so that the frames of an animation reuse each other's shapes."""
-    return Painter(grid, places, size)
+    return ScenePainter(grid, places, size)
 
 
 def cell_size(scene: Scene, longest: float, largest: float = CELL) -> float:
@@ -203,3 +215,52 @@ def scene_figure(scene: Scene, size: float = CELL) -> Figure:
     if not scene.caption:
         return figure
     return column_of([figure, text_figure(scene.caption, 14, ON_PAPER.label)], gap=6)
+
+
+def sheet(things: Drawable | Iterable[Drawable]) -> Figure:
+    """One thing, or several in rows."""
+    several = _listed(things)
+    size = float(CELL)
+    if len(several) > 1:
+        sample = _figure(several[0], size)
+        shrink = _SHEET_SIDE / (len(several) * sample.width * sample.height) ** 0.5
+        size = round(max(12, size * min(shrink, 0.75)))
+    figures = [_figure(thing, size) for thing in several]
+    area = sum((figure.width + size) * (figure.height + size) for figure in figures)
+    return framed(wrapped(figures, 1.35 * area**0.5, gap=size, align=0), MARGIN)
+
+
+def _listed(things: Drawable | Iterable[Drawable]) -> Sequence[Drawable]:
+    several = []
+    for thing in things if isinstance(things, Iterable) else [things]:
+        if not isinstance(thing, Drawable):
+            raise PuzzleError(
+                f"only puzzles and solutions can be drawn, not {type(thing).__name__}"
+            )
+        several.append(thing)
+        if len(several) > MOST_ON_A_SHEET:
+            raise PuzzleError(
+                f"a picture holds at most {MOST_ON_A_SHEET:,} solutions; "
+                "use --limit, or `tiling poster` for all of them"
+            )
+    if not several:
+        raise PuzzleError("there is nothing to draw")
+    return several
+
+
+def _figure(thing: Drawable, size: float) -> Figure:
+    if isinstance(thing, Puzzle):
+        return _puzzle_figure(thing, size)
+    if isinstance(thing, Solution):
+        thing = named(SceneBuilder(thing.puzzle).position(thing.placements))
+    return scene_figure(thing, cell_size(thing, _LONGEST_SIDE, size))
+
+
+def _puzzle_figure(puzzle: Puzzle, size: float) -> Figure:
+    builder = SceneBuilder(puzzle)
+    board = _figure(named(builder.position(puzzle.givens)), size)
+    pieces = [_figure(builder.piece(piece), size / 2) for piece in puzzle.pieces]
+    area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
+    tray = wrapped(pieces, max(board.width, 11 * size, area**0.5), gap=size / 2)
+    title = [text_figure(puzzle.title, size / 2, INK, bold=True)] if puzzle.title else []
+    return column_of([*title, board, tray], gap=size / 2)

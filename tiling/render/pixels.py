@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tiling.model.grid import Cell
-from tiling.render.geometry import BOX, UNIT, Layout, Spot, Tile
+from tiling.render.geometry import BOX, UNIT, Spot, Tile, TileLayout
 
 # Flatter than a regular one, so that its slopes rise exactly one pixel in two.
 _HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))
 
 
-def pixel_owners(grid: str, layout: Layout, scale: Spot) -> dict[Spot, Cell]:
+def pixel_owners(grid: str, layout: TileLayout, scale: Spot) -> dict[Spot, Cell]:
     """The cell at each (x, y), with `scale` pixels to a column and to a row."""
     owners = {}
     flattened = grid == "hex" and scale[0] == scale[1] >= 8
@@ -18,7 +18,9 @@ def pixel_owners(grid: str, layout: Layout, scale: Spot) -> dict[Spot, Cell]:
         centre = pixel_centre(grid, tile, scale)
         (x, x_rest), (y, y_rest) = (divmod(value, UNIT) for value in centre)
         shape = BOX if _is_brick(grid, scale) else _HEXAGON if flattened else tile.shape
-        owners.update({(x + dx, y + dy): cell for dx, dy in _stamp(shape, scale, x_rest, y_rest)})
+        owners.update(
+            {(x + dx, y + dy): cell for dx, dy in _pixels_inside(shape, scale, x_rest, y_rest)}
+        )
     return owners
 
 
@@ -37,7 +39,7 @@ def _mid_cell(length: int) -> int:
     return (length - 1) // UNIT * UNIT + UNIT // 2
 
 
-def pixel_size(grid: str, layout: Layout, scale: Spot) -> Spot:
+def pixel_size(grid: str, layout: TileLayout, scale: Spot) -> Spot:
     """The width and height of the drawing."""
     width, height = layout.width, layout.height
     if _is_brick(grid, scale):
@@ -67,7 +69,7 @@ def _is_brick(grid: str, scale: Spot) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _stamp(
+def _pixels_inside(
     shape: tuple[tuple[float, float], ...], scale: Spot, x_rest: int, y_rest: int
 ) -> list[Spot]:
     corners = [((x * scale[0] + x_rest) / UNIT, (y * scale[1] + y_rest) / UNIT) for x, y in shape]

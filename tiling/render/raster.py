@@ -7,7 +7,8 @@ from math import ceil
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import printable
-from tiling.render.figure import XY, Area, Disc, Figure, Lines, Text, rounded_corners
+from tiling.render.figure import Area, Disc, Figure, Lines, Text, rounded_corners
+from tiling.render.geometry import XY
 from tiling.render.palette import WHITE
 
 try:

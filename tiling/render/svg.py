@@ -7,9 +7,10 @@ from tiling.common.text import printable
 from tiling.model.piece import RGB
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.render.figure import XY, Area, Disc, Figure, Lines, Shape, rounded_corners
+from tiling.render.figure import Area, Disc, Figure, Lines, Shape, rounded_corners
+from tiling.render.geometry import XY
+from tiling.render.painting import sheet
 from tiling.render.palette import hex_code
-from tiling.render.sheets import sheet
 
 
 def notebook_svg(thing: Puzzle | Solution) -> str:

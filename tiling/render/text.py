@@ -10,13 +10,11 @@ from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.render.blocks import draw_blocks
-from tiling.render.canvas import Canvas, text_width
+from tiling.render.blocks import block_size, draw_blocks
+from tiling.render.canvas import Canvas, TerminalCaps, text_width
 from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
-from tiling.render.look import TerminalCaps
 from tiling.render.scene import Scene, SceneBuilder, named
-from tiling.render.stencil import block_size
 
 ENDLESS = 10**9
 
@@ -24,7 +22,7 @@ Form = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
 
 
 def scene_canvas(
-    scene: Scene, look: TerminalCaps, rows: int, columns: int, largest: int = ENDLESS
+    scene: Scene, caps: TerminalCaps, rows: int, columns: int, largest: int = ENDLESS
 ) -> Canvas | None:
     """The largest drawing that fits, or None if none does.
 
@@ -32,24 +30,24 @@ def scene_canvas(
     """
     if not (places := scene.places()):
         return Canvas(0, 0)
-    fit = _fit(scene.grid, places, _forms(scene, look, largest), rows, columns)
+    fit = _fit(scene.grid, places, _forms(scene, caps, largest), rows, columns)
     if fit is None:
         return None
     (blocks, scale), across = fit
-    return (draw_blocks if blocks else draw_letters)(scene, look, scale, across)
+    return (draw_blocks if blocks else draw_letters)(scene, caps, scale, across)
 
 
-def _forms(scene: Scene, look: TerminalCaps, largest: int) -> tuple[Form, ...]:
+def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
     """The ways to draw the scene, the best first."""
     # A triangle's column is only half its side, so its scales count for more.
     stretch = 1.3 if scene.grid.startswith("triangle") else 1
     scales: Sequence[Spot]
-    scales = TESSELLATIONS[scene.grid].scales if look.blocks else letter_scales(scene)
+    scales = TESSELLATIONS[scene.grid].scales if caps.blocks else letter_scales(scene)
     scales = [scale for scale in scales if scale[0] * stretch < largest + 1] or scales[-1:]
-    forms = [(look.blocks, scale) for scale in scales]
+    forms = [(caps.blocks, scale) for scale in scales]
     numbered = (region.label for region in scene.regions if len(region.cells) == 1)
     needed = max(map(text_width, {*numbered, *scene.labels.values()}), default=0)
-    if look.blocks and 2 < needed <= LONGEST_TEXT and needed < largest:
+    if caps.blocks and 2 < needed <= LONGEST_TEXT and needed < largest:
         # A whole number on a cell that is not square beats half a number on one that is.
         place = sum(scale[0] > needed for scale in scales)
         forms.insert(place, (False, (needed + 1, 1)))
@@ -100,33 +98,33 @@ def flow_corners(
 
 def scene_text(scene: Scene, stream: TextIO) -> str:
     """The scene, ready to print on `stream`: in colour if that is a terminal."""
-    look = TerminalCaps.of(stream)
-    return look.text(_printed(scene, look, _width(stream)))
+    caps = TerminalCaps.of(stream)
+    return caps.text(_printed(scene, caps, _width(stream)))
 
 
 def solution_text(solution: Solution, stream: TextIO) -> str:
     """A coloured drawing if `stream` is a colour terminal, else the letters that --given reads."""
-    look = TerminalCaps.of(stream)
-    if not look.colors:
+    caps = TerminalCaps.of(stream)
+    if not caps.colors:
         return printable(str(solution))
     return scene_text(named(SceneBuilder(solution.puzzle).position(solution.placements)), stream)
 
 
 def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     """The board with its givens, and under it the pieces."""
-    look, columns = TerminalCaps.of(stream), _width(stream)
-    stage = SceneBuilder(puzzle)
-    board = named(stage.position(puzzle.givens))
-    pieces = [stage.piece(piece) for piece in puzzle.pieces]
-    if not look.colors:
+    caps, columns = TerminalCaps.of(stream), _width(stream)
+    builder = SceneBuilder(puzzle)
+    board = named(builder.position(puzzle.givens))
+    pieces = [builder.piece(piece) for piece in puzzle.pieces]
+    if not caps.colors:
         allowed = {cell: "/".join(sorted(c)) for cell, c in puzzle.board.cell_colors.items()}
         board = _in_notation(replace(board, names=()), board.cells, allowed)
         pieces = [
             _in_notation(replace(scene, regions=()), piece.cells, piece.cell_colors)
             for scene, piece in zip(pieces, puzzle.pieces, strict=True)
         ]
-    cards = flow([_card(scene, look, columns) for scene in pieces], columns, gap=3)
-    return f"{look.text(_printed(board, look, columns))}\n\n{look.text(cards)}"
+    cards = flow([_card(scene, caps, columns) for scene in pieces], columns, gap=3)
+    return f"{caps.text(_printed(board, caps, columns))}\n\n{caps.text(cards)}"
 
 
 def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]) -> Scene:
@@ -137,21 +135,21 @@ def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]
     return replace(scene, cells=cells, labels=labels, letters=letters)
 
 
-def _card(scene: Scene, look: TerminalCaps, columns: int) -> Canvas:
+def _card(scene: Scene, caps: TerminalCaps, columns: int) -> Canvas:
     """A piece under its caption."""
-    boxy = scene.grid in ("square", "cube", "sphere") or not look.blocks
-    drawing = _printed(scene, look, columns, 0 if scene.labels else 2 if boxy else 4)
+    boxy = scene.grid in ("square", "cube", "sphere") or not caps.blocks
+    drawing = _printed(scene, caps, columns, 0 if scene.labels else 2 if boxy else 4)
     card = Canvas(drawing.rows + 1, max(drawing.columns, text_width(scene.caption)))
     card.write(0, 0, scene.caption, bold=True)
     card.paste(1, 0, drawing)
     return card
 
 
-def _printed(scene: Scene, look: TerminalCaps, columns: int, largest: int = 0) -> Canvas:
+def _printed(scene: Scene, caps: TerminalCaps, columns: int, largest: int = 0) -> Canvas:
     """A drawing as wide as the terminal at most; one that cannot fit is left to wrap."""
-    largest = largest or (6 if scene.grid in ("hex", "octagon") or not look.blocks else 4)
-    canvas = scene_canvas(scene, look, ENDLESS, columns, largest)
-    canvas = canvas or scene_canvas(scene, look, ENDLESS, ENDLESS, 1)
+    largest = largest or (6 if scene.grid in ("hex", "octagon") or not caps.blocks else 4)
+    canvas = scene_canvas(scene, caps, ENDLESS, columns, largest)
+    canvas = canvas or scene_canvas(scene, caps, ENDLESS, ENDLESS, 1)
     assert canvas is not None
     return canvas
 

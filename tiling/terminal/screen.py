@@ -14,8 +14,7 @@ import blessed
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled, interrupting_signals, signals_held
 from tiling.model.grid import Cell
-from tiling.render.canvas import Canvas, Glyph, text_width
-from tiling.render.look import RESET, TerminalCaps
+from tiling.render.canvas import RESET, Canvas, Glyph, TerminalCaps, text_width
 from tiling.render.palette import DIM
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
@@ -46,7 +45,7 @@ class Screen:
         if not has_terminal():
             raise PuzzleError("this needs a terminal, and standard output is not one")
         _reattach_keyboard()
-        self.look = TerminalCaps.of(sys.stdout)
+        self.caps = self.look = TerminalCaps.of(sys.stdout)
         self._terminal = _blessed_terminal()
         self.rows, self.columns = self._measure()
         self._mouse = mouse

@@ -36,14 +36,14 @@ class Findings(NamedTuple):
     progress: Progress | None = None  # of the count
     solution: tuple[Placement, ...] | None = None  # in the puzzle's cells; empty if there is none
     suggestions: Suggestions | None = None
-    problem: str = ""  # why a search was refused
+    refusal: str = ""  # why a search was refused
 
 
 class Cancelled(Exception):
     """The draft has changed."""
 
 
-class Worker(Generic[Result]):
+class BackgroundJob(Generic[Result]):
     """Runs a job for the draft that was last asked about. A job yields ever better results."""
 
     def __init__(self, job: Callable[..., Iterator[Result]], search: dict[str, Any]) -> None:
@@ -108,9 +108,9 @@ class Analyst:
     """A context manager that owns the three workers."""
 
     def __init__(self, **search: Any) -> None:
-        self._counter = Worker(_tally, search)
-        self._solver = Worker(_solution, search)
-        self._adviser = Worker(suggestions, search)
+        self._counter = BackgroundJob(_tally, search)
+        self._solver = BackgroundJob(_solution, search)
+        self._adviser = BackgroundJob(suggestions, search)
 
     def findings(self, editor: Editor) -> Findings:
         """Set the workers to what the editor shows, and return what they have so far."""
@@ -118,8 +118,8 @@ class Analyst:
         tally, uncounted = self._counter.ask(draft)
         solution, unsolved = self._solver.ask(draft if editor.view == "solution" else None)
         moves, unadvised = self._adviser.ask(draft if editor.view == "moves" else None)
-        problem = uncounted or unsolved or unadvised
-        return Findings(tally, self._counter.progress, solution, moves, problem)
+        refusal = uncounted or unsolved or unadvised
+        return Findings(tally, self._counter.progress, solution, moves, refusal)
 
     def __enter__(self) -> Self:
         return self

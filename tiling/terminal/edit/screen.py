@@ -9,9 +9,8 @@ from typing import Any
 
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.formats.save import save
-from tiling.terminal.edit import keys as edit_keys
 from tiling.terminal.edit.analysis import Analyst, Findings
-from tiling.terminal.edit.state import Editor
+from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press
 from tiling.terminal.edit.view import Page, draw
 from tiling.terminal.screen import Event, Screen
 
@@ -27,11 +26,11 @@ def edit(editor: Editor, **search: Any) -> Editor:
         with Analyst(**search) as analyst, Screen(mouse=True) as screen, _ctrl_c() as interrupts:
             page, shown = Page(screen.canvas()), None
             event: Event | None = None
-            while editor.order != "quit":
+            while editor.request != "quit":
                 findings = analyst.findings(editor)
                 # Keys that are already waiting are dealt with before the next drawing.
                 if event is None and shown != (editor, findings):
-                    page = draw(editor, findings, screen.look, screen.rows, screen.columns, page)
+                    page = draw(editor, findings, screen.caps, screen.rows, screen.columns, page)
                     screen.show(page.canvas)
                     shown = editor, findings
                 event = screen.read(0 if event else REFRESH)
@@ -39,7 +38,7 @@ def edit(editor: Editor, **search: Any) -> Editor:
                     interrupts.clear()
                     if editor.question == "quit" or not editor.unsaved:
                         raise KeyboardInterrupt
-                    editor = edit_keys.leave(editor)
+                    editor = leave(editor)
                 if event and event.key == "resize":
                     shown = None
                 elif event:
@@ -51,14 +50,14 @@ def edit(editor: Editor, **search: Any) -> Editor:
 
 def carry_out(editor: Editor) -> Editor:
     """Save, if the last key asked for that. A save that fails loses nothing and says why."""
-    if editor.order not in ("save", "overwrite"):
+    if editor.request not in ("save", "overwrite"):
         return editor
-    name, order = editor.typed, editor.order
+    name, request = editor.typed, editor.request
     if not os.path.splitext(name)[1] and name != editor.path:
         name += ".toml"
-    editor = replace(editor, order=None, typed=name)
+    editor = replace(editor, request=None, typed=name)
     path = os.path.expanduser(name)
-    if order == "save" and name != editor.path and os.path.exists(path):
+    if request == "save" and name != editor.path and os.path.exists(path):
         return replace(editor, question="overwrite")
     try:
         save(editor.draft.puzzle, path)
@@ -71,19 +70,19 @@ def carry_out(editor: Editor) -> Editor:
         path_agreed=True,
         written=name,
         message=f"saved {name}",
-        order="quit" if editor.leaving else None,
+        request="quit" if editor.leaving else None,
     )
 
 
 def _respond(editor: Editor, event: Event, findings: Findings, page: Page) -> Editor:
     if event.key == "click" and event.position in page.pieces:
-        return edit_keys.click_piece(editor, page.pieces[event.position])
+        return click_piece(editor, page.pieces[event.position])
     if event.key == "click":
-        return edit_keys.click(editor, event.cell) if event.cell else replace(editor, brush=None)
+        return click(editor, event.cell) if event.cell else replace(editor, brush=None)
     if event.key == "drag":
-        return edit_keys.drag(editor, event.cell) if event.cell else editor
+        return drag(editor, event.cell) if event.cell else editor
     moves = findings.suggestions.moves if findings.suggestions else ()
-    return edit_keys.press(editor, event.key, moves)
+    return press(editor, event.key, moves)
 
 
 @contextmanager

@@ -1,28 +1,34 @@
 """The editor's screen, as a function of its state and of what is known about the draft."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
+from itertools import product
+from math import prod
 from types import MappingProxyType
 from typing import NamedTuple
 
 from tiling.common.text import plural
+from tiling.model.grid import Cell
 from tiling.model.piece import RGB, Piece
-from tiling.render.canvas import Canvas, clipped, text_width
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, INK, RED
+from tiling.render.scene import Mark, Scene, SceneBuilder
 from tiling.render.text import flow_corners, scene_canvas
 from tiling.terminal.edit.analysis import Findings
-from tiling.terminal.edit.board import draw_board, stage_of
-from tiling.terminal.edit.draft import Draft
-from tiling.terminal.edit.keys import DEFAULT_NAME
+from tiling.terminal.edit.draft import CELL, GAP, Draft
 from tiling.terminal.edit.moves import Suggestions
-from tiling.terminal.edit.state import Editor, Frame
+from tiling.terminal.edit.state import DEFAULT_NAME, Bounds, Editor
 from tiling.terminal.screen import write_keys
 
 PANEL = 27  # columns, to the right of the board
 FOOTER = 4  # rows: the areas, the count, a message and the keys
 SMALLEST = (14, 44)
+LARGEST = 6  # columns to a cell
+
+
 HELP = [
     ("arrows, h j k l", "move; past the edge the canvas grows"),
     ("[ ]", "the layer before, the layer after"),
@@ -45,11 +51,11 @@ class Page(NamedTuple):
 
     canvas: Canvas
     pieces: Hotspots = MappingProxyType({})
-    window: Frame | None = None
+    window: Bounds | None = None
 
 
 def draw(
-    editor: Editor, findings: Findings, look: TerminalCaps, rows: int, columns: int, before: Page
+    editor: Editor, findings: Findings, caps: TerminalCaps, rows: int, columns: int, before: Page
 ) -> Page:
     """The whole screen."""
     canvas = Canvas(rows, columns)
@@ -59,7 +65,7 @@ def draw(
     height, width = rows - FOOTER - 1, columns - PANEL - 2
     board = None
     if rows >= SMALLEST[0] and columns >= SMALLEST[1]:
-        board = draw_board(editor, findings, look, height, width, before.window)
+        board = _draw_board(editor, findings, caps, height, width, before.window)
     if board is None:
         # The question about unsaved work must be readable at any size.
         text = _question(editor, columns) or "Terminal too small. Enlarge it; q quits."
@@ -68,13 +74,13 @@ def draw(
         return Page(canvas)
     picture, window = board
     canvas.paste(1 + (height - picture.rows) // 2, 1 + (width - picture.columns) // 2, picture)
-    _draw_title(canvas, editor, scrolls=window != editor.frame)
+    _draw_title(canvas, editor, scrolls=window != editor.bounds)
     _draw_footer(canvas, editor, findings)
     left = columns - PANEL
     if editor.view == "moves":
         canvas.paste(2, left, _moves_panel(editor.draft, findings, height - 1))
         return Page(canvas, window=window)
-    panel, spots = _pieces_panel(editor, look, height - 1)
+    panel, spots = _pieces_panel(editor, caps, height - 1)
     canvas.paste(2, left, panel)
     return Page(canvas, {(r + 2, c + left): index for (r, c), index in spots.items()}, window)
 
@@ -106,7 +112,7 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
 
     searching = editor.view == "solution" and editor.draft.cells and findings.solution is None
     remark = (
-        editor.message or findings.problem or ("looking for a solution..." if searching else "")
+        editor.message or findings.refusal or ("looking for a solution..." if searching else "")
     )
     remark = _question(editor, canvas.columns) or remark
     canvas.write(row + 2, 1, remark, GOLD)
@@ -125,7 +131,7 @@ def _count(draft: Draft, findings: Findings) -> tuple[str, RGB | None]:
         if number == 1:
             return "exactly 1 solution", GREEN
         return (f"{_figure(number)} solutions", None) if number else ("no solution", RED)
-    if findings.problem:
+    if findings.refusal:
         return "not counted", DIM
     text = "counting..."
     if progress := findings.progress:
@@ -175,7 +181,7 @@ def _moves_panel(draft: Draft, findings: Findings, rows: int) -> Canvas:
                 column = panel.write(number, column, f"{sign}{draft.name_of(cell)} ", color)
         figure = " " + _figure(move.solutions, digits=9)
         panel.write(number, PANEL - 1 - len(figure), figure)
-    if fraction < 1 and draft.cells and not findings.problem:
+    if fraction < 1 and draft.cells and not findings.refusal:
         panel.write(len(moves) + 2, 0, f"searching... {fraction:.0%}", DIM)
     else:
         advice = "a digit makes the move" if moves else "no move gives a solution"
@@ -184,7 +190,7 @@ def _moves_panel(draft: Draft, findings: Findings, rows: int) -> Canvas:
 
 
 def _pieces_panel(
-    editor: Editor, look: TerminalCaps, rows: int
+    editor: Editor, caps: TerminalCaps, rows: int
 ) -> tuple[Canvas, dict[tuple[int, int], int]]:
     """The list, turned to the page with the selected piece, and a picture of that piece."""
     draft, panel = editor.draft, Canvas(rows, PANEL)
@@ -199,8 +205,8 @@ def _pieces_panel(
         if first <= row < first + lines:
             panel.paste(row - first + 1, column, chip)
             spots.update({(row - first + 1, column + x): index for x in range(chip.columns)})
-    scene = stage_of(draft).piece(draft.pieces[editor.piece])
-    if picture := scene_canvas(scene, look, rows - lines - 2, PANEL - 2, largest=4):
+    scene = _scene_builder(draft).piece(draft.pieces[editor.piece])
+    if picture := scene_canvas(scene, caps, rows - lines - 2, PANEL - 2, largest=4):
         picture.scenes = []  # a click on it is no click on the board
         panel.paste(lines + 2, 1, picture)
     return panel, spots
@@ -213,7 +219,108 @@ def _chip(editor: Editor, piece: Piece) -> Canvas:
     chip = Canvas(1, text_width(name) + 5)
     chip.write(0, 0, ">" if selected else "", GOLD, bold=True)
     chip.write(
-        0, 1, "[x]" if on else "[ ]", stage_of(editor.draft).colors[piece.name] if on else DIM
+        0, 1, "[x]" if on else "[ ]", _scene_builder(editor.draft).colors[piece.name] if on else DIM
     )
     chip.write(0, 4, name, *((INK, GOLD) if selected else (None if on else DIM, None)))
     return chip
+
+
+@lru_cache(maxsize=1)
+def _scene_builder(draft: Draft) -> SceneBuilder:
+    """Pieces have their colours even before the board has a cell."""
+    return SceneBuilder((draft if draft.cells else draft.marked((0, 0, 0), CELL)).puzzle)
+
+
+def _draw_board(
+    editor: Editor,
+    findings: Findings,
+    caps: TerminalCaps,
+    rows: int,
+    columns: int,
+    before: Bounds | None,
+) -> tuple[Canvas, Bounds] | None:
+    """The picture and the window that it shows, which moves as little as it can from `before`."""
+    scene = _scene(editor, findings, caps)
+    for size in _window_sizes(editor.bounds, rows, columns):
+        window = _window(editor, size, before or editor.bounds)
+        places = frozenset((r, c, layer) for r, c, layer in product(*_spans(window)))
+        part = _cut(scene, places)
+        # The smallest blocks put two cells in one character, where a click cannot tell them apart.
+        for style in (caps, caps._replace(unicode=False)):
+            canvas = scene_canvas(part, style, rows, columns, LARGEST)
+            if canvas and len(set(canvas.scenes[0][2].values())) == len(places):
+                return canvas, window
+    return None
+
+
+def _spans(bounds: Bounds) -> list[range]:
+    return [range(low, high + 1) for low, high in zip(*bounds, strict=True)]
+
+
+def _window_sizes(bounds: Bounds, rows: int, columns: int) -> Iterable[Cell]:
+    """The whole frame, then one layer of it, then less and less of that layer."""
+    height, width, layers = map(len, _spans(bounds))
+    if layers > 1 and prod((height, width, layers)) <= rows * columns:
+        yield height, width, layers
+    if height <= rows and width <= columns:
+        yield height, width, 1
+    for spare in (0, 1, 2):
+        if min(rows, columns // 2) - spare >= 3:
+            yield min(height, rows - spare), min(width, columns // 2 - spare), 1
+
+
+def _window(editor: Editor, size: Cell, before: Bounds) -> Bounds:
+    def start(axis: int) -> int:
+        cursor, length = editor.cursor[axis], size[axis]
+        following = min(max(before.low[axis], cursor - length + 1), cursor)
+        return min(max(following, editor.bounds.low[axis]), editor.bounds.high[axis] - length + 1)
+
+    row, column, layer = map(start, range(3))
+    return Bounds(
+        (row, column, layer), (row + size[0] - 1, column + size[1] - 1, layer + size[2] - 1)
+    )
+
+
+def _scene(editor: Editor, findings: Findings, caps: TerminalCaps) -> Scene:
+    """The whole draft, in its own coordinates."""
+    draft = editor.draft
+    marks = {}
+    if findings.suggestions:
+        for number, move in reversed(list(enumerate(findings.suggestions.moves, 1))):
+            for cell, color in ((move.remove, RED), (move.add, GREEN)):
+                if cell is not None:
+                    marks[cell] = Mark(str(number), color)
+    if not editor.in_pieces:
+        text = draft.mark_at(editor.cursor) if caps.colors else ""
+        marks[editor.cursor] = Mark(text, GOLD)
+    if not draft.cells:
+        return Scene(draft.grid.name, (), marks=marks)
+    position = _scene_builder(draft).position(findings.solution or draft.puzzle.givens)
+    return Scene(
+        draft.grid.name,
+        tuple(draft.cells),
+        [r._replace(cells=tuple(map(draft.from_puzzle, r.cells))) for r in position.regions],
+        optional=draft.optional,
+        tints={draft.from_puzzle(cell): tint for cell, tint in position.tints.items()},
+        labels={cell: text for cell, text in draft.labels.items() if cell in draft.cells},
+        marks=marks,
+    )
+
+
+def _cut(scene: Scene, places: frozenset[Cell]) -> Scene:
+    """The part of a scene that lies on these places, with a dot on each one that is empty."""
+    floor = places.intersection(scene.cells)
+    regions = [r._replace(cells=tuple(c for c in r.cells if c in places)) for r in scene.regions]
+    labels = {cell: text for cell, text in scene.labels.items() if cell in places}
+    plain = places - scene.optional - labels.keys()
+    return replace(
+        scene,
+        cells=tuple(floor),
+        regions=[region for region in regions if region.cells],
+        optional=places & scene.optional,
+        spare=places - floor,
+        tints={cell: tint for cell, tint in scene.tints.items() if cell in places},
+        labels=labels,
+        letters={cell: CELL if cell in floor else GAP for cell in plain},
+        marks={cell: mark for cell, mark in scene.marks.items() if cell in places},
+    )

@@ -12,8 +12,7 @@ from tiling.export.commentary import (
 )
 from tiling.model.piece import RGB
 from tiling.model.puzzle import Placement, Puzzle
-from tiling.render.canvas import Canvas, clipped, shortened, text_width
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import Canvas, TerminalCaps, clipped, shortened, text_width
 from tiling.render.palette import BLUE, DIM, GOLD, GREEN, ON_TERMINAL, mix
 from tiling.render.scene import Scene, SceneBuilder, named
 from tiling.render.text import scene_canvas
@@ -22,7 +21,7 @@ from tiling.terminal.screen import write_keys
 from tiling.terminal.watch.panels import (
     NAMES_ONLY,
     NOTHING,
-    Choice,
+    PanelSize,
     Slot,
     Tray,
     arrange,
@@ -32,7 +31,7 @@ from tiling.terminal.watch.panels import (
 _FOOTER_ROWS = 3  # commentary, progress, keys
 _ROOMY_ROWS = 32  # from here on there is a margin all round
 _SCALE_WORTH = {10: 60, 8: 56, 6: 50, 4: 41, 2: 16, 1: 0}  # by the columns to a cell
-_FIGURES = (Choice(10, 23, 0, 5), Choice(10, 19, 0, 4), Choice(7, 18, 0, 0))
+_FIGURES = (PanelSize(10, 23, 0, 5), PanelSize(10, 19, 0, 4), PanelSize(7, 18, 0, 0))
 _MOST_SHAPES = 200  # in a tray
 
 
@@ -51,10 +50,10 @@ class Status:
 class Display:
     """Draws frames, and keeps what one frame can share with the next."""
 
-    def __init__(self, puzzle: Puzzle, walk: SearchTrace, look: TerminalCaps) -> None:
-        self._stage, self._walk, self._look = SceneBuilder(puzzle), walk, look
+    def __init__(self, puzzle: Puzzle, trace: SearchTrace, caps: TerminalCaps) -> None:
+        self._builder, self._trace, self._caps = SceneBuilder(puzzle), trace, caps
         self._trays: dict[int, Tray] = {}
-        self._cross = look.pick("×", "x")
+        self._cross = caps.pick("×", "x")
         self._size = (0, 0)
         self._slots: dict[str, Slot] = {}
         self._margins = (0, 0)
@@ -90,18 +89,18 @@ class Display:
         boards = self._board_sizes(rows - 1, columns)
         choices = {
             "board": [
-                Choice(c.rows + heading, max(c.columns, 12), c.scale, c.worth + heading)
+                PanelSize(c.rows + heading, max(c.columns, 12), c.scale, c.worth + heading)
                 for c in boards
                 for heading in (2, 1)
             ],
             "latest": [
                 NOTHING,
                 *(
-                    Choice(c.rows + 1, max(c.columns, 16), c.scale, 24 + c.worth / 4)
+                    PanelSize(c.rows + 1, max(c.columns, 16), c.scale, 24 + c.worth / 4)
                     for c in boards
                 ),
             ],
-            "figures": _FIGURES if self._look.unicode else _FIGURES[-1:],
+            "figures": _FIGURES if self._caps.unicode else _FIGURES[-1:],
             "tray": [NOTHING, *self._tray_sizes(rows - 1, columns)],
         }
         self._slots = {}
@@ -115,32 +114,32 @@ class Display:
                 for name, slot in slots.items()
             }
 
-    def _board_sizes(self, rows: int, columns: int) -> list[Choice]:
+    def _board_sizes(self, rows: int, columns: int) -> list[PanelSize]:
         """Each different size, with layers in one line and wrapped."""
-        scene = self._stage.position(self._stage.puzzle.givens)
+        scene = self._builder.position(self._builder.puzzle.givens)
         widths = (
             (columns, columns - 22, columns // 2)
             if scene.grid in ("cube", "sphere")
             else (columns,)
         )
-        sizes: dict[tuple[int, int], Choice] = {}
+        sizes: dict[tuple[int, int], PanelSize] = {}
         for scale, worth in reversed(_SCALE_WORTH.items()):
             for width in widths:
-                if drawing := scene_canvas(scene, self._look, rows, width, scale):
+                if drawing := scene_canvas(scene, self._caps, rows, width, scale):
                     size = drawing.rows, drawing.columns
-                    sizes.setdefault(size, Choice(*size, scale, worth - 3 * (width < columns)))
+                    sizes.setdefault(size, PanelSize(*size, scale, worth - 3 * (width < columns)))
         return list(sizes.values())
 
-    def _tray_sizes(self, rows: int, columns: int) -> list[Choice]:
-        few = len(self._stage.puzzle.pieces) <= _MOST_SHAPES
-        sizes: dict[tuple[int, int], Choice] = {}
+    def _tray_sizes(self, rows: int, columns: int) -> list[PanelSize]:
+        few = len(self._builder.puzzle.pieces) <= _MOST_SHAPES
+        sizes: dict[tuple[int, int], PanelSize] = {}
         for scale, worth in {NAMES_ONLY: 12, **({1: 20, 2: 25, 4: 29} if few else {})}.items():
             if scale not in self._trays:
-                self._trays[scale] = Tray(self._stage, self._look, scale)
+                self._trays[scale] = Tray(self._builder, self._caps, scale)
             for width in range(12, columns + 1):
                 height, used = self._trays[scale].size(width)
                 if height <= rows:
-                    choice = Choice(height + 1, max(used, width), scale, worth - height / 100)
+                    choice = PanelSize(height + 1, max(used, width), scale, worth - height / 100)
                     sizes.setdefault((scale, height), choice)
         return list(sizes.values())
 
@@ -148,34 +147,34 @@ class Display:
         self, view: Snapshot, status: Status
     ) -> tuple[tuple[Placement, ...], Scene, tuple[str, RGB | None]]:
         """The pieces on the board, their scene and the sentence under it."""
-        stage, walk = self._stage, self._walk
+        builder, trace = self._builder, self._trace
         if status.browsing is not None:
-            placements = walk.solution(status.browsing).placements
-            kept = "" if walk.kept == view.solutions else " kept"
-            sentence = f"Solution {status.browsing + 1:,} of {walk.kept:,}{kept}"
-            return placements, named(stage.position(placements)), (sentence, GOLD)
-        said = commentary(stage, view, walk.engine)
+            placements = trace.solution(status.browsing).placements
+            kept = "" if trace.kept == view.solutions else " kept"
+            sentence = f"Solution {status.browsing + 1:,} of {trace.kept:,}{kept}"
+            return placements, named(builder.position(placements)), (sentence, GOLD)
+        said = commentary(builder, view, trace.engine)
         if view.finished:
-            placements = latest.placements if (latest := walk.latest()) else view.placements
-            return placements, stage.position(placements), said
+            placements = latest.placements if (latest := trace.latest()) else view.placements
+            return placements, builder.position(placements), said
         if self._explains(view, status):
-            return view.placements, marked_scene(stage, view, self._cross), said
-        return view.placements, stage.position(view.placements), (ENGINE_RULES[walk.engine], DIM)
+            return view.placements, marked_scene(builder, view, self._cross), said
+        return view.placements, builder.position(view.placements), (ENGINE_RULES[trace.engine], DIM)
 
     @staticmethod
     def _explains(view: Snapshot, status: Status) -> bool:
         slow = status.paused or (status.speed <= FOLLOWABLE and not status.seeking)
         return slow and status.browsing is None and not view.finished
 
-    def _drawing(self, scene: Scene, choice: Choice) -> Canvas:
-        drawing = scene_canvas(scene, self._look, choice.rows - 1, choice.columns, choice.scale)
+    def _drawing(self, scene: Scene, choice: PanelSize) -> Canvas:
+        drawing = scene_canvas(scene, self._caps, choice.rows - 1, choice.columns, choice.scale)
         assert drawing is not None  # the choice was measured on this board
         return drawing
 
     def _board(self, canvas: Canvas, slot: Slot, scene: Scene) -> None:
         row, column, choice = slot
-        title = shortened(self._stage.puzzle.title, choice.columns)
-        engine = ENGINE_NAMES[self._walk.engine]
+        title = shortened(self._builder.puzzle.title, choice.columns)
+        engine = ENGINE_NAMES[self._trace.engine]
         end = canvas.write(row, column, title, bold=True) + 2 * bool(title)
         if end + len(engine) <= column + choice.columns or not title:
             canvas.write(row, end, clipped(engine, choice.columns + 2), DIM)
@@ -184,8 +183,8 @@ class Display:
 
     def _latest_solution(self, canvas: Canvas, slot: Slot, view: Snapshot) -> None:
         if self._latest is None or self._latest[0] != view.solutions:
-            latest = self._walk.latest()
-            scene = self._stage.position(latest.placements if latest else ())
+            latest = self._trace.latest()
+            scene = self._builder.position(latest.placements if latest else ())
             covered = scene.owners()
             left_open = [label for cell, label in scene.labels.items() if cell not in covered]
             heading = (
@@ -220,11 +219,11 @@ class Display:
                 row += rows - len(figures)
 
     def _progress(self, canvas: Canvas, row: int, view: Snapshot) -> None:
-        left, look = self._margins[1], self._look
+        left, caps = self._margins[1], self._caps
         width = canvas.columns - 2 * left - 7
         fraction = 1.0 if view.finished else min(view.fraction, 0.999)
         done = int(fraction * width)
-        full, empty = ("━", "━" if look.colors > 16 else "─") if look.unicode else ("#", "-")
+        full, empty = ("━", "━" if caps.colors > 16 else "─") if caps.unicode else ("#", "-")
         canvas.write(row, left, empty * width, ON_TERMINAL.floor)
         for start in range(0, done, 6):
             color = GREEN if view.finished else mix(BLUE, GREEN, start / width)
@@ -233,7 +232,7 @@ class Display:
 
     def _keys(self, view: Snapshot, status: Status) -> list[tuple[str, str]]:
         if status.browsing is not None:
-            arrows = self._look.pick("← →", "left right")
+            arrows = self._caps.pick("← →", "left right")
             jumps = [("pgup pgdn", "by 100"), ("home end", "first, last")]
             return [(arrows, "browse"), ("b", "back"), *jumps, ("q", "quit")]
         if view.finished:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB, Piece
 from tiling.model.puzzle import Placement
-from tiling.render.canvas import Canvas, clipped, text_width
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, ON_TERMINAL, ink_on
 from tiling.render.scene import Mark, Region, SceneBuilder
 from tiling.render.text import ENDLESS, flow_corners, scene_canvas
@@ -40,10 +39,10 @@ def large_number(number: int, columns: int) -> list[str] | None:
 class Tray:
     """Every piece keeps its place, and leaves a shadow there while it is on the board."""
 
-    def __init__(self, stage: SceneBuilder, look: TerminalCaps, scale: int) -> None:
-        self._stage, self._look, self._scale = stage, look, scale
-        cards = {p.name: self._card(p, stage.colors[p.name]) for p in stage.puzzle.pieces}
-        self._pieces = sorted(stage.puzzle.pieces, key=lambda piece: -cards[piece.name].rows)
+    def __init__(self, builder: SceneBuilder, caps: TerminalCaps, scale: int) -> None:
+        self._builder, self._caps, self._scale = builder, caps, scale
+        cards = {p.name: self._card(p, builder.colors[p.name]) for p in builder.puzzle.pieces}
+        self._pieces = sorted(builder.puzzle.pieces, key=lambda piece: -cards[piece.name].rows)
         self._cards = [cards[piece.name] for piece in self._pieces]
         self._shadows: dict[str, Canvas] = {}
 
@@ -86,12 +85,12 @@ class Tray:
 
     def _copies_left(self, piece: Piece, used: int) -> str:
         if (most := piece.count.most) is None:
-            return self._look.pick(" ×∞", " any")
-        return f" {self._look.pick('×', 'x')}{most - used}" if most > max(used, 1) else ""
+            return self._caps.pick(" ×∞", " any")
+        return f" {self._caps.pick('×', 'x')}{most - used}" if most > max(used, 1) else ""
 
     def _shadow(self, piece: Piece) -> Canvas:
         if piece.name not in self._shadows:
-            visible = self._look.colors > 16
+            visible = self._caps.colors > 16
             shadow = self._card(piece, ON_TERMINAL.optional, " ") if visible else Canvas(0, 0)
             self._shadows[piece.name] = shadow
         return self._shadows[piece.name]
@@ -103,12 +102,12 @@ class Tray:
             drawing = Canvas(1, text_width(name))
             drawing.write(0, 0, text.ljust(drawing.columns) if text else name, ink_on(color), color)
         else:
-            scene = self._stage.piece(piece)
+            scene = self._builder.piece(piece)
             name = text or piece.name
-            label = name * (self._look.blocks and text_width(name) <= 2)
+            label = name * (self._caps.blocks and text_width(name) <= 2)
             region = Region(piece.cells, color, name if text_width(name) == 1 else "#", label)
             scene = replace(scene, regions=[region], tints={} if text else scene.tints)
-            drawing = scene_canvas(scene, self._look, ENDLESS, ENDLESS, self._scale) or Canvas(0, 0)
+            drawing = scene_canvas(scene, self._caps, ENDLESS, ENDLESS, self._scale) or Canvas(0, 0)
         card = Canvas(drawing.rows, drawing.columns + len(self._copies_left(piece, 0)))
         card.paste(0, 0, drawing)
         card.scenes.clear()
@@ -123,7 +122,7 @@ class Tray:
 COLUMN_GAP, ROW_GAP = 3, 1
 
 
-class Choice(NamedTuple):
+class PanelSize(NamedTuple):
     """One size at which a panel can be drawn. `worth` is what it adds to a layout's score."""
 
     rows: int
@@ -145,10 +144,10 @@ class Slot(NamedTuple):
 
     row: int
     column: int
-    choice: Choice
+    choice: PanelSize
 
 
-NOTHING = Choice(0, 0, 0, 0)
+NOTHING = PanelSize(0, 0, 0, 0)
 
 
 def _beside(*boxes: Box) -> Box:
@@ -186,7 +185,7 @@ PANELS = ("board", "latest", "figures", "tray")
 
 
 def arrange(
-    choices: Mapping[str, Sequence[Choice]], rows: int, columns: int
+    choices: Mapping[str, Sequence[PanelSize]], rows: int, columns: int
 ) -> tuple[Box, dict[str, Slot]] | None:
     """The best layout within that size. A panel that may be left out has NOTHING as a choice."""
     best, best_score = None, float("-inf")
@@ -209,11 +208,11 @@ def arrange(
     return best
 
 
-def _worth(chosen: Sequence[Choice]) -> float:
+def _worth(chosen: Sequence[PanelSize]) -> float:
     return sum(choice.worth for choice in chosen)
 
 
-def _combinations(choices: Mapping[str, Sequence[Choice]]) -> Iterator[tuple[Choice, ...]]:
+def _combinations(choices: Mapping[str, Sequence[PanelSize]]) -> Iterator[tuple[PanelSize, ...]]:
     """Those in which the board is the largest thing on the screen."""
     for board, latest, figures, tray in product(*(choices[name] for name in PANELS)):
         if max(latest.scale, tray.scale) <= max(board.scale * 0.7, min(board.scale, 2)):

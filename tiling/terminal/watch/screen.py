@@ -28,7 +28,7 @@ class Watch:
 
     def __init__(self, screen: Screen, puzzle: Puzzle, pacer: Pacer, speed: float) -> None:
         self._screen, self._pacer = screen, pacer
-        self._display = Display(puzzle, pacer.trace, screen.look)
+        self._display = Display(puzzle, pacer.trace, screen.caps)
         self._status = Status(speed)
         self._owed = 0.0  # steps that are due and not yet taken
         self._drawing_time = 0.0
