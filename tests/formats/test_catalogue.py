@@ -3,8 +3,9 @@ import json
 import pytest
 
 import tiling
+from tests.formats.boards import board_in
 from tiling import Board, PuzzleError
-from tiling.formats.load import load_board, load_pieces
+from tiling.formats.load import load_pieces
 
 
 @pytest.mark.parametrize(
@@ -59,8 +60,8 @@ def test_a_file_wins_over_a_name_but_a_folder_does_not(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "lonpos").write_text("##\n")
     (tmp_path / "soma").mkdir()
-    assert load_board("lonpos") == Board("##")
-    assert len(load_board("soma").cells) == 27
+    assert board_in("lonpos") == Board("##")
+    assert len(board_in("soma").cells) == 27
 
 
 @pytest.mark.parametrize(
@@ -87,9 +88,9 @@ def test_a_slip_gets_a_message(source, options, message):
 
 
 def test_block_and_invert():
-    assert load_board("2x2x2", block="a1,B2:2") == Board(".#/##|##/#.")
-    assert load_board("2x2", block=[(0, 1), "A2"]) == Board("#./.#")
-    assert load_board("1001/1?00/1", invert=True) == Board(".##./.?##/.###")
+    assert board_in("2x2x2", block="a1,B2:2") == Board(".#/##|##/#.")
+    assert board_in("2x2", block=[(0, 1), "A2"]) == Board("#./.#")
+    assert board_in("1001/1?00/1", invert=True) == Board(".##./.?##/.###")
 
 
 def test_repeated_options_add_up(cli):

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiling
+from tests.formats.boards import board_in
 from tiling import Board, Piece, Puzzle, PuzzleError
 from tiling.common.reading import decode
-from tiling.formats.load import load_board, load_pieces
+from tiling.formats.load import load_pieces
 from tiling.formats.save import file_bytes
 from tiling.model.grid import GRIDS
 
@@ -116,7 +117,7 @@ def test_convert_writes_by_suffix(cli, tmp_path):
 def test_a_board_or_pieces_alone_convert_too(cli, file, tmp_path):
     assert cli("convert", file("x,x\nx,\n"), "-o", tmp_path / "board.txt").status == 0
     assert (tmp_path / "board.txt").read_text() == "##\n#.\n"
-    assert load_board(cli("convert", "^v^", "-o", "-").out) == load_board("^v^")
+    assert board_in(cli("convert", "^v^", "-o", "-").out) == board_in("^v^")
     assert cli("convert", "--pieces", "soma", "-o", tmp_path / "set.toml").status == 0
     assert load_pieces(tmp_path / "set.toml") == load_pieces("soma")
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiling
+from tests.formats.boards import board_in
 from tiling import Board, PuzzleError
-from tiling.formats.load import load_board
 
 ROWS = [".###.", "##.##", "####?", "##..."]
 CLEAN = "\n".join(ROWS) + "\n"
@@ -89,7 +89,9 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "CR CR LF": CLEAN.replace("\n", "\r\r\n"),
     "Ctrl-Z": CLEAN + "\x1a",
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
+    **{name: f"A small board\n{CLEAN}".encode(name) for name in ("utf-16-le", "utf-16-be")},
+    "Latin-1": ("Größe \x81\n" + CLEAN).encode("latin-1"),
     "Windows-1252": ("Größe\n" + CLEAN.replace(".", "·")).encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
@@ -97,12 +99,12 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_gives_the_clean_board(file, form):
-    assert load_board(file(FORMS[form])) == BOARD
+    assert board_in(file(FORMS[form])) == BOARD
 
 
 @pytest.mark.parametrize("row", ["⬛\ufe0f ⬜\ufe0f\n", "#\xa0.\n"])
 def test_unseen_characters_do_not_turn_a_drawing_into_dlx_text(file, row):
-    assert load_board(file(row * 2)) == Board("#./#.")
+    assert board_in(file(row * 2)) == Board("#./#.")
 
 
 def test_emoji_from_a_phone_on_the_command_line():
@@ -126,12 +128,12 @@ def test_forms_combine(rows, cell, gap, between, ending, indent, title):
     rows = ["#" + rows[0], *rows[1:]]
     marks = {"#": cell, ".": gap, "?": "?"}
     text = title + "".join(indent + between.join(map(marks.get, row)) + ending for row in rows)
-    assert load_board(text) == Board("/".join(rows))
+    assert board_in(text) == Board("/".join(rows))
 
 
 @pytest.mark.parametrize("text", [".../...", "000/000", "0 0 0\n0 0 0", "0,0,0\n0,0,0", "---\n---"])
 def test_one_gap_mark_alone_is_all_cells(text):
-    assert load_board(text) == Board.rectangle(2, 3)
+    assert board_in(text) == Board.rectangle(2, 3)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +151,7 @@ def test_one_gap_mark_alone_is_all_cells(text):
     ],
 )
 def test_layers_and_rows_of_gaps(text, plain):
-    assert load_board(text) == Board(plain)
+    assert board_in(text) == Board(plain)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +193,7 @@ def test_layers_and_rows_of_gaps(text, plain):
 )
 def test_what_reads_two_ways_or_not_at_all_is_refused(file, text, message):
     with pytest.raises(PuzzleError, match=f"puzzle.txt.*{message}"):
-        load_board(file(text))
+        board_in(file(text))
 
 
 @pytest.mark.parametrize("text", ["..../..##/..##", ",,,\n,,#,#\n,,#,#\n"])
@@ -200,9 +202,15 @@ def test_a_board_away_from_the_corner_keeps_its_coordinates(text):
     (solution,) = tiling.solutions(puzzle)
     cells = [piece["cells"] for piece in solution.to_json()["pieces"]]
     assert cells == [[[1, 2], [1, 3]], [[2, 2], [2, 3]]]
-    assert load_board(text, block="D3") == Board("..../..##/..#.")
+    assert board_in(text, block="D3") == Board("..../..##/..#.")
 
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode("utf-16"))))
-    assert load_board("-") == BOARD
+    assert board_in("-") == BOARD
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_no_byte_order_mark_and_no_words_is_refused(file, encoding):
+    with pytest.raises(PuzzleError, match="save it as UTF-8"):
+        board_in(file(CLEAN.encode(encoding)))

@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Placement, Puzzle, PuzzleError, Solution
-from tiling.formats.load import add_given
+from tiling.formats.givens import with_givens
 
 CLEAN = "PPUUU\nPPU.U\nP....\n"
 P = ("P", ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0), (2, 0, 0)))
@@ -55,7 +55,7 @@ def test_padding_stays_padding_when_the_long_names_are_rubbed_out(grid, long):
     puzzle = Puzzle(Board("###/###", grid=grid), [Piece("m", "#"), Piece(long, "#")])
     kept = Placement("m", ((1, 1, 0),))
     text = str(Solution(puzzle, [kept, Placement(long, ((0, 0, 0),))]))
-    assert add_given(puzzle, text.replace(long, ".".ljust(len(long)))).givens == (kept,)
+    assert with_givens(puzzle, text.replace(long, ".".ljust(len(long)))).givens == (kept,)
 
 
 def test_a_margin_of_blanks_is_read_only_if_it_can_be_one_thing():
@@ -114,4 +114,4 @@ def test_givens_add_to_those_of_the_file_and_may_repeat_them():
 )
 def test_a_printed_solution_is_valid_as_givens(puzzle):
     solution = next(tiling.solutions(puzzle))
-    assert set(add_given(puzzle, f"{solution}\n").givens) == set(solution.placements)
+    assert set(with_givens(puzzle, f"{solution}\n").givens) == set(solution.placements)

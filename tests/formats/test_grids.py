@@ -3,19 +3,20 @@
 import pytest
 
 import tiling
+from tests.formats.boards import board_in
 from tiling import Board, Piece, PuzzleError
-from tiling.formats.load import load_board, load_pieces
+from tiling.formats.load import load_pieces
 from tiling.model.grid import HEX, SPHERE, TRIANGLE
 
 
 def test_hexagons_are_typed_as_they_lie():
-    rhombus = load_board("# # #\n # # #\n  # # #\n", grid="hex")
-    assert rhombus == load_board("3x3", grid="hex") == Board("###./###./.###", grid="hex")
+    rhombus = board_in("# # #\n # # #\n  # # #\n", grid="hex")
+    assert rhombus == board_in("3x3", grid="hex") == Board("###./###./.###", grid="hex")
     assert str(rhombus) == "# # # .\n # # # .\n. # # #"
     assert Board(str(rhombus), grid="hex") == rhombus
 
 
-@pytest.mark.parametrize("read", [load_board, Board])
+@pytest.mark.parametrize("read", [board_in, Board])
 def test_the_first_row_of_hexagons_may_be_the_indented_one(read):
     flower = read("   # #\n  # ? #\n   # #\n", grid="hex")
     (centre,) = flower.optional
@@ -24,12 +25,12 @@ def test_the_first_row_of_hexagons_may_be_the_indented_one(read):
 
 def test_spaced_hexagons_that_are_not_staggered_are_refused():
     with pytest.raises(PuzzleError, match="half a cell"):
-        load_board("# # #\n# # #\n", grid="hex")
+        board_in("# # #\n# # #\n", grid="hex")
 
 
 @pytest.mark.parametrize("text", [" ^\n^v^\n", ".▲./▲▼▲", ",^,\n^,V,^\n"])
 def test_triangles_point_as_they_are_typed(text):
-    board = load_board(text)
+    board = board_in(text)
     assert board.grid is TRIANGLE
     assert board == Board(".^./^v^", grid="triangle") == Board("..#/.###", grid="triangle")
     assert set(TRIANGLE.neighbours((1, 2, 0))) == set(board.cells) - {(1, 2, 0)}
@@ -37,7 +38,7 @@ def test_triangles_point_as_they_are_typed(text):
 
 def test_triangles_that_do_not_alternate_are_refused():
     with pytest.raises(PuzzleError, match="A1 and A2 disagree"):
-        load_board("^v^/^v^")
+        board_in("^v^/^v^")
 
 
 @pytest.mark.parametrize("given", ["AA..", ".AA.."])
@@ -47,7 +48,7 @@ def test_givens_on_triangles_are_drawn_as_the_board_was_or_as_it_prints(given):
 
 
 def test_spheres_may_be_centred_over_the_layer_below():
-    pyramid = load_board("# # #\n# # #\n# # #\n---\n # #\n # #\n---\n  #\n", grid="sphere")
+    pyramid = board_in("# # #\n# # #\n# # #\n---\n # #\n # #\n---\n  #\n", grid="sphere")
     assert pyramid == Board("###/###/###|##/##|#", grid="sphere")
     assert sum(cell in pyramid.cells for cell in SPHERE.neighbours((0, 0, 2))) == 4
 

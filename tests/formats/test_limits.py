@@ -9,7 +9,6 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.load import add_given
 
 BURRTOOLS = (
     '<puzzle><shapes><voxel x="{0}" y="{0}" z="1">#</voxel></shapes><problems><problem>'
@@ -82,5 +81,5 @@ def test_ten_thousand_cells_and_a_thousand_pieces_are_taken():
 
 
 def test_a_long_run_of_unnumbered_copies_needs_no_recursion():
-    puzzle = add_given(tiling.load("1x3000", pieces="domino=any"), "d" * 3000 + "\n")
+    puzzle = tiling.load("1x3000", pieces="domino=any", given="d" * 3000 + "\n")
     assert len(puzzle.givens) == 1500

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import tiling
 from tiling import PuzzleError
 from tiling.common.reading import decode
+from tiling.formats.pieces import read_piece_file
 from tiling.formats.save import file_bytes
 
 TOML = '''\
@@ -45,8 +46,6 @@ def as_board(text):
 
 
 def as_pieces(text):
-    from tiling.formats.piece_files import read_piece_file
-
     return tiling.Puzzle(tiling.Board("##"), read_piece_file(text))
 
 

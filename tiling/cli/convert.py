@@ -3,11 +3,10 @@
 import argparse
 import sys
 
-from tiling.cli.options import add_json, add_puzzle, note_twins, open_puzzle
+from tiling.cli.options import add_json, add_puzzle, note_reading, note_twins, puzzle_request
 from tiling.cli.output import DONE, note, print_json
 from tiling.common.errors import PuzzleError
-from tiling.formats.draft import Draft
-from tiling.formats.load import Options, board_of, finish, load_pieces, restricted
+from tiling.formats.load import load_any, load_pieces
 from tiling.formats.save import FORMATS, Savable, file_bytes, format_of, save
 from tiling.model.puzzle import Puzzle
 
@@ -42,16 +41,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _read(args: argparse.Namespace) -> Savable:
     """The puzzle; or its board or its pieces, if that is all there is."""
-    if args.puzzle is None:
-        if args.pieces is None:
-            raise PuzzleError("name a FILE to convert, or --pieces alone to write a set of pieces")
-        return restricted(
-            load_pieces(args.pieces, args.grid), Options(None, args.flip, args.rotate)
-        )
-    draft, options = open_puzzle(args)
-    if isinstance(draft, Draft) and args.pieces is None and args.given is None:
-        if draft.board is None and draft.pieces:
-            return restricted(draft.pieces(draft.grid), options)
-        if draft.plain or not (draft.pieces or draft.givens or draft.max_open is not None):
-            return board_of(draft, args.puzzle, options)
-    return finish(draft, args.puzzle, options)
+    if args.puzzle is not None:
+        return load_any(puzzle_request(args), note_reading)
+    if args.pieces is None:
+        raise PuzzleError("name a FILE to convert, or --pieces alone to write a set of pieces")
+    return load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)

@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tiling.cli.output import note
 from tiling.common import native
@@ -12,10 +12,12 @@ from tiling.common.errors import PuzzleError
 from tiling.common.settings import parse_size
 from tiling.common.text import excerpt
 from tiling.engines.engine import AUTO, engine_names
-from tiling.formats.draft import Draft
-from tiling.formats.load import Options, finish, open_source, with_board
+from tiling.formats.load import LoadRequest, load_request, require_board
+from tiling.model.cover_problem import CoverProblem
 from tiling.model.grid import GRIDS
 from tiling.model.puzzle import Puzzle
+
+_MOST_TWIN_NOTES = 3  # more would bury the answer
 
 
 def whole_number(text: str) -> int:
@@ -107,15 +109,10 @@ def cluster_client(args: argparse.Namespace) -> Iterator[Any]:
         yield client
 
 
-if TYPE_CHECKING:
-    from tiling.model.cover_problem import CoverProblem
-
-_MOST_TWIN_NOTES = 3
-
-
 def add_puzzle(
     parser: argparse.ArgumentParser, optional: bool = False, metavar: str = "PUZZLE"
 ) -> None:
+    """PUZZLE, and the flags that change it."""
     parser.add_argument(
         "puzzle",
         metavar=metavar,
@@ -139,7 +136,7 @@ def add_puzzle(
 
 
 class _Joined(argparse.Action):
-    """A list with commas, which grows if the option is repeated."""
+    """A list with commas, which grows if the flag is repeated."""
 
     def __call__(self, _: Any, args: argparse.Namespace, value: Any, __: Any = None) -> None:
         earlier = getattr(args, self.dest)
@@ -154,24 +151,24 @@ def puzzle_options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
-def open_puzzle(args: argparse.Namespace) -> tuple["Draft | CoverProblem", Options]:
-    """What PUZZLE holds, and the changes that are asked for."""
-    keywords = puzzle_options(args)
-    draft = open_source(args.puzzle, keywords.pop("problem"))
-    if isinstance(draft, Draft) and draft.note:
-        note(f"note: {draft.note}")
-    return draft, Options(**keywords)
+def puzzle_request(args: argparse.Namespace) -> LoadRequest:
+    """What `add_puzzle` read, as a request to load."""
+    return LoadRequest(args.puzzle, **puzzle_options(args))
+
+
+def note_reading(text: str) -> None:
+    """Tell the user how the input was read."""
+    note(f"note: {text}")
 
 
 def read_puzzle(args: argparse.Namespace) -> Puzzle:
     """The puzzle, for a command that needs a board."""
-    return with_board(read_problem(args), args.puzzle)
+    return require_board(read_problem(args), args.puzzle)
 
 
-def read_problem(args: argparse.Namespace) -> "Puzzle | CoverProblem":
+def read_problem(args: argparse.Namespace) -> Puzzle | CoverProblem:
     """The puzzle, or the problem in DLX text."""
-    draft, options = open_puzzle(args)
-    problem = finish(draft, args.puzzle, options)
+    problem = load_request(puzzle_request(args), note_reading)
     if isinstance(problem, Puzzle):
         note_twins(problem)
     return problem

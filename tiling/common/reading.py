@@ -1,9 +1,9 @@
 """A file's text, however it was saved: gzipped or not, in any usual encoding and line ending."""
 
-import codecs
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import BinaryIO
 
 from tiling.common import limits
@@ -12,13 +12,10 @@ from tiling.common.text import excerpt
 
 FilePath = str | os.PathLike[str]
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# A drawing has no language to guess by, so the choice is kept to what editors and sheets write.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1"
+_CHUNK_BYTES = 2**18  # read at a time, so that a small file takes little memory
+# What people hand us by mistake, by its first bytes, so that the message can say what to do.
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip archive; save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or as plain text",
@@ -26,6 +23,7 @@ _NOT_TEXT = {
     b"%PDF": "a PDF, not text",
     b"\x89PNG": "a picture, not text",
 }
+_UNREADABLE = "it is not a text file, or is cut short; save it as UTF-8"
 
 
 def source_name(path: FilePath) -> str:
@@ -61,11 +59,11 @@ def _read_bytes(path: FilePath) -> bytes:
 
 def _bounded(stream: BinaryIO | io.BufferedIOBase) -> bytes:
     """All of a stream, which may be endless."""
-    size, chunks, total = 2**18, [], 0
-    while chunk := stream.read(size):
+    chunks, total = [], 0
+    while chunk := stream.read(_CHUNK_BYTES):
         limits.FILE_BYTES.check(total := total + len(chunk))
         chunks.append(chunk)
-        if len(chunk) < size:
+        if len(chunk) < _CHUNK_BYTES:
             break  # a terminal would wait for a second Ctrl-D
     return b"".join(chunks)
 
@@ -78,10 +76,10 @@ def decode(data: bytes) -> str:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise PuzzleError(f"it is {kind}")
-    text = _characters(data)
+    text = _characters(data.rstrip(b"\x1a"))  # DOS ends a file with Ctrl-Z
     if "\0" in text:
-        raise PuzzleError("it is not a text file")
-    return _unfenced(plain_newlines(text).lstrip("\ufeff").rstrip("\x1a"))
+        raise PuzzleError(_UNREADABLE)
+    return _unfenced(plain_newlines(text).lstrip("\ufeff"))
 
 
 def _unfenced(text: str) -> str:
@@ -99,8 +97,8 @@ def plain_newlines(text: str) -> str:
 
 
 def _unpacked(data: bytes) -> bytes:
-    import gzip
-    import zlib
+    import gzip  # start-up: few files are gzipped
+    import zlib  # start-up: as gzip
 
     try:
         with gzip.open(io.BytesIO(data)) as stream:
@@ -110,18 +108,10 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _characters(data: bytes) -> str:
-    declared = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    for encoding in declared or _likely_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise PuzzleError("it is not text, or is cut short; save it as UTF-8")
+    import chardet  # a heavy library
 
-
-def _likely_encodings(data: bytes) -> list[str]:
-    if b"\0" not in data:
-        return ["utf-8", "cp1252", "latin-1"]
-    # UTF-16 without a byte-order mark: the high byte of every ASCII character is 0.
-    start = data[:4096]
-    return ["utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"]
+    found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=len(data) + 1)
+    if found["encoding"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(found["encoding"])
+    raise PuzzleError(_UNREADABLE)

@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from tiling.common.errors import PuzzleError
 
-_DRAFT, _LONGEST_STEM = ".{}.{}.part", 50
+_DRAFT = ".{}.{}.part"  # the temporary file beside a target: its name, and random digits
+_LONGEST_STEM = 50  # characters of that name; at 4 bytes each, within a file system's 255
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def _is_special(path: str | os.PathLike[str]) -> bool:
 
 def remove_drafts(target: Path) -> None:
     """Clear away what killed writers of a file left. Only for a caller that knows none is alive."""
-    import glob
+    import glob  # start-up: only a checkpoint needs it
 
     if len(target.name) >= _LONGEST_STEM:
         return  # its drafts cannot be told from those of another file whose name starts alike

@@ -1,4 +1,4 @@
-"""The puzzles and sets of pieces that come with the package."""
+"""The catalogue: the puzzles and sets of pieces that come with the package."""
 
 import os
 import re
@@ -16,7 +16,7 @@ FOLDERS = {
 
 
 class Entry(NamedTuple):
-    """`kind` is `puzzle`, `pieces`, `sliding` or `sokoban`."""
+    """One file of the catalogue. `kind` is `puzzle`, `pieces`, `sliding` or `sokoban`."""
 
     name: str
     kind: str

@@ -1,4 +1,4 @@
-"""The shape in a drawing, in whichever marks people use for cells and gaps."""
+"""What the marks of a drawing mean: cells and gaps, in whichever characters people use."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ from tiling.formats.layout import (
 )
 from tiling.model import notation
 from tiling.model.board import Board
-from tiling.model.grid import HEX, TRIANGLE, Cell, Grid
+from tiling.model.grid import TRIANGLE, Cell, Grid
 
 _EMOJI = "🟥🟧🟨🟩🟦🟪🟫"
 _ARROWS = {"^": "^", "▲": "^", "△": "^", "v": "v", "V": "v", "▼": "v", "▽": "v"}
@@ -36,12 +36,12 @@ _FAMILY = {
 CELL_MARKS = frozenset(_FAMILY)
 MARKS = CELL_MARKS | GAPS | {"?"}
 _PUNCTUATION = frozenset(DELIMITERS + ' /|"')
-MOST_TITLE_LINES = 100
+MOST_TITLE_LINES = 100  # above a drawing; bounds the search for where it starts
 _SIZE = r"([0-9]+) ?[x×] ?([0-9]+)(?: ?[x×] ?([0-9]+))?"
 
 
 class Drawing(NamedTuple):
-    """`#`, `?` or `.` at each position that was drawn."""
+    """A shape as it was drawn: `#`, `?` or `.` at each position."""
 
     marks: dict[Cell, str]
     grid: Grid | None
@@ -84,29 +84,33 @@ def families(lines: Iterable[Line]) -> set[str]:
 
 
 def is_size(text: str) -> bool:
+    """Whether it is like `6x10` or `3x4x5`."""
     return re.fullmatch(_SIZE, text.strip().lower()) is not None
 
 
 def read_size(text: str, grid: Grid | None) -> Drawing:
-    """`6x10` or `3x4x5`. Among hexagons and triangles it is a rhombus with those sides."""
+    """The box of that size. Among hexagons and triangles it is a rhombus with those sides."""
     numbers = [number.lstrip("0")[:12] or "0" for number in re.findall("[0-9]+", text)]
     rows, columns, layers = (*map(int, numbers), 1)[:3]
     if not rows * columns * layers:
         raise PuzzleError("the board has no cells")
-    width = 2 * columns if grid is TRIANGLE else columns
+    staggered, alternating = (grid.staggered, grid.alternating) if grid else (False, False)
+    width = 2 * columns if alternating else columns
     limits.CELLS.check(rows * width * layers)
 
     def start(row: int) -> int:
-        return row // 2 if grid is HEX else row if grid is TRIANGLE else 0
+        return row // 2 if staggered else row if alternating else 0
 
     # Each row of triangles starts with one that points down, under the second of the row above.
-    first = 1 if grid is TRIANGLE else 0
+    first = 1 if alternating else 0
     cells = product(range(rows), range(width), range(layers))
     return Drawing({(r, first + start(r) + c, z): "#" for r, c, z in cells}, grid)
 
 
-def read_drawing(text: str, grid: Grid | None = None) -> Drawing:
-    """A board's drawing, with the title above it if it has one."""
+def read_board_drawing(text: str, grid: Grid | None) -> Drawing:
+    """A board's size, or its drawing, which may have a title above it."""
+    if is_size(text):
+        return read_size(text, grid)
     return read_shape(without_title(lines_of(text)), grid)
 
 
@@ -130,7 +134,7 @@ def without_title(lines: list[Line]) -> list[Line]:
 
 
 def _is_title_of_marks(line: Line, below: list[Line]) -> bool:
-    """Such as `10x10`, `#1` or `X`, over a drawing in other marks."""
+    """Whether a line of marks is a title, such as `10x10`, `#1` or `X` over other marks."""
     text, own, theirs = line.bare, families([line]), families(below)
     if is_size(text) or is_number(text):
         return not own <= theirs
@@ -164,7 +168,7 @@ def is_mistyped_row(line: Line, below: list[Line]) -> bool:
 
 
 def _is_mistyped_sheet_row(text: str, used: set[str]) -> bool:
-    """Most of its fields are marks, as beside a `NaN`; or it numbers columns over numbered rows."""
+    """Whether most of its fields are marks, as beside a `NaN`, or it numbers the columns."""
     if any(delimiter in text.strip() for delimiter in DELIMITERS):
         fields = [field.strip(' "') for field in re.split(f"[{DELIMITERS}]", text)]
         if not fields[0] and all(len(field) <= 2 for field in fields):
@@ -230,7 +234,7 @@ def _looks_like_hexagons(marks: dict[Cell, str]) -> bool:
 
 
 def _refuse_rival_marks(used: set[str]) -> None:
-    """With two kinds of cell and no gap, as in `XO`, one kind may have been meant as the gap."""
+    """Refuse two kinds of cell and no gap, as in `XO`: one may have been meant as the gap."""
     kinds = {_FAMILY[mark]: mark for mark in sorted(used & CELL_MARKS)}
     if len(kinds) == 2 and not used & GAPS:
         first, second = kinds.values()

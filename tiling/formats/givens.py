@@ -1,27 +1,26 @@
-"""Pieces already placed, drawn as a solution is printed."""
+"""Givens: pieces already placed, drawn as a solution is printed."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import at_line, find_name, on_line, quoted, suggestion, within
-from tiling.formats.copies import split_copies
 from tiling.formats.drawings import MARKS, is_drawn
 from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.model.grid import TRIANGLE, Cell
-from tiling.model.notation import as_word
+from tiling.model.grid import Cell, Grid, Point
+from tiling.model.notation import as_word, cell_name
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, check_given
 from tiling.model.solution import Solution, spaced
 
 _OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
 _WORD = r'[^\s/|,;"]+'
+_MOST_DEAD_ENDS = 20_000  # in parting unnumbered copies; after so many, numbers are asked for
 
-Given = FilePath | Solution | Iterable[Placement]
 Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has one
 
 
@@ -40,7 +39,7 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
             readings.append(_placements(copies, offset, layout, pieces, puzzle))
         except PuzzleError as error:
             errors.append(error)
-    if not readings and puzzle.board.grid is TRIANGLE:
+    if not readings and puzzle.board.grid.alternating:
         # A board whose first triangle points down gained a column; these givens may lack it.
         with suppress(PuzzleError):
             if all(column for _, column, _ in puzzle.board.cells):
@@ -56,7 +55,7 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     return readings[0]
 
 
-def with_givens(puzzle: Puzzle, given: Given) -> Puzzle:
+def with_givens(puzzle: Puzzle, given: FilePath | Solution | Iterable[Placement]) -> Puzzle:
     """The puzzle with the pieces of a file, a drawing, a solution or a list placed too."""
     if isinstance(given, Solution):
         return _with_placements(puzzle, given.placements)
@@ -71,7 +70,7 @@ def with_givens(puzzle: Puzzle, given: Given) -> Puzzle:
 
 
 def _with_placements(puzzle: Puzzle, placements: Iterable[Placement]) -> Puzzle:
-    """A printed solution shows the puzzle's own givens too, so those may be repeated."""
+    """The puzzle with more givens. Its own may be repeated, as a printed solution shows them."""
     known = set(puzzle.givens)
     added = [(name, cells) for name, cells in placements if (name, tuple(cells)) not in known]
     return puzzle.replace(givens=[*puzzle.givens, *added])
@@ -104,7 +103,7 @@ def _are_names(words: set[str], pieces: dict[str, Piece], puzzle: Puzzle) -> boo
 
 
 def _without_title(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
-    """Letters are pieces, so a line is a title only if the whole board is drawn below it."""
+    """The lines under the title. Letters are pieces, so a title needs a whole board below it."""
 
     def is_row(line: Line) -> bool:
         words = re.findall(_WORD, line.text)
@@ -158,6 +157,66 @@ def _placements(
         cells = [(row + offset[0], column + offset[1], layer) for row, column, layer in drawn]
         with on_line(layout.line_of(drawn[0])):
             several = number is None and piece.count.most != 1 and len(cells) > len(piece.cells)
-            for part in split_copies(piece, cells, board.grid) if several else [cells]:
+            for part in _split_copies(piece, cells, board.grid) if several else [cells]:
                 placements.append(check_given(piece, part, board, on_board))
     return placements
+
+
+# Telling apart the copies of a piece that were drawn without numbers
+
+
+def _split_copies(piece: Piece, cells: list[Cell], grid: Grid) -> list[list[Cell]]:
+    """The one way to part the cells into copies of the piece."""
+    shapes = list({tuple(point for point, _ in turned) for turned in piece.orientations(grid)})
+    connected = len(grid.regions(piece.cells)) == 1
+    parts = []
+    for region in grid.regions(cells) if connected else [cells]:
+        where = f"the cells marked {piece.name} at {cell_name(region[0])}"
+        ways = _two_ways(shapes, sorted(map(grid.to_point, region)), grid.period)
+        if ways is None or len(ways) > 1:
+            raise PuzzleError(
+                f"{where} {'are too hard to part' if ways is None else 'part in more than one way'}"
+                f"; number the copies, as in {piece.name}:1 {piece.name}:2"
+            )
+        if not ways:
+            raise PuzzleError(f"{where} are not whole copies of {piece.name}")
+        parts += [[grid.to_cell(point) for point in part] for part in ways[0]]
+    return parts
+
+
+def _two_ways(
+    shapes: list[tuple[Point, ...]], points: list[Point], period: int
+) -> list[list[list[Point]]] | None:
+    """Up to two ways to part the sorted points into shapes, by backtracking; None if too slow."""
+    if len(points) % len(shapes[0]):
+        return []
+    free = set(points)
+
+    def fits(index: int) -> Iterator[tuple[int, list[Point]]]:
+        x, y, z = points[index]
+        for shape in shapes:
+            dx, dy, dz = x - shape[0][0], y - shape[0][1], z - shape[0][2]
+            part = [(a + dx, b + dy, c + dz) for a, b, c in shape]
+            if not (dx % period or dy % period) and free.issuperset(part):
+                yield index, part
+
+    ways: list[list[list[Point]]] = []
+    chosen: list[list[Point]] = []
+    choices, dead_ends = [fits(0)], 0
+    while choices and len(ways) < 2:
+        if len(chosen) == len(choices):
+            free.update(chosen.pop())
+        if (choice := next(choices[-1], None)) is None:
+            choices.pop()
+            dead_ends += 1
+            if dead_ends > _MOST_DEAD_ENDS + len(points):
+                return None
+            continue
+        index, part = choice
+        chosen.append(part)
+        free.difference_update(part)
+        if free:
+            choices.append(fits(next(i for i in range(index, len(points)) if points[i] in free)))
+        else:
+            ways.append(list(chosen))
+    return ways

@@ -5,18 +5,17 @@ import re
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, quoted
-from tiling.formats.draft import Draft
 from tiling.formats.layout import Line, lines_of
-from tiling.formats.piece_files import letters
-from tiling.formats.toml import Table
+from tiling.formats.pieces import letters
+from tiling.formats.toml import TomlTable
 from tiling.model.board import Board
 from tiling.model.piece import Piece
 
 KEYS = ("name", "desc", "version", "board", "pieces")
 
 
-def read_gyndlf(table: Table) -> Draft:
-    """Each entry of `pieces` is a piece of its own, named A, B and so on."""
+def read_gyndlf(table: TomlTable) -> tuple[Board | None, list[Piece], str]:
+    """The board, the pieces and the title. Each entry of `pieces` is a piece: A, B and so on."""
     entries = table.raw("pieces")
     if not all(isinstance(entry, str) and re.fullmatch(r"[0-9;\s]*", entry) for entry in entries):
         raise table.error(
@@ -34,11 +33,7 @@ def read_gyndlf(table: Table) -> Draft:
     text = table.get("board", str)
     with table.reading("board"):
         board = None if text is None else _board(text)
-    return Draft(
-        board=(lambda grid: board.on_grid(grid or board.grid)) if board else None,
-        pieces=lambda _: pieces,
-        title=table.get("name", str) or "",
-    )
+    return board, pieces, table.get("name", str) or ""
 
 
 def _rows(text: str, marks: str) -> list[str]:

@@ -1,10 +1,11 @@
-"""Finds the row, column and layer of each mark in a drawing, whatever the marks mean.
+"""The layout of a drawing: the row, column and layer of each mark, whatever it means.
 
 Boards, pieces, givens, labels and cell colours all pass through here, so all of them may be
 indented, ragged, spaced, double-spaced or saved from a spreadsheet. What can be read two ways is
 refused.
 """
 
+import csv
 import re
 from collections.abc import Iterable
 from itertools import pairwise
@@ -13,14 +14,21 @@ from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.reading import plain_newlines
-from tiling.common.text import at_line, on_line
+from tiling.common.text import at_line, on_line, quoted
 from tiling.model import notation
-from tiling.model.grid import HEX, SPHERE, Cell, Grid
+from tiling.model.grid import SPHERE, Cell, Grid
 
 GAPS = frozenset(".0-_·□⬜")
 DELIMITERS = ",;\t"
 TRUTH_VALUES = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # a sheet's checkboxes
 EMPTY = ""  # the mark of a sheet's empty field
+
+# How a spreadsheet or a data frame respells 1 and 0.
+_RESPELLED = {
+    **dict.fromkeys(["1.0", "1,0", "1.00", "1,00"], "1"),
+    **dict.fromkeys(["0.0", "0,0", "0.00", "0,00"], "0"),
+    **TRUTH_VALUES,
+}
 
 # What editors and emoji keyboards slip in unseen.
 _UNSEEN = str.maketrans(
@@ -85,9 +93,7 @@ def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = Fa
         return Layout({}, {})
     numbers = {(r, z): row.number for z, layer in enumerate(layers) for r, row in enumerate(layer)}
     if any(_has_fields(row.text) for row in rows) or _is_indented_by_fields(rows):
-        from tiling.formats.sheets import read_sheet
-
-        sheet = read_sheet(layers, words)
+        sheet = _read_sheet(layers, words)
         if isinstance(sheet, dict):
             return Layout(sheet, numbers)
         layers = sheet
@@ -129,7 +135,7 @@ def is_rule(text: str) -> bool:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """Spaces on both sides of every separator belong to it."""
+    """The text between separators. Spaces on both sides of every separator belong to it."""
     if separator not in text:
         return [text]
     padded = f" {separator} "
@@ -204,7 +210,7 @@ def _place_characters(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str
     limits.POSITIONS.check(sum(len(row.text) - row.text.count(" ") for row in rows))
     marks = _found(layers, r"\S")
     has_spaces = any(" " in row.text for row in rows)
-    if grid is HEX and has_spaces:
+    if grid and grid.staggered and has_spaces:
         return notation.unstaggered(marks), 2
     if grid is SPHERE and has_spaces and all(x >= z and (x - z) % 2 == 0 for _, x, z in marks):
         return {(r, (x - z) // 2, z): mark for (r, x, z), mark in marks.items()}, 2
@@ -215,7 +221,7 @@ def _place_characters(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str
 
 
 def _refuse_uneven_indentation(rows: list[Line]) -> None:
-    """Where gaps have a mark of their own, leading spaces may be gaps or a slip."""
+    """Refuse leading spaces where gaps have a mark of their own: they may be gaps or a slip."""
     indented = [row for row in rows if row.text.startswith(" ")]
     bare = [row.text.lstrip() for row in rows]
     used = set("".join(bare)) - {" "}
@@ -230,7 +236,7 @@ def _refuse_uneven_indentation(rows: list[Line]) -> None:
 
 
 def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], int]:
-    """Words that stand in columns may have blanks for gaps. Others are taken in their order."""
+    """As `_place_characters`, for words. Only words in columns may have blanks for gaps."""
     words = _found(layers, r"\S+")
     longest = max(map(len, words.values()))
     pitch = gcd(*(x for _, x, _ in words))
@@ -240,15 +246,15 @@ def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], in
         if len(steps) != 1 or min(steps) < 3:
             return _place_characters(layers, grid)
         longest = min(steps) - 1
-    if pitch > longest and grid is not HEX:
+    if pitch > longest and not (grid and grid.staggered):
         return {(r, x // pitch, z): word for (r, x, z), word in words.items()}, pitch
     for row in (row for layer in layers for row in layer):
         if len(_indentation(row.text)) > longest:
             raise at_line(row.number, "the words do not stand in columns; draw each gap as a dot")
-    return fields_by_cell([row.text.split() for row in layer] for layer in layers), longest + 1
+    return _fields_by_cell([row.text.split() for row in layer] for layer in layers), longest + 1
 
 
-def fields_by_cell(layers: Iterable[Iterable[Iterable[str]]]) -> dict[Cell, str]:
+def _fields_by_cell(layers: Iterable[Iterable[Iterable[str]]]) -> dict[Cell, str]:
     """Nested lists of marks, by position."""
     return {
         (r, c, z): field
@@ -256,3 +262,69 @@ def fields_by_cell(layers: Iterable[Iterable[Iterable[str]]]) -> dict[Cell, str]
         for r, row in enumerate(layer)
         for c, field in enumerate(row)
     }
+
+
+# Sheets: drawings made in a spreadsheet, and saved with commas, semicolons or tabs
+
+
+def _read_sheet(layers: Layers, words: bool) -> dict[Cell, str] | Layers:
+    """The mark in each field; or, if whole rows were typed in the first column, those rows."""
+    rows = [row for layer in layers for row in layer]
+    delimiter = _delimiter(rows)
+    limits.POSITIONS.check(sum(row.text.count(delimiter) + 1 for row in rows))
+    table = {row: _fields(row, delimiter) for row in rows}
+    typed_whole = any(len(fields[0].split()) > 1 for fields in table.values()) or not (
+        words or all(len(_mark(fields[0])) <= 1 for fields in table.values())
+    )
+    if typed_whole and not any(_mark(field) for fields in table.values() for field in fields[1:]):
+        return [[Line(row.number, table[row][0].rstrip() or ".") for row in ls] for ls in layers]
+    marks = {row: [_mark(field) for field in fields] for row, fields in table.items()}
+    for row, fields in marks.items():
+        if not words and len(wide := max(fields, key=len)) > 1:
+            raise at_line(
+                row.number,
+                f"{quoted(wide)} is more than one mark; "
+                f"{delimiter!r} stands between cells, and / or a new line ends a row",
+            )
+    for layer in layers:
+        _refuse_stray_empty_rows(layer, marks)
+    return _fields_by_cell([marks[row] for row in layer] for layer in layers)
+
+
+def _delimiter(rows: list[Line]) -> str:
+    """What parts the fields. A semicolon wins, since a comma beside it may be a decimal mark."""
+    text = "\n".join(row.text.strip() for row in rows)
+    for delimiter in ";,\t":
+        if delimiter in text:
+            return delimiter
+    return DELIMITERS[-1]
+
+
+def _fields(row: Line, delimiter: str) -> list[str]:
+    text = row.text.strip() if delimiter != "\t" and delimiter in row.text else row.text
+    # Spaces before a quote are padding. Elsewhere they may be gaps, in a row typed in one field.
+    try:
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace='"' in text))
+    except csv.Error as error:
+        raise at_line(row.number, f"this is not a row of a sheet: {error}") from None
+
+
+def _mark(field: str) -> str:
+    field = field.strip()
+    return _RESPELLED.get(field, field)
+
+
+def _refuse_stray_empty_rows(rows: list[Line], marks: dict[Line, list[str]]) -> None:
+    """Refuse an empty row that may be mere spacing. Any other is a row of gaps."""
+    filled = [index for index, row in enumerate(rows) if any(marks[row])]
+    inner = [row for row in rows[filled[0] : filled[-1]] if not any(marks[row])] if filled else []
+    if not inner:
+        return
+    alternating = len(filled) > 2 and filled == list(range(filled[0], filled[-1] + 1, 2))
+    used = {mark for row in rows for mark in marks[row] if mark}
+    if alternating or (used & GAPS and len(used) > 1):
+        raise at_line(
+            inner[0].number,
+            "an empty row inside this sheet could be a row of gaps or nothing; "
+            "put a dot in it, or delete it",
+        )

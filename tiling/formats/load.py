@@ -1,41 +1,87 @@
-"""Anything that names a puzzle, with the options that change it."""
+"""Loading a puzzle, in three steps.
+
+1. Resolve: find the text that a source stands for: a file, a catalogue entry, or itself.
+2. Recognise: tell the format from the text, and parse it to a `ParsedFile`.
+3. Build: read the board and the pieces on one grid, and apply the changes that were asked for.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import Any, NamedTuple
 
+from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.reading import FilePath, is_file, plain_newlines, source_name
+from tiling.common.reading import FilePath, is_file, plain_newlines, read_text, source_name
 from tiling.common.text import find_name, quoted, suggestion, within
-from tiling.formats.board_changes import Cells, blocked, inverted
-from tiling.formats.catalogue import FOLDERS, catalogue_files
-from tiling.formats.draft import Draft
-from tiling.formats.drawings import is_drawn, is_size
-from tiling.formats.piece_specs import read_spec, spec_reader
-from tiling.formats.sources import read_content, read_file
+from tiling.formats import toml
+from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
+from tiling.formats.drawings import is_drawn, is_size, read_board_drawing
+from tiling.formats.pieces import (
+    SetFile,
+    find_set,
+    pick,
+    read_piece_file,
+    split_spec,
+    with_unique_names,
+)
+from tiling.formats.toml import TomlTable
 from tiling.model.board import Board
-from tiling.model.grid import CUBE, SQUARE, Grid, grid_named
+from tiling.model.cover_problem import CoverProblem
+from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
+from tiling.model.notation import as_cell, cell_name, named_cell
 from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle, checked_pieces
+from tiling.model.puzzle import Placement, Puzzle, checked_pieces
+from tiling.model.solution import Solution
 
-if TYPE_CHECKING:
-    from tiling.formats.givens import Given
-    from tiling.model.cover_problem import CoverProblem
-
-T = TypeVar("T", Puzzle, Draft)
 Pieces = FilePath | Iterable[Piece]
+Given = FilePath | Solution | Iterable[Placement]
+Cells = str | Iterable[str | int | Iterable[int]]
+NoteHandler = Callable[[str], None]
+
+_MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
+_SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
+_COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
 
 
-class Options(NamedTuple):
-    """The changes to make to a puzzle as it was written."""
+class LoadRequest(NamedTuple):
+    """The arguments of `load`: a source, and the changes to make to the puzzle in it."""
 
+    source: FilePath
     pieces: Pieces | None = None
     flip: bool = True
     rotate: bool = True
-    given: "Given | None" = None
+    given: Given | None = None
     block: Cells | None = None
     invert: bool = False
+    problem: int | None = None
     grid: str | Grid | None = None
+
+    @property
+    def name(self) -> str:
+        """What a message calls the source."""
+        return source_name(self.source) if is_file(self.source) else quoted(os.fspath(self.source))
+
+
+class ParsedFile(NamedTuple):
+    """What a file holds, as far as it can be read without knowing the grid.
+
+    A board that names no grid takes that of its pieces, and pieces take that of their board. So a
+    part may still be the TOML table that draws it, or plain text. Plain text stands as both parts,
+    since it is a board or a set of pieces, whichever is asked for.
+    """
+
+    name: str  # what its errors start with
+    board: Board | TomlTable | str | None = None
+    pieces: list[Piece] | TomlTable | str | None = None
+    givens: TomlTable | None = None
+    cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
+    grid: Grid | None = None
+    max_open: int | None = None
+    title: str = ""
+    notes: tuple[str, ...] = ()  # what a user should know about how it was read
+    paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
 
 
 def load(
@@ -44,37 +90,51 @@ def load(
     pieces: Pieces | None = None,
     flip: bool = True,
     rotate: bool = True,
-    given: "Given | None" = None,
+    given: Given | None = None,
     block: Cells | None = None,
     invert: bool = False,
     problem: int | None = None,
     grid: str | Grid | None = None,
-) -> "Puzzle | CoverProblem":
+) -> Puzzle | CoverProblem:
     """The puzzle in a catalogue name, a size, a file, a drawing, or `-` for standard input.
 
     The keywords are the command's options. DLX text gives a problem without a board, which
     `count` and `solutions` take.
     """
-    options = Options(pieces, flip, rotate, given, block, invert, grid)
-    return finish(open_source(source, problem), source, options)
+    request = LoadRequest(source, pieces, flip, rotate, given, block, invert, problem, grid)
+    return load_request(request)
 
 
-def load_puzzle(source: FilePath, **options: Any) -> Puzzle:
+def load_request(request: LoadRequest, on_note: NoteHandler | None = None) -> Puzzle | CoverProblem:
+    """As `load`. `on_note` is told what a user should know about how the source was read."""
+    return _build(_open(request, on_note), request)
+
+
+def load_puzzle(source: FilePath, **changes: Any) -> Puzzle:
     """As `load`, for work that needs a board."""
-    return with_board(load(source, **options), source)
+    return require_board(load(source, **changes), source)
 
 
-def load_board(
-    source: FilePath,
-    *,
-    block: Cells | None = None,
-    invert: bool = False,
-    problem: int | None = None,
-    grid: str | Grid | None = None,
-) -> Board:
-    """The board alone, which may come without pieces."""
-    draft = with_board(open_source(source, problem), source)
-    return board_of(draft, source, Options(block=block, invert=invert, grid=grid))
+def require_board(loaded: Puzzle | CoverProblem, source: FilePath) -> Puzzle:
+    """The puzzle as it is; DLX text is refused."""
+    if isinstance(loaded, CoverProblem):
+        name = LoadRequest(source).name
+        raise PuzzleError(f"{name} is DLX text, with no board: count or solve it")
+    return loaded
+
+
+def load_any(
+    request: LoadRequest, on_note: NoteHandler | None = None
+) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
+    """As `load_request`; but a board alone, or a set of pieces alone, is returned as it is."""
+    parsed = _open(request, on_note)
+    if parsed.cover_problem is None and request.pieces is None and request.given is None:
+        if parsed.board is None and parsed.pieces:
+            return _restricted(_pieces(parsed, parsed.grid), request.flip, request.rotate)
+        only_board = not (parsed.pieces or parsed.givens) and parsed.max_open is None
+        if only_board or isinstance(parsed.board, str):
+            return _board_and_pieces(parsed, request)[0]
+    return _build(parsed, request)
 
 
 def load_pieces(
@@ -82,125 +142,43 @@ def load_pieces(
 ) -> tuple[Piece, ...]:
     """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
     if isinstance(spec, str | os.PathLike):
-        pieces = tuple(read_spec(os.fspath(spec), grid_named(grid) if grid else None))
-    else:
-        pieces = checked_pieces(spec)
-    return tuple(restricted(pieces, Options(flip=flip, rotate=rotate)))
+        pieces = _read_spec(os.fspath(spec), grid_named(grid) if grid else None)
+        return _restricted(pieces, flip, rotate)
+    return _restricted(checked_pieces(spec), flip, rotate)
 
 
-def with_board(content: "T | CoverProblem", source: FilePath) -> T:
-    """A puzzle or its draft as it is; DLX text is refused."""
-    if not isinstance(content, Puzzle | Draft):
-        raise PuzzleError(f"{_name(source)} is DLX text, with no board: count or solve it")
-    return content
+# 1. Resolve
 
 
-def finish(
-    draft: "Draft | CoverProblem", source: FilePath, options: Options
-) -> "Puzzle | CoverProblem":
-    """The puzzle that the options make of what `open_source` found."""
-    if not isinstance(draft, Draft):
-        if options != Options():
-            raise PuzzleError(f"{_name(source)} is DLX text, with no board or pieces to change")
-        return draft
-    board, pieces = _board_and_pieces(draft, source, options)
-    if not pieces:
-        raise PuzzleError(
-            f"{_name(source)} has no pieces; name some, as in --pieces pentominoes "
-            "(`tiling list` shows the sets)"
-        )
-    puzzle = Puzzle(board, restricted(pieces, options), max_open=draft.max_open, title=draft.title)
-    if draft.givens:
-        puzzle = puzzle.replace(givens=draft.givens(puzzle))
-    return puzzle if options.given is None else add_given(puzzle, options.given)
+def _open(request: LoadRequest, on_note: NoteHandler | None) -> ParsedFile:
+    """The source, resolved and recognised."""
+    text, name, path = _resolve(request.source)
+    parsed = _parse(text, name, () if path is None else (path,), request.problem)
+    if on_note:
+        for note in parsed.notes:
+            on_note(note)
+    return parsed
 
 
-def board_of(draft: Draft, source: FilePath, options: Options) -> Board:
-    """The board that the options make of a draft."""
-    return _board_and_pieces(draft, source, options)[0]
-
-
-def restricted(pieces: Sequence[Piece], options: Options) -> Sequence[Piece]:
-    """The pieces, turning no more freely than the options allow."""
-    if options.flip and options.rotate:
-        return pieces
-    return [
-        piece.replace(flip=piece.flip and options.flip, rotate=piece.rotate and options.rotate)
-        for piece in pieces
-    ]
-
-
-def add_given(puzzle: Puzzle, given: "Given") -> Puzzle:
-    """The puzzle with these pieces placed too, after those that it has placed already."""
-    from tiling.formats.givens import with_givens
-
-    return with_givens(puzzle, given)
-
-
-def _name(source: FilePath) -> str:
-    return source_name(source) if is_file(source) else quoted(os.fspath(source))
-
-
-def _board_and_pieces(
-    draft: Draft, source: FilePath, options: Options
-) -> tuple[Board, Sequence[Piece]]:
-    if draft.board is None:
-        raise PuzzleError(f"{_name(source)} has no board; a file of pieces goes after --pieces")
-    grid = grid_named(options.grid) if options.grid else draft.grid
-    if draft.grid and grid is not draft.grid and {grid, draft.grid} != {SQUARE, CUBE}:
-        raise PuzzleError(f"{_name(source)} is on the {draft.grid.name} grid; leave out --grid")
-    own = None if draft.plain else draft.pieces
-    if options.pieces is None:
-        pieces = own(grid) if own else ()
-        grid = grid or _grid_of(pieces)
-    else:
-        pieces = load_pieces(options.pieces, grid)
-        if grid is None and _grid_of(pieces):
-            # Other pieces do not move a finished puzzle to another grid.
-            grid = _grid_of(own(None) if own else pieces)
-    # Square is the default, so a drawing with layers may still be read as cubes.
-    board = draft.board(None if grid is SQUARE and not options.grid else grid)
-    if options.invert:
-        with within("--invert"):
-            board = inverted(board)
-    if options.block is not None:
-        with within("--block"):
-            board = blocked(board, options.block)
-    return board, pieces
-
-
-def _grid_of(pieces: Sequence[Piece]) -> Grid | None:
-    """The grid that a board must be read on to take these pieces, if it is not the usual one."""
-    return next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE, CUBE)), None)
-
-
-# Finds what PUZZLE names: a file, an entry of the catalogue, a size or a drawing.
-
-if TYPE_CHECKING:
-    from tiling.model.cover_problem import CoverProblem
-
-_COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
-
-
-def open_source(source: FilePath, problem: int | None = None) -> "Draft | CoverProblem":
-    """A file wins over a name in the catalogue. Text of several lines is a file's content."""
+def _resolve(source: FilePath) -> tuple[str, str, str | None]:
+    """The text, its name in messages, and its path. A file wins over a name in the catalogue."""
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"a puzzle is named by text or a path, not {type(source).__name__}")
     if not isinstance(source, str) or is_file(source):
-        return read_file(source, spec_reader(source), problem)
+        return read_text(source), source_name(source), os.fspath(source)
     puzzles = catalogue_files("puzzle")
     if found := find_name(source.strip(), puzzles):
-        return read_file(puzzles[found], spec_reader(puzzles[found]), problem)
+        return read_entry(puzzles[found]), source_name(puzzles[found]), puzzles[found]
     if not source.strip():
         raise PuzzleError("the board is empty")
     if "\n" in source:
-        return read_content(plain_newlines(source), "the text", read_spec, problem)
+        return plain_newlines(source), "the text", None
     if is_size(source) or "#" in source or (is_drawn(source) and not os.path.isdir(source)):
-        return read_content(source, quoted(source), read_spec, problem)
-    raise _unknown(source)
+        return source, quoted(source), None
+    raise _unknown_source(source)
 
 
-def _unknown(name: str) -> PuzzleError:
+def _unknown_source(name: str) -> PuzzleError:
     if os.path.isdir(name):
         return PuzzleError(f"{name} is a folder, not a puzzle")
     for kind in FOLDERS:
@@ -214,3 +192,242 @@ def _unknown(name: str) -> PuzzleError:
         return PuzzleError(f"there is no file {quoted(name)}")
     advice = suggestion(name, catalogue_files("puzzle"), "`tiling list` shows the catalogue")
     return PuzzleError(f"{quoted(name)} is not a file, a size, a drawing or a puzzle; {advice}")
+
+
+# 2. Recognise
+
+
+def _parse(text: str, name: str, paths: tuple[str, ...], problem: int | None = None) -> ParsedFile:
+    suffix = os.path.splitext(paths[-1])[1].lower() if paths else ""
+    with within(name):
+        return _recognise(text, name, suffix, problem)._replace(paths=paths)
+
+
+def _recognise(text: str, name: str, suffix: str, problem: int | None) -> ParsedFile:
+    """The content decides the format. The suffix only decides whose errors a broken file gets."""
+    if not text or text.isspace():
+        raise PuzzleError("it is empty")
+    if re.match(r"\s*<[?!a-zA-Z]", text) and (suffix == ".xmpuzzle" or "<puzzle" in text):
+        return _parse_burrtools(text, name, problem)
+    if problem not in (None, 1):
+        raise PuzzleError("--problem picks a problem of a BurrTools file, and this is not one")
+    if toml.looks_like_toml(text) or (suffix == ".toml" and "=" in text):
+        return _parse_toml(toml.parse_toml(text), name)
+    if re.search(_SAVETXT, text[:200]):
+        text = re.sub(_SAVETXT, r"\1", text)
+    if suffix == ".dlx" or not is_drawn(text[:100_000].replace("\n", " ")):
+        from tiling.formats import dlx  # start-up: most puzzles are TOML or a drawing
+
+        if suffix == ".dlx" or dlx.looks_like_dlx(text):
+            return ParsedFile(name, cover_problem=dlx.read_dlx(text))
+    return ParsedFile(name, board=text, pieces=text)
+
+
+def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
+    from tiling.formats.burrtools import read_burrtools  # start-up: it loads an XML parser
+
+    found = read_burrtools(text, number)
+    note = f"this is problem 1 of {found.problems_in_file}; --problem picks another"
+    return ParsedFile(
+        name,
+        found.board,
+        found.pieces,
+        grid=found.board.grid,
+        max_open=found.max_open,
+        title=found.title,
+        notes=(note,) if number is None and found.problems_in_file > 1 else (),
+    )
+
+
+def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
+    if isinstance(table.raw("pieces"), list):
+        from tiling.formats.gyndlf import read_gyndlf  # start-up: a rare format
+
+        board, pieces, title = read_gyndlf(table)
+        return ParsedFile(name, board, pieces, title=title)
+    grid, max_open = toml.read_header(table)
+    return ParsedFile(
+        name,
+        board=table if "board" in table else None,
+        pieces=table if table.raw("pieces") else None,
+        givens=table if (table.drawing("given") or "").strip() else None,
+        grid=grid,
+        max_open=max_open,
+        title=table.get("title", str) or "",
+    )
+
+
+# 3. Build
+
+
+def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
+    """The puzzle that the request makes of a file."""
+    if parsed.cover_problem is not None:
+        if request != LoadRequest(request.source, problem=request.problem):
+            raise PuzzleError(f"{request.name} is DLX text, with no board or pieces to change")
+        return parsed.cover_problem
+    board, pieces = _board_and_pieces(parsed, request)
+    if not pieces:
+        raise PuzzleError(
+            f"{request.name} has no pieces; name some, as in --pieces pentominoes "
+            "(`tiling list` shows the sets)"
+        )
+    pieces = _restricted(pieces, request.flip, request.rotate)
+    puzzle = Puzzle(board, pieces, max_open=parsed.max_open, title=parsed.title)
+    if parsed.givens is None and request.given is None:
+        return puzzle
+    from tiling.formats.givens import read_givens, with_givens  # start-up: few puzzles have any
+
+    if parsed.givens is not None:
+        with within(parsed.name), parsed.givens.reading("given"):
+            placements = read_givens(parsed.givens.drawing("given") or "", puzzle)
+        puzzle = puzzle.replace(givens=placements)
+    return puzzle if request.given is None else with_givens(puzzle, request.given)
+
+
+def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, Sequence[Piece]]:
+    """Both on one grid: that of the request, of the file, or else of the pieces."""
+    if parsed.board is None:
+        raise PuzzleError(f"{request.name} has no board; a file of pieces goes after --pieces")
+    grid = grid_named(request.grid) if request.grid else parsed.grid
+    if parsed.grid and grid is not parsed.grid and {grid, parsed.grid} != {SQUARE, CUBE}:
+        raise PuzzleError(f"{request.name} is on the {parsed.grid.name} grid; leave out --grid")
+    has_pieces = parsed.pieces is not None and not isinstance(parsed.pieces, str)
+    if request.pieces is None:
+        pieces = _pieces(parsed, grid) if has_pieces else ()
+        grid = grid or _grid_of(pieces)
+    else:
+        pieces = load_pieces(request.pieces, grid)
+        if grid is None and _grid_of(pieces):
+            # Other pieces do not move a finished puzzle to another grid.
+            grid = _grid_of(_pieces(parsed, None) if has_pieces else pieces)
+    with within(parsed.name):
+        # Square is the default, so a drawing with layers may still be read as cubes.
+        board = _board(parsed.board, None if grid is SQUARE and not request.grid else grid)
+    if request.invert:
+        with within("--invert"):
+            board = _inverted(board)
+    if request.block is not None:
+        with within("--block"):
+            board = _blocked(board, request.block)
+    return board, pieces
+
+
+def _grid_of(pieces: Sequence[Piece]) -> Grid | None:
+    """The grid that a board must be read on to take these pieces, if it is not the usual one."""
+    return next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE, CUBE)), None)
+
+
+def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
+    if isinstance(part, Board):
+        return part.on_grid(grid or part.grid)
+    if isinstance(part, TomlTable):
+        return toml.read_board(part, grid)
+    return read_board_drawing(part, grid).board()
+
+
+def _pieces(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
+    part = parsed.pieces
+    with within(parsed.name):
+        if isinstance(part, str):
+            return read_piece_file(part, grid)
+        if not isinstance(part, TomlTable):
+            return part or ()
+        if not isinstance(spec := part.raw("pieces"), str):
+            return toml.read_pieces(part, grid)
+        with part.reading("pieces"):
+            return _read_spec(spec, grid, parsed.paths)
+
+
+def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> list[Piece]:
+    """The pieces of `SET[:NAMES][=COUNT],...`, as written in the last of `paths`, if any."""
+    folder = os.path.dirname(paths[-1]) if paths else ""
+    sets: dict[str, Sequence[Piece]] = {}
+    picked: dict[tuple[str, str], Piece] = {}
+    for name, names, copies in split_spec(spec, folder):
+        file = find_set(name, folder, paths)
+        origin = os.path.realpath(file.path) if file else name
+        if origin not in sets:
+            sets[origin] = _read_set(name, file, grid, paths)
+        for piece in sets[origin] if names is None else pick(names, sets[origin], name):
+            if (origin, piece.name) in picked:
+                raise PuzzleError(
+                    f"piece {piece.name} of {name} is picked twice; "
+                    f"pick it once, with a count such as {name}:{piece.name}=2"
+                )
+            picked[origin, piece.name] = piece if copies is None else piece.replace(count=copies)
+        limits.PIECES.check(len(picked))
+    return with_unique_names(list(picked.values()))
+
+
+def _read_set(
+    name: str, file: SetFile | None, grid: Grid | None, paths: tuple[str, ...]
+) -> Sequence[Piece]:
+    """The pieces in a file; with no file, the name is itself their drawing."""
+    if file is None:
+        parsed = _parse(name, quoted(name), ())
+    elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
+        raise PuzzleError(f"{source_name(file.path)} takes its pieces from itself")
+    else:
+        text = read_entry(file.path) if file.in_catalogue else read_text(file.path)
+        parsed = _parse(text, source_name(file.path), (*paths, file.path))
+    if parsed.pieces is None:
+        raise PuzzleError(f"{source_name(name)} has no pieces")
+    return _pieces(parsed, parsed.grid or grid)
+
+
+def _restricted(pieces: Sequence[Piece], flip: bool, rotate: bool) -> tuple[Piece, ...]:
+    """The pieces, turning no more freely than `flip` and `rotate` allow."""
+    if flip and rotate:
+        return tuple(pieces)
+    return tuple(p.replace(flip=p.flip and flip, rotate=p.rotate and rotate) for p in pieces)
+
+
+def _blocked(board: Board, cells: Cells) -> Board:
+    """The board without the cells that are named, by label, as on a spreadsheet or by numbers."""
+    names = re.findall(r"[^,;\s]+", cells) if isinstance(cells, str) else cells
+    return board.without([cell for name in names for cell in _cells_named(name, board)])
+
+
+def _inverted(board: Board) -> Board:
+    """The board with cells and gaps swapped, within the drawing. Optional cells stay."""
+    rows, columns, layers = board.extent
+    required = set(board.cells) - board.optional
+    everywhere = product(range(rows), range(columns), range(layers))
+    if len(required) == rows * columns * layers:
+        raise PuzzleError("the board has no gaps to turn into cells")
+    return Board(
+        (cell for cell in everywhere if cell not in required),
+        grid=board.grid,
+        optional=board.optional,
+        labels={cell: text for cell, text in board.labels.items() if cell not in required},
+        cell_colors={cell: c for cell, c in board.cell_colors.items() if cell not in required},
+        extent=board.extent,
+    )
+
+
+def _cells_named(name: str | int | Iterable[int], board: Board) -> list[Cell]:
+    """Every cell with that label, or else the one with that spreadsheet name."""
+    if not isinstance(name, str | int):
+        return [as_cell(name)]
+    name = str(name)
+    if label := find_name(name, set(board.labels.values())):
+        return [cell for cell, text in board.labels.items() if text == label]
+    if cell := named_cell(name):
+        return [cell]
+    advice = f"name a cell by column and row, such as {cell_name(board.cells[0])}"
+    if board.labels:
+        advice = suggestion(name, board.labels.values())
+    raise PuzzleError(f"no cell is called {quoted(name)}; {advice}")
+
+
+class Options(NamedTuple):
+    """How freely pieces may turn."""
+
+    flip: bool
+    rotate: bool
+
+
+def restricted(pieces: Sequence[Piece], options: Options) -> Sequence[Piece]:
+    """The pieces, turning no more freely than the options allow."""
+    return _restricted(pieces, *options)

@@ -1,4 +1,4 @@
-"""One numpy array, written batch by batch before its length is known."""
+"""A `.npy` file, written batch by batch before the length of its array is known."""
 
 import io
 import shutil
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 
 def write_batches(batches: Iterable[NDArray[Any]], file: BinaryIO) -> None:
-    """Joins one or more batches along their first axis."""
+    """Write one array: one or more batches, joined along their first axis."""
     if not _can_rewind(file):
         with tempfile.TemporaryFile() as spool:
             write_batches(batches, spool)

@@ -1,4 +1,4 @@
-"""Writes a puzzle in the format that a file's name asks for."""
+"""Saving a puzzle, in the format that a file's name asks for."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath
 from tiling.common.writing import atomic_write
 from tiling.formats import toml_writing
-from tiling.formats.dlx_writing import as_cover_problem, dlx_text
+from tiling.formats.dlx import as_cover_problem, dlx_text
 from tiling.model.board import Board
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.piece import Piece
@@ -41,7 +41,7 @@ def file_bytes(thing: Savable, format: str) -> bytes:
     if format not in FORMATS:
         raise PuzzleError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
     if isinstance(thing, Puzzle) and format == "xmpuzzle":
-        from tiling.formats.burrtools_writing import burrtools_bytes
+        from tiling.formats.burrtools import burrtools_bytes  # start-up: it loads an XML parser
 
         return burrtools_bytes(thing)
     return _text(thing, format).encode()

@@ -1,26 +1,34 @@
-"""TOML tables whose keys are known, typed and in any letter case, and whose errors name a line."""
+"""Our own file format, which is TOML: a puzzle, a board or a set of pieces.
+
+`TomlTable` gives typed access to keys in any letter case, with errors that name a line.
+"""
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, TypeVar
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, excerpt, find_name, quoted, suggestion
-from tiling.formats.draft import Draft
-from tiling.formats.drawings import is_size, read_drawing, read_shape, read_size
+from tiling.formats.drawings import is_size, read_board_drawing, read_shape, read_size
 from tiling.formats.layout import EMPTY, lines_of, read_layout
 from tiling.model.board import Board
 from tiling.model.grid import Cell, Grid, grid_named
 from tiling.model.notation import cell_name, extent_of
 from tiling.model.piece import Copies, Piece, check_color
-from tiling.model.puzzle import Placement, Puzzle
 
 T = TypeVar("T")
 
+FORMAT = 1
+KEYS = (
+    *("format", "title", "description", "grid", "board", "pieces"),
+    *("labels", "cell_colors", "max_open", "given"),
+)
+PIECE_KEYS = ("shape", "count", "flip", "rotate", "color", "cell_colors")
+
+_QUICK_LENGTH = 10_000  # characters; the parser is quick on so few, whatever they are
 _STRING_OR_COMMENT = (
     r"""(?s)"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}"""
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+"""
@@ -37,7 +45,7 @@ def looks_like_toml(text: str) -> bool:
 def parse_toml(text: str) -> "TomlTable":
     """The top table of a file."""
     limits.TEXT_LENGTH.check(len(text))
-    if len(text) > 10_000:
+    if len(text) > _QUICK_LENGTH:
         _refuse_slow_toml(text)
     try:
         # A no-break space comes with text that was copied from a web page.
@@ -49,7 +57,10 @@ def parse_toml(text: str) -> "TomlTable":
 
 
 def _refuse_slow_toml(text: str) -> None:
-    """Outside its strings a puzzle is short. The parser is slow there, and at worst quadratic."""
+    """Refuse a file that is long outside its strings, as no puzzle is.
+
+    The limit on a file's size is not enough: `tomllib` takes quadratic time on a dotted key.
+    """
     skeleton = re.sub(_STRING_OR_COMMENT, "", text)
     limits.PIECES.check(max(skeleton.count("["), skeleton.count("=") // 6) - 10)
     limits.TOML_VALUES.check(skeleton.count(",") + skeleton.count("."))
@@ -79,7 +90,7 @@ def _syntax_error(message: str, text: str) -> PuzzleError:
 
 
 class TomlTable:
-    """The values of one table, and the text that they came from."""
+    """One table of a TOML file: its values, and the text that they came from."""
 
     def __init__(self, values: dict[str, Any], text: str, path: tuple[str, ...] = ()) -> None:
         self.values = values
@@ -153,16 +164,7 @@ class TomlTable:
         return position
 
 
-# Reads our own TOML: a puzzle, or a set of pieces.
-
-FORMAT = 1
-KEYS = (
-    *("format", "title", "description", "grid", "board", "pieces"),
-    *("labels", "cell_colors", "max_open", "given"),
-)
-PIECE_KEYS = ("shape", "count", "flip", "rotate", "color", "cell_colors")
-
-SpecReader = Callable[[str, Grid | None], Sequence[Piece]]
+# The puzzle format
 
 
 def check_format(table: TomlTable) -> None:
@@ -174,8 +176,8 @@ def check_format(table: TomlTable) -> None:
         )
 
 
-def read_puzzle_toml(table: TomlTable, read_spec: SpecReader) -> Draft:
-    """`read_spec` finds the pieces that the short form of `pieces` names."""
+def read_header(table: TomlTable) -> tuple[Grid | None, int | None]:
+    """The grid and `max_open` of a file, once its format and its keys have been checked."""
     check_format(table)
     if "slide" in table:
         raise PuzzleError("it is a sliding puzzle; use `tiling slide`")
@@ -186,20 +188,14 @@ def read_puzzle_toml(table: TomlTable, read_spec: SpecReader) -> Draft:
     name = table.get("grid", str)
     with table.reading("grid"):
         grid = None if name is None else grid_named(name.strip())
-    return Draft(
-        board=partial(_board, table) if "board" in table else None,
-        pieces=partial(_pieces, table, read_spec) if table.raw("pieces") else None,
-        givens=partial(_givens, table) if (table.drawing("given") or "").strip() else None,
-        grid=grid,
-        max_open=max_open,
-        title=table.get("title", str) or "",
-    )
+    return grid, max_open
 
 
-def _board(table: TomlTable, grid: Grid | None) -> Board:
+def read_board(table: TomlTable, grid: Grid | None) -> Board:
+    """The board, with its labels and cell colours."""
     text = table.drawing("board") or ""
     with table.reading("board"):
-        drawing = read_size(text, grid) if is_size(text) else read_drawing(text, grid)
+        drawing = read_board_drawing(text, grid)
         board = drawing.board()
     if "labels" not in table and "cell_colors" not in table:
         return board
@@ -241,15 +237,13 @@ def _overlay(
         return overlay
 
 
-def _pieces(table: TomlTable, read_spec: SpecReader, grid: Grid | None) -> Sequence[Piece]:
-    if isinstance(spec := table.raw("pieces"), str):
-        with table.reading("pieces"):
-            return read_spec(spec, grid)
-    if not isinstance(spec, dict):
+def read_pieces(table: TomlTable, grid: Grid | None) -> list[Piece]:
+    """The pieces that are drawn in the table `[pieces]`."""
+    if not isinstance(shapes := table.raw("pieces"), dict):
         raise table.error("pieces", 'pieces is a table of names and shapes, or like "pentominoes"')
-    limits.PIECES.check(len(spec))
+    limits.PIECES.check(len(shapes))
     entries, pieces, cells = table.table("pieces"), [], 0
-    for name in spec:
+    for name in shapes:
         pieces.append(_piece(entries, name, grid))
         limits.PIECE_CELLS.check(cells := cells + len(pieces[-1].cells))
     return pieces
@@ -294,14 +288,3 @@ def _piece(entries: TomlTable, name: str, grid: Grid | None) -> Piece:
             grid=drawing.grid,
             cell_colors={cell: word.casefold() for cell, word in colors.items()},
         )
-
-
-def _givens(table: TomlTable, puzzle: Puzzle) -> list[Placement]:
-    from tiling.formats.givens import read_givens
-
-    text = table.drawing("given") or ""
-    with table.reading("given"):
-        return read_givens(text, puzzle)
-
-
-Table = TomlTable

@@ -1,4 +1,4 @@
-"""Writes our own TOML: a puzzle, a board alone, or a set of pieces."""
+"""Writing our own file format, laid out to be edited by hand."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from tiling.common import limits
 from tiling.formats.toml import FORMAT, KEYS
 from tiling.model.board import Board
-from tiling.model.grid import SQUARE, TRIANGLE, Cell, Grid
+from tiling.model.grid import SQUARE, Cell, Grid
 from tiling.model.notation import ARROWS, Extent, as_word, extent_of, in_corner, picture
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
@@ -17,7 +17,7 @@ _NO_COLOR = "none"  # for a cell that allows no colour at all
 
 
 def puzzle_toml(puzzle: Puzzle) -> str:
-    """A file that needs no other: every piece is drawn in it."""
+    """The TOML of a puzzle. Every piece is drawn in it, so it needs no other file."""
     board, names = puzzle.board, _color_names(puzzle.board, puzzle.pieces)
     lines = _head(puzzle.title, board.grid) + _board_lines(board, names)
     if puzzle.max_open is not None:
@@ -28,19 +28,19 @@ def puzzle_toml(puzzle: Puzzle) -> str:
 
 
 def board_toml(board: Board) -> str:
-    """A file to use with `--pieces`."""
+    """The TOML of a board alone."""
     return _joined(_head("", board.grid) + _board_lines(board, _color_names(board, ())))
 
 
 def pieces_toml(pieces: Sequence[Piece]) -> str:
-    """A file to name after `--pieces`."""
+    """The TOML of a set of pieces."""
     grid = next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE)), None)
     lines = _piece_lines(pieces, grid or SQUARE, _color_names(None, pieces))
     return _joined(_head("", grid or SQUARE) + lines)
 
 
 def board_drawing(board: Board) -> str:
-    """As a person would draw it."""
+    """The board as a person would draw it."""
     return _drawing(board.cells, board.optional, board.extent, board.grid)
 
 
@@ -59,7 +59,7 @@ def _head(title: str, grid: Grid) -> list[str]:
 
 
 def _string(text: str) -> str:
-    """JSON's escapes are TOML's, but for the delete character and half a surrogate pair."""
+    """The text in quotes. JSON's escapes are TOML's, but for DEL and half a surrogate pair."""
     whole = text.encode(errors="replace").decode()
     return (
         json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
@@ -76,7 +76,7 @@ def _inline(drawing: str) -> str:
 
 def _drawing(cells: Sequence[Cell], optional: Collection[Cell], extent: Extent, grid: Grid) -> str:
     def mark(cell: Cell) -> str:
-        return ARROWS[(cell[0] + cell[1]) % 2] if grid is TRIANGLE else "#"
+        return ARROWS[(cell[0] + cell[1]) % 2] if grid.alternating else "#"
 
     return picture({cell: "?" if cell in optional else mark(cell) for cell in cells}, extent, grid)
 

@@ -1,13 +1,21 @@
-"""A set of pieces as plain text: drawings between blank lines, each perhaps under its name."""
+"""Sets of pieces as text: piece files, and the specs that pick pieces from sets.
 
+A piece file has drawings between blank lines, each perhaps under its name. A spec is
+`SET[:NAMES][=COUNT],...`, where a set is a file, an entry of the catalogue or a drawing.
+"""
+
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, groupby, pairwise, product
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, on_line, quoted
+from tiling.common.reading import is_file
+from tiling.common.text import at_line, find_name, on_line, quoted, suggestion
+from tiling.formats.catalogue import catalogue_files
 from tiling.formats.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
@@ -16,15 +24,20 @@ from tiling.formats.drawings import (
     is_drawn,
     is_mistyped_row,
     is_number,
+    is_size,
     marks_in,
     read_shape,
+    read_size,
     without_title,
 )
 from tiling.formats.layout import GAPS, Line, is_rule, lines_of
 from tiling.model.grid import CUBE, SQUARE, Grid
-from tiling.model.piece import Piece
+from tiling.model.piece import Copies, Piece
 
 Block = list[Line]
+
+
+# Piece files
 
 
 def letters(taken: set[str]) -> Iterator[str]:
@@ -35,7 +48,9 @@ def letters(taken: set[str]) -> Iterator[str]:
 
 
 def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
-    """The pieces, in the order drawn."""
+    """The pieces, in the order drawn. A size is one piece."""
+    if is_size(text):
+        return [Piece("A", read_size(text, grid).cells(), grid=grid)]
     blocks = _blocks(lines_of(text))
     if not blocks:
         raise PuzzleError("it has no pieces")
@@ -70,7 +85,7 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
 
 
 def _refuse_two_readings(block: Block, drawing: Drawing, others_named: bool) -> None:
-    """A piece without a name may be several pieces, or have a name that is also its mark."""
+    """Refuse an unnamed piece that may be several, or whose first row may be its name."""
     if len(block) > 1 and all("/" in line.bare[:-1] and "|" not in line.text for line in block):
         raise PuzzleError(
             "these lines could be one piece or several; put blank lines between pieces"
@@ -96,7 +111,7 @@ def _blocks(lines: list[Line]) -> list[Block]:
 
 
 def _single_spaced(lines: list[Line]) -> list[Block]:
-    """A blank line follows every line: either each is a piece, or the file is double-spaced."""
+    """The blocks, where a blank follows every line: each is a piece, or all is double-spaced."""
     steps = [after.number - before.number for before, after in pairwise(lines)]
     usual = min(steps)
     rows = [line for line in lines[1:] if not _is_whole_piece(line)]
@@ -117,7 +132,7 @@ def _single_spaced(lines: list[Line]) -> list[Block]:
 
 
 def _is_whole_piece(line: Line) -> bool:
-    """A piece of one row has no reason to start or end with a gap."""
+    """Whether a row may be a piece, which has no reason to start or end with a gap."""
     text = line.bare
     return is_drawn(text) and (len(marks_in(text)) == 1 or GAPS.isdisjoint(text[0] + text[-1]))
 
@@ -130,7 +145,7 @@ def _is_title(block: Block, below: Block) -> bool:
 
 
 def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]:
-    """A line is a name unless it uses the same marks as the drawing under it."""
+    """The name, if any, and the rows. A line is a name unless it has the marks of those below."""
     if first or block[0].text.startswith("# "):  # a title or a comment may stand above the name
         for _ in range(MOST_TITLE_LINES):
             if len(block) < 3 or is_drawn(block[0].text) or not _is_name(block[1], block[2:]):
@@ -165,3 +180,99 @@ def _is_name(line: Line, rows: Block) -> bool:
 
 def _name_in(line: Line) -> str:
     return line.bare.removesuffix(":").removeprefix("# ").strip()
+
+
+# Specs
+
+
+class SpecTerm(NamedTuple):
+    """One `SET[:NAMES][=COUNT]`."""
+
+    set_name: str
+    names: str | None
+    copies: Copies | None
+
+
+class SetFile(NamedTuple):
+    """The file that holds a set of pieces."""
+
+    path: str
+    in_catalogue: bool = False
+
+    def is_among(self, paths: tuple[str, ...]) -> bool:
+        return os.path.realpath(self.path) in map(os.path.realpath, paths)
+
+
+def split_spec(spec: str, folder: str) -> Iterator[SpecTerm]:
+    """The terms of a spec whose paths start from `folder`."""
+    terms = [spec] if is_file(os.path.join(folder, spec)) else spec.split(",")
+    limits.PIECES.check(len(terms))
+    return (_term(term.strip(), folder) for term in terms)
+
+
+def _term(term: str, folder: str) -> SpecTerm:
+    """One term, taken apart. A file's own name may hold `:` or `=`."""
+    names = copies = None
+    if "=" in term and not is_file(os.path.join(folder, term)):
+        term, _, text = term.rpartition("=")
+        copies = Copies.parse(text)
+    if ":" in term and not is_file(os.path.join(folder, term.strip())):
+        before, _, after = term.rpartition(":")
+        if not after.startswith(("\\", "/")):
+            term, names = before, after.strip()
+    if not term.strip() or names == "":
+        raise PuzzleError("pieces are named as SET[:NAMES][=COUNT], such as pentominoes:PUV=2")
+    return SpecTerm(term.strip(), names, copies)
+
+
+def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | None:
+    """The file of a set; None if the name is itself a drawing or a size.
+
+    `parents` are the files that are being read, of which the last one names this set.
+    """
+    if name == "-" and not parents:
+        return SetFile(name)
+    path = os.path.join(folder, name)
+    sets = catalogue_files("puzzle") | catalogue_files("pieces")
+    found = find_name(name, sets)
+    # Only the command line may name a pipe: a puzzle file must not make us wait on one.
+    exists = os.path.isfile(path) or (is_file(path) and not parents)
+    # A puzzle in a file called `soma` may still use the set of that name.
+    if exists and not (found and SetFile(path).is_among(parents)):
+        return SetFile(path)
+    if found:
+        return SetFile(sets[found], in_catalogue=True)
+    if is_size(name) or (is_drawn(name) and not name.isalnum()):
+        return None
+    advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")
+    if len(name) <= 3:
+        advice = "names of pieces follow their set and are joined by +, as in pentominoes:P+U"
+    raise PuzzleError(f"there is no file or set of pieces {quoted(name)}; {advice}")
+
+
+def pick(names: str, pieces: Sequence[Piece], source: str) -> list[Piece]:
+    """The pieces that `P+U` or `PU` names."""
+    by_name = {piece.name: piece for piece in pieces}
+    picked = []
+    for word in [names] if names in by_name else map(str.strip, names.split("+")):
+        singly = word and not find_name(word, by_name) and any(len(n) == 1 for n in by_name)
+        for name in word if singly else [word]:
+            if (found := find_name(name, by_name)) is None:
+                advice = suggestion(word, by_name)
+                raise PuzzleError(f"{source} has no piece {quoted(name)}; {advice}")
+            picked.append(by_name[found])
+    return picked
+
+
+def with_unique_names(pieces: list[Piece]) -> list[Piece]:
+    """The pieces, where the later of two with one name gains its size: `L4`."""
+    taken = {piece.name for piece in pieces}
+    unique: dict[str, Piece] = {}
+    for piece in pieces:
+        if piece.name in unique:
+            sized = f"{piece.name}{len(piece.cells)}"
+            names = (sized if number == 1 else f"{sized}_{number}" for number in count(1))
+            piece = piece.replace(name=next(name for name in names if name not in taken))
+            taken.add(piece.name)
+        unique[piece.name] = piece
+    return list(unique.values())
