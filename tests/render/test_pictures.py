@@ -110,13 +110,12 @@ print([main(line.split()) for line in lines])
     assert [path.name for path in tmp_path.iterdir()] == ["d.svg"]
 
 
-@pytest.mark.parametrize("kind", [list, iter])
 @pytest.mark.parametrize("length", [1, 8, 15, 16, 30])
-def test_a_long_animation_is_thinned_but_keeps_its_ends(kind, length, tmp_path, monkeypatch):
+def test_a_long_animation_is_thinned_but_keeps_its_ends(length, tmp_path, monkeypatch):
     monkeypatch.setattr(animation, "MOST_FRAMES", 8)
     cell = (0, 0, 0)
     scenes = [Scene("square", [cell], [Region((cell,), (8 * n, 0, 0))]) for n in range(length)]
-    count = animation.write_gif(kind(scenes), tmp_path / "a.gif")
+    count = animation.write_gif(scenes, tmp_path / "a.gif")
     assert min(length, 4) <= count <= 8
     with Image.open(tmp_path / "a.gif") as gif:
         middle = gif.width // 2, gif.height // 2
@@ -147,7 +146,7 @@ def test_the_curve_visits_every_place_once_by_short_steps():
 def read_back(content: PosterContent, cell):
     """Paints a poster of square cells; returns the colours at each place, cell by cell."""
     page = mosaic_layout(content, len(content.rows), cell, 1.5)
-    pixels = np.asarray(mosaic_image(content, page, cell, lambda _: None).convert("RGB"))
+    pixels = np.asarray(mosaic_image(content, page, cell, Monitor()).convert("RGB"))
     return {
         (x, y): tuple(
             tuple(

@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 
 import tiling
 from tests.samples import SAMPLES
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.engines.engine import checked_settings
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.terminal.edit import moves as edit_moves
 from tiling.terminal.edit.analysis import BackgroundJob, Findings, Tally
@@ -127,13 +130,13 @@ def test_moves_have_the_counts_of_the_boards_they_make(name):
     add = max(draft.grid.neighbours(max(draft.cells)))
     free = sorted(draft.cells.difference(*(given.cells for given in draft.givens)))
     plain = {remove: count(after(draft, remove, add)) for remove in [None, *free]}
-    moves = moves_adding(draft, add)
+    moves = moves_adding(draft, add, checked_settings(), Monitor())
     assert {move.remove: move.solutions for move in moves} == {k: n for k, n in plain.items() if n}
 
 
 def test_suggestions_are_the_best_moves_that_keep_the_board_whole():
     draft = opened("2x3").draft
-    *_, (moves, fraction) = suggestions(draft)
+    *_, (moves, fraction) = suggestions(draft, checked_settings(), Monitor())
     assert fraction == 1
     assert [move.solutions for move in moves] == [1] * 5
     for number in "12345":
@@ -145,17 +148,17 @@ def test_sifting_drops_moves_and_changes_no_suggestion(monkeypatch):
     draft = opened("4x4", "tetrominoes:LS=any,trominoes=0-2").draft
     sizes = []
 
-    def watched(tried, add, removable):
+    def watched(tried, add, settings, monitor, removable):
         sizes.append(len(removable))
-        return moves_adding(tried, add, removable)
+        return moves_adding(tried, add, settings, monitor, removable)
 
     monkeypatch.setattr(edit_moves, "moves_adding", watched)
     monkeypatch.setattr(edit_moves, "HELD", (2, 1))
     monkeypatch.setattr(edit_moves, "WORTH_SIFTING", 0)
-    sifted = list(suggestions(draft))
+    sifted = list(suggestions(draft, checked_settings(), Monitor()))
     assert min(sizes) < 16
     monkeypatch.setattr(edit_moves, "HELD", ())
-    assert sifted == list(suggestions(draft))
+    assert sifted == list(suggestions(draft, checked_settings(), Monitor()))
 
 
 def test_saving_asks_before_it_replaces_another_file(tmp_path, monkeypatch):
@@ -182,11 +185,11 @@ def test_a_worker_drops_old_work_and_remembers_finished_work():
     slow, quick, refused = (opened(size).draft for size in ("2x2", "2x3", "2x4"))
     started, runs = threading.Event(), []
 
-    def job(draft, progress):
+    def job(draft, settings, monitor):
         runs.append(draft)
         started.set()
         while draft == slow:
-            progress(tiling.Progress(0.5))
+            monitor.tick()
         if draft == refused:
             raise tiling.PuzzleError("too large")
         yield "done"
@@ -197,7 +200,7 @@ def test_a_worker_drops_old_work_and_remembers_finished_work():
             time.sleep(0.001)
         return outcome
 
-    worker = BackgroundJob(job, {})
+    worker = BackgroundJob(job, Settings())
     worker.ask(slow)
     assert started.wait(60)
     assert answer(quick) == ("done", "")

@@ -10,6 +10,7 @@ from tiling.cli.output import DONE, INTERRUPTED, note
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import check_writable
+from tiling.engines.engine import checked_settings
 from tiling.export.pictures import format_of
 from tiling.formats.load import load_puzzle
 from tiling.formats.save import FORMATS
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     editor = Editor.start(draft, args.output or own_file, path_agreed=args.output is not None)
     status = DONE
     try:
-        editor = edit(editor, **options.search_options(args))
+        editor = edit(editor, checked_settings(**options.search_options(args)))
     except Interrupted as stop:
         editor, status = stop.result, INTERRUPTED
         if editor.unsaved and editor.draft.cells:

@@ -113,7 +113,7 @@ def _count_plainly(pacer: Pacer) -> None:
 
 
 def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
-    from tiling.export.recording import FRAMES, record
+    from tiling.export.recording import FRAMES, record  # a heavy library
 
     with ProgressBar() as bar:
         frames = args.frames or FRAMES

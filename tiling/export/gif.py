@@ -7,7 +7,7 @@ from math import dist
 from typing import TypeVar
 
 from tiling.common.errors import PuzzleError
-from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.writing import atomic_write
 from tiling.export.pictures import format_of
 from tiling.render.figure import Area, Disc, Figure, framed
@@ -26,25 +26,24 @@ Frame = TypeVar("Frame")
 
 
 def write_gif(
-    scenes: Iterable[Scene],
+    scenes: Sequence[Scene],
     path: str | os.PathLike[str],
     seconds: float = 0.2,
     progress: ProgressCallback | None = None,
 ) -> int:
     """Save a looping animation, with `seconds` to a frame; returns the number of frames.
 
-    A long run of scenes is thinned evenly, keeping the first and the last. From a sequence only
-    the scenes that are kept are asked for.
+    A long run of scenes is thinned evenly, keeping the first and the last.
     """
     format_of(path, ["gif"])
-    kept = _thinned(scenes, MOST_FRAMES) if isinstance(scenes, Sequence) else _sifted(scenes)
+    kept = thinned(scenes, MOST_FRAMES)
     if not kept:
         raise PuzzleError("there is nothing to draw")
     size = cell_size(kept[0], _LONGEST_SIDE, 48)
     sample = framed(scene_figure(kept[0], size), MARGIN)
-    kept = _thinned(kept, int(_MOST_PIXELS / (sample.width * sample.height)))
+    kept = thinned(kept, int(_MOST_PIXELS / (sample.width * sample.height)))
     figures = [framed(scene_figure(scene, size), MARGIN) for scene in kept]
-    save_gif(figures, [seconds] * (len(kept) - 1) + [LAST_FRAME_SECONDS], path, progress)
+    save_gif(figures, [seconds] * (len(kept) - 1) + [LAST_FRAME_SECONDS], path, Monitor(progress))
     return len(kept)
 
 
@@ -52,7 +51,7 @@ def save_gif(
     figures: Sequence[Figure],
     seconds: Sequence[float],
     path: str | os.PathLike[str],
-    progress: ProgressCallback | None = None,
+    monitor: Monitor,
 ) -> None:
     """Save figures, each for its own time, centred on a frame that holds the largest."""
     width, height = max(f.width for f in figures), max(f.height for f in figures)
@@ -64,13 +63,12 @@ def save_gif(
 
     def frames() -> Iterable[Image.Image]:
         for index, figure in enumerate(figures):
-            if progress:
-                progress(Progress(index / len(figures)))
+            monitor.report(index / len(figures), 0)
             yield image(figure).quantize(palette=colors, dither=Image.Dither.NONE)
 
     with atomic_write(path) as stream:
         # One palette for all the frames: colours hold still, and only changes are stored.
-        colors = _palette(figures, [image(figure) for figure in _thinned(figures, _COLOR_SAMPLES)])
+        colors = _palette(figures, [image(figure) for figure in thinned(figures, _COLOR_SAMPLES)])
         rest = iter(frames())
         durations = [max(20, round(time * 100) * 10) for time in seconds]
         next(rest).save(
@@ -100,21 +98,7 @@ def _palette(figures: Sequence[Figure], samples: list[Image.Image]) -> Image.Ima
     return palette
 
 
-def _thinned(frames: Sequence[Frame], most: int) -> list[Frame]:
+def thinned(frames: Sequence[Frame], most: int) -> list[Frame]:
+    """At most that many frames, evenly spaced, with the first and the last."""
     count = min(len(frames), max(most, 2))
     return [frames[index * (len(frames) - 1) // max(count - 1, 1)] for index in range(count)]
-
-
-def _sifted(frames: Iterable[Frame]) -> list[Frame]:
-    """`_thinned`, for a run of unknown length: whenever it is full, every second one goes."""
-    kept: list[Frame] = []
-    last: list[Frame] = []
-    stride = 1
-    for index, frame in enumerate(frames):
-        last = [frame] if index % stride else []
-        if not last:
-            kept.append(frame)
-        if len(kept) == MOST_FRAMES:
-            last = last or kept[-1:]
-            kept, stride = kept[::2], stride * 2
-    return kept + last

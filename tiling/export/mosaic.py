@@ -1,10 +1,9 @@
 """A poster of very many solutions as pixels, painted by numpy a batch of solutions at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
+from tiling.common.monitor import Monitor
 from tiling.export.poster_layout import (
     GROUND,
     LETTERING,
@@ -36,9 +35,9 @@ def mosaic_layout(content: PosterContent, count: int, cell: int, aspect: float) 
 
 
 def mosaic_image(
-    content: PosterContent, layout: PosterLayout, cell: int, report: Callable[[float], None]
+    content: PosterContent, layout: PosterLayout, cell: int, monitor: Monitor
 ) -> Image.Image:
-    """`report` is told the share that has been painted."""
+    """The whole poster, with its caption."""
     painter = MosaicPainter(content, _scale(content.bare.grid, cell))
     pixels = np.zeros((layout.height, layout.width), painter.color_of.dtype)
     (across, down), (height, width) = layout.pitch, painter.kinds.shape
@@ -47,7 +46,7 @@ def mosaic_image(
     places = layout.places(len(content.rows))
     batch = max(1, _BATCH_PIXELS // (height * width))
     for start in range(0, len(places), batch):
-        report(start / len(places))
+        monitor.report(start / len(places), 0)
         columns, rows = places[start : start + batch].T
         drawings[rows, :height, columns, :width] = painter.paint(
             content.rows[start : start + batch]
@@ -63,8 +62,8 @@ def mosaic_image(
 
 def _scale(grid: str, cell: int) -> Spot:
     tessellation = TESSELLATIONS[grid]
-    across = max(round(cell * tessellation.column_width), 2 if grid == "hex" else 1)
-    return across, max(round(cell * tessellation.row_height), 2 if grid == "triangle" else 1)
+    across = max(round(cell * tessellation.column_width), tessellation.scales[-1][0])
+    return across, max(round(cell * tessellation.row_height), tessellation.scales[-1][1])
 
 
 class MosaicPainter:
@@ -104,7 +103,7 @@ class MosaicPainter:
         self._deciders = np.array(list(kinds)).T
 
     def paint(self, rows: Rows) -> NDArray[np.uint8]:
-        """[solution, y, x]."""
+        """The pictures of these solutions, as an array [solution, y, x]."""
         givens = np.broadcast_to(self._givens, (len(rows), len(self._givens)))
         regions = np.hstack([rows, givens])
         owners = np.full((len(rows), self._cells + 1), self._floor, np.int32)

@@ -1,9 +1,10 @@
-"""Pictures in files."""
+"""Pictures saved as SVG or PNG, and what the other exports share with them."""
 
 import os
 from collections.abc import Iterable, Sequence
 
 from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
 from tiling.common.writing import atomic_write
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
@@ -31,12 +32,22 @@ def format_of(path: str | os.PathLike[str], formats: Sequence[str] = FORMATS) ->
     return extension
 
 
+def phase(monitor: Monitor, start: float, end: float) -> Monitor:
+    """The monitor of a step that fills this stretch of another monitor's progress."""
+    return Monitor(
+        lambda p: monitor.report(
+            None if p.fraction is None else start + (end - start) * p.fraction,
+            max(p.found, monitor.found),
+        )
+    )
+
+
 def picture_bytes(things: Drawable | Iterable[Drawable], format: str) -> bytes:
     """The contents of an `svg` or a `png` file."""
     if format == "svg":
         about = things.puzzle if isinstance(things, Solution) else things
         return figure_svg(sheet(things), about.title if isinstance(about, Puzzle) else "").encode()
-    from tiling.render.raster import figure_image, png_bytes
+    from tiling.render.raster import figure_image, png_bytes  # a heavy library
 
     figure = sheet(things)
     small = figure.width * figure.height * _PNG_ZOOM**2 <= _PNG_PIXELS

@@ -6,7 +6,7 @@ which keeps what is close in that order close on the page.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from math import ceil
@@ -14,13 +14,13 @@ from math import ceil
 import numpy as np
 
 from tiling.common.errors import PuzzleError, check_kind, check_limit
-from tiling.common.monitor import Monitor, Progress, ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import BoardProblem, encode
 from tiling.engines.engine import checked_settings
-from tiling.export.pictures import format_of
+from tiling.export.pictures import format_of, phase
 from tiling.export.poster_layout import (
     GROUND,
     LETTERING,
@@ -78,15 +78,10 @@ def poster(
     check_writable(path)
     if (problem := encode(puzzle)).reason:
         return Poster(0, reason=problem.reason)
-
-    def report(fraction: float | None, found: int) -> None:
-        if progress:
-            progress(Progress(fraction, found))
-
+    monitor = Monitor(progress)
     settings = checked_settings(engine, memory=memory, listing=True)
     check_limit(limit)
-    searching = Monitor(lambda p: report(p.fraction and p.fraction * _SEARCH_SHARE, p.found))
-    batches = solution_matrices(problem, settings, searching, limit)
+    batches = solution_matrices(problem, settings, phase(monitor, 0, _SEARCH_SHARE), limit)
     rows = _gathered(batches, problem, is_svg, budget)
     if not len(rows):
         return Poster(0)
@@ -97,13 +92,9 @@ def poster(
             layout = _smooth_layout(content, size, ratio)
             stream.writelines(line.encode() + b"\n" for line in _svg_lines(content, layout, size))
         else:
-            layout, picture = _png(
-                content,
-                cell,
-                ratio,
-                budget,
-                lambda share: report(_SEARCH_SHARE + share * (0.9 - _SEARCH_SHARE), len(rows)),
-            )
+            monitor.found = len(rows)
+            painting = phase(monitor, _SEARCH_SHARE, 0.9)  # the rest is compression
+            layout, picture = _png(content, cell, ratio, budget, painting)
             stream.write(picture)
     return Poster(len(rows), layout.width, layout.height)
 
@@ -174,10 +165,10 @@ def _png(
     cell: int | None,
     aspect: float,
     budget: int,
-    report: Callable[[float], None],
+    monitor: Monitor,
 ) -> tuple[PosterLayout, bytes]:
-    from tiling.export.mosaic import mosaic_image, mosaic_layout
-    from tiling.render.raster import figure_image, png_bytes
+    from tiling.export.mosaic import mosaic_image, mosaic_layout  # a heavy library
+    from tiling.render.raster import figure_image, png_bytes  # a heavy library
 
     if content.rows.size <= _SMOOTH_PIECES:
         for size in [cell] if cell else range(48, 9, -2):
@@ -193,7 +184,7 @@ def _png(
             f"a poster of {layout.width:,} by {layout.height:,} pixels does not fit in memory; "
             f"use {'a smaller --cell' if size > 1 else '--limit'}, or raise --memory"
         )
-    return layout, png_bytes(mosaic_image(content, layout, size, report), effort=4)
+    return layout, png_bytes(mosaic_image(content, layout, size, monitor), effort=4)
 
 
 def _smooth_layout(content: PosterContent, cell: int, aspect: float) -> PosterLayout:

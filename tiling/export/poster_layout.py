@@ -1,6 +1,6 @@
-"""A space-filling curve for any rectangle.
+"""What a poster shows, and where each solution goes on it: along a space-filling curve.
 
-This is Hilbert's curve as Jakub Červený generalised it: a long rectangle is cut in two, and any
+That is Hilbert's curve as Jakub Červený generalised it: a long rectangle is cut in two, and any
 other in three, at even lengths so that each part can end beside the start of the next.
 """
 
@@ -46,8 +46,6 @@ def _even_half(length: int) -> int:
     return half + (half % 2 and length > 2)
 
 
-# Many solutions of one puzzle, and where each hangs on a poster.
-
 Rows = NDArray[np.int32]
 
 GROUND: RGB = (18, 20, 25)  # on white, the palest pieces would vanish when they are small
@@ -56,7 +54,7 @@ LETTERING: RGB = (225, 228, 234)
 
 @dataclass(frozen=True)
 class PosterContent:
-    """A solution is a row of indices into `regions`, padded with -1."""
+    """The solutions on a poster. Each is a row of indices into `regions`, padded with -1."""
 
     bare: Scene  # the board with its givens
     regions: list[Region]

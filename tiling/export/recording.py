@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tiling.common.errors import PuzzleError, check_kind
-from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.writing import check_writable
 from tiling.cover.problem import encode
-from tiling.export.commentary import ENGINE_RULES, FOLLOWABLE, commentary, marked_scene
+from tiling.export.commentary import FOLLOWABLE, commentary, describe_engine, marked_scene
 from tiling.export.gif import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
-from tiling.export.pictures import format_of
+from tiling.export.pictures import format_of, phase
 from tiling.model.puzzle import Puzzle
 from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, text_length, wrapped
 from tiling.render.painting import MARGIN, cell_size, scene_figure
@@ -57,23 +57,17 @@ def record(
     pacer = Pacer(SearchTrace(puzzle, engine, parse_size(memory)))
     composer = FrameComposer(puzzle, pacer.trace)
     figures: list[Figure] = []
-    durations = []
+    durations, monitor = [], Monitor(progress)
     for steps, seconds in _schedule(speed, frames):
         if figures:
             pacer.run(_MOST_SEARCHING, steps)
         figures.append(composer.frame(pacer.view, explained=steps <= FOLLOWABLE * seconds))
         durations.append(seconds)
-        if progress:
-            progress(Progress(len(figures) / frames / 2, pacer.view.solutions))
+        monitor.report(len(figures) / frames / 2, pacer.view.solutions)
         if pacer.view.finished:
             break
     view, searching = pacer.view, time.perf_counter() - started
-
-    def second_half(drawn: Progress) -> None:
-        if progress:
-            progress(Progress(0.5 + (drawn.fraction or 0) / 2, view.solutions))
-
-    save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, second_half)
+    save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, phase(monitor, 0.5, 1))
     reason = encode(puzzle).reason if view.finished and not view.solutions else None
     return Count(view.solutions, view.finished, pacer.trace.engine, 1, searching, reason=reason)
 
@@ -113,7 +107,7 @@ class FrameComposer:
         body = row_of([scene_figure(scene, self._size), side], gap=26)
         sentence, color = commentary(builder, view, self._trace.engine)
         if not (explained or view.finished):
-            sentence, color = ENGINE_RULES[self._trace.engine], DIM
+            sentence, color = describe_engine(self._trace.engine)[1], DIM
         size = min(14, body.width / text_length(sentence, 1))
         line = Figure(body.width, 18, [Text((body.width / 2, 9), sentence, size, color or INK)])
         return framed(column_of([body, _bar(body.width, view.fraction), line], 12), MARGIN)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.canvas import BLANK, Canvas, Glyph, TerminalCaps, clipped, text_width
-from tiling.render.geometry import UNIT, Spot, TileLayout, label_cells, lay_out
+from tiling.render.geometry import TESSELLATIONS, UNIT, Spot, TileLayout, label_cells, lay_out
 from tiling.render.palette import DIM, ON_TERMINAL, WHITE, ink_on, mix
 from tiling.render.pixels import has_seams, joined_cells, pixel_centre, pixel_owners, pixel_size
 from tiling.render.scene import Region, Scene
@@ -74,7 +74,9 @@ def _pixel(owners: Mapping[Spot, Cell], x: int, y: int, grid: str, scale: Spot) 
     if not has_seams(scale):
         return (own,)
     joined = joined_cells(owners, x, y)
-    if grid == "sphere" and scale[0] > 4:  # a ball's corners are seams too, which rounds it
+    if (
+        TESSELLATIONS[grid].balls and scale[0] > 4
+    ):  # a ball's corners are seams too, which rounds it
         for dx, dy in ((-1, -1), (-1, 2), (2, -1), (2, 2)):
             if own not in (owners.get((x + dx, y)), owners.get((x, y + dy))):
                 joined.add(owners.get((x + dx, y + dy)))
@@ -95,7 +97,7 @@ def draw_blocks(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> C
     pixel_map = _pixel_map(scene.grid, scene.places(), scale, across)
     owners = scene.owners()
     # Seams would leave little of a bare triangle, so its floor is chequered, as a small one is.
-    chequered = caps.colors > 16 and (scene.grid.startswith("triangle") or not has_seams(scale))
+    chequered = caps.colors > 16 and (TESSELLATIONS[scene.grid].triangles or not has_seams(scale))
     fills = _fills(scene, caps, chequered)
     colors = [_pixel_color(pixel, fills, owners, chequered) for pixel in pixel_map.pixels]
     glyphs = [_glyph(colors[upper], colors[lower]) for upper, lower in pixel_map.characters]

@@ -8,9 +8,9 @@ import locale
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple, Self, TextIO
+from typing import NamedTuple, Self, TextIO, TypeVar
 
 from tiling.common.text import printable
 from tiling.model.grid import Cell
@@ -19,6 +19,7 @@ from tiling.render import palette
 
 Style = tuple[RGB | None, RGB | None, bool]  # colour, background, bold; None is the terminal's own
 Glyph = tuple[str, Style]  # the second column of a wide character holds ""
+T = TypeVar("T")
 
 PLAIN: Style = (None, None, False)
 BLANK: Glyph = (" ", PLAIN)
@@ -29,12 +30,12 @@ def columns_of(text: str) -> list[str]:
     text = printable(text).replace("\n", " ")
     if text.isascii():
         return list(text)
-    columns = []
+    from wcwidth import wcwidth  # start-up: ASCII text has no need of its tables
+
+    columns: list[str] = []
     for character in unicodedata.normalize("NFC", text):
-        if unicodedata.category(character) not in ("Mn", "Me"):
-            columns.append(character)
-            if unicodedata.east_asian_width(character) in "WF":
-                columns.append("")
+        if (width := wcwidth(character)) > 0:
+            columns += [character, ""][:width]
         elif columns:
             columns[-1 if columns[-1] else -2] += character
     return columns
@@ -58,8 +59,23 @@ def shortened(text: str, width: int) -> str:
     return text if text_width(text) <= width else clipped(text, width - 3).rstrip() + "..."
 
 
+def wrap(
+    things: Iterable[T], width_of: Callable[[T], float], width: float, gap: float
+) -> list[list[T]]:
+    """Things broken into lines of that width, as the words of a paragraph are."""
+    lines: list[list[T]] = []
+    used = 0.0
+    for thing in things:
+        if not lines or used + width_of(thing) > width:
+            lines.append([])
+            used = 0
+        lines[-1].append(thing)
+        used += width_of(thing) + gap
+    return lines
+
+
 class Canvas:
-    """Whatever is drawn past an edge is dropped."""
+    """A grid of characters with their colours. Whatever is drawn past an edge is dropped."""
 
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns = rows, columns

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tiling.model.piece import RGB
-from tiling.render.canvas import text_width
+from tiling.render.canvas import text_width, wrap
 from tiling.render.geometry import XY
 
 
@@ -94,20 +94,13 @@ def column_of(figures: Sequence[Figure], gap: float, align: float = 0.5) -> Figu
 
 
 def wrapped(figures: Sequence[Figure], width: float, gap: float, align: float = 0.5) -> Figure:
-    """In as many rows as it takes to stay within `width`."""
-    rows: list[list[Figure]] = [[]]
-    used = 0.0
-    for figure in figures:
-        if rows[-1] and used + figure.width > width:
-            rows.append([])
-            used = 0
-        rows[-1].append(figure)
-        used += figure.width + gap
+    """Figures in as many rows as it takes to stay within `width`."""
+    rows = wrap(figures, lambda figure: figure.width, width, gap)
     return column_of([row_of(row, gap, align=1) for row in rows], gap, align)
 
 
 def framed(figure: Figure, margin: float) -> Figure:
-    """With a margin all round."""
+    """The figure with a margin all round."""
     size = figure.width + 2 * margin, figure.height + 2 * margin
     return Figure(*size, parts=[((margin, margin), figure)])
 

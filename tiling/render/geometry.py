@@ -7,7 +7,7 @@ two cells that touch have exactly the same edge. Corners run clockwise, with y p
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from math import hypot
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tiling.model.grid import Cell
 
@@ -38,12 +38,22 @@ class Tile(NamedTuple):
 
 
 class Tessellation(NamedTuple):
-    """How one grid is drawn."""
+    """Everything that drawing needs to know about one grid."""
 
     tile: Callable[[Cell], Tile]
     column_width: float  # on paper, where a square cell is 1 by 1
     row_height: float
     scales: tuple[Spot, ...]  # half-block pixels to a column and to a row, largest first
+    letters: Literal["boxed", "slashed", "staggered", "bare"] = "boxed"  # its form in plain text
+    text_room: float = 1  # the width that a cell has for text, on paper
+    printed_scale: int = 4  # the columns to a cell at which a printed board shows its shape
+    brick_scale: int = 0  # up to this many pixels to a column, a cell is clearer as a brick
+    overlapping_columns: bool = False  # a cell reaches into the next column, and its brick does not
+    balls: bool = False  # cells are round, and each layer rests in the hollows of the last
+
+    @property
+    def triangles(self) -> bool:
+        return self.letters == "slashed"
 
 
 def _square(cell: Cell) -> Tile:
@@ -70,15 +80,31 @@ def _octagon(cell: Cell) -> Tile:
 
 _SQUARE_SCALES = ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (1, 1))
 _TRIANGLE_SCALES = ((6, 12), (5, 10), (4, 8), (3, 6), (2, 4), (1, 2))
+_HEX_SCALES = ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (2, 1))
+_OCTAGON_SCALES = ((12, 12), (6, 6), (4, 4), (2, 2), (1, 1))
+_SQUARES = Tessellation(_square, 1, 1, _SQUARE_SCALES)
+_TRIANGLES = Tessellation(_triangle, 0.75, 1.3, _TRIANGLE_SCALES, "slashed", text_room=0.72)
 
 TESSELLATIONS = {
-    "square": Tessellation(_square, 1, 1, _SQUARE_SCALES),
-    "cube": Tessellation(_square, 1, 1, _SQUARE_SCALES),
-    "sphere": Tessellation(_sphere, 1, 1, _SQUARE_SCALES),
-    "hex": Tessellation(_hexagon, 1.08, 0.935, ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (2, 1))),
-    "triangle": Tessellation(_triangle, 0.75, 1.3, _TRIANGLE_SCALES),
-    "triangle-down": Tessellation(lambda cell: _triangle(cell, 1), 0.75, 1.3, _TRIANGLE_SCALES),
-    "octagon": Tessellation(_octagon, 1, 1, ((12, 12), (6, 6), (4, 4), (2, 2), (1, 1))),
+    "square": _SQUARES,
+    "cube": _SQUARES,
+    "sphere": _SQUARES._replace(tile=_sphere, balls=True),
+    "hex": Tessellation(
+        _hexagon, 1.08, 0.935, _HEX_SCALES, "staggered", printed_scale=6, brick_scale=4
+    ),
+    "triangle": _TRIANGLES,
+    "triangle-down": _TRIANGLES._replace(tile=lambda cell: _triangle(cell, 1)),
+    "octagon": Tessellation(
+        _octagon,
+        1,
+        1,
+        _OCTAGON_SCALES,
+        "bare",
+        text_room=0.66,
+        printed_scale=6,
+        brick_scale=2,
+        overlapping_columns=True,
+    ),
 }
 
 
@@ -91,7 +117,7 @@ class TileLayout(NamedTuple):
 
 
 def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> TileLayout:
-    """Layers go side by side with a column between them, `across` to a line."""
+    """The tile of each cell. Layers go side by side, `across` to a line."""
     by_layer: defaultdict[int, dict[Cell, Tile]] = defaultdict(dict)
     for cell in sorted(cells):
         by_layer[cell[2]][cell] = TESSELLATIONS[grid].tile(cell)
@@ -103,7 +129,7 @@ def lay_out(grid: str, cells: Collection[Cell], across: int | None = None) -> Ti
     for index, (_, layer) in enumerate(sorted(by_layer.items())):
         if across and index and index % across == 0:
             x, y = 0, y + bottom - top + UNIT
-        if grid == "sphere":  # its layers are not aligned, so each takes only the room it needs
+        if TESSELLATIONS[grid].balls:  # unaligned layers take only the room that each needs
             left, _, right, _ = _bounds(layer.values())
         for cell, tile in layer.items():
             tiles[cell] = Tile(tile.x - left + x, tile.y - top + y, tile.shape)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from tiling.model.grid import Cell
 from tiling.render.blocks import floor_colors, region_color
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
-from tiling.render.geometry import POINT_UP, UNIT, Spot, TileLayout, lay_out
+from tiling.render.geometry import POINT_UP, TESSELLATIONS, UNIT, Spot, TileLayout, lay_out
 from tiling.render.palette import DIM, ink_on
 from tiling.render.scene import Region, Scene
 
@@ -17,8 +17,6 @@ LONGEST_TEXT = 5  # columns that a cell grows to for its text
 
 # Indexed by the arms that a corner has: 1 left, 2 right, 4 up, 8 down.
 _CORNERS, _ASCII_CORNERS = " ───│╯╰┴│╮╭┬│┤├┼", " ---|+++|+++|+++"
-_BOXED = ("square", "cube", "sphere")
-_TRIANGLES = ("triangle", "triangle-down")
 
 Positions = dict[Cell, tuple[int, int]]  # the row and first column of each cell's text
 
@@ -28,10 +26,10 @@ def letter_scales(scene: Scene) -> list[Spot]:
     texts = {region.label or region.name for region in scene.regions}
     texts.update(scene.labels.values(), scene.names)
     width = min(max(map(text_width, texts), default=1), LONGEST_TEXT) or 1
-    if scene.grid in _TRIANGLES:
+    if TESSELLATIONS[scene.grid].triangles:
         return [(width + 1, 1), (1, 1)]
     roomy = max(width, 3) + 1
-    if scene.grid == "hex":
+    if TESSELLATIONS[scene.grid].letters == "staggered":
         return [(roomy + roomy % 2, 2), (width + 2 - width % 2, 1), (2, 1)]
     return [(roomy, 2), (width + 1, 1), (2, 1), (1, 1)]
 
@@ -41,20 +39,20 @@ def letter_size(grid: str, layout: TileLayout, scale: Spot) -> tuple[int, int]:
     rows = round(layout.height / UNIT) * scale[1]
     if _ruled(grid, scale):
         return rows + 1, layout.width * scale[0] // UNIT + 1
-    if grid in _TRIANGLES:
+    if TESSELLATIONS[grid].triangles:
         return rows, (layout.width // UNIT - 1) * scale[0] + (scale[0] > 1)
     return rows, layout.width * scale[0] // UNIT
 
 
 def draw_letters(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> Canvas:
     """The scene at one of its `letter_scales`, with `across` layers to a line."""
-    layout, positions, cell_at = _plan(scene.grid, scene.places(), scale, across)
+    layout, positions, cell_at = _text_positions(scene.grid, scene.places(), scale, across)
     canvas = Canvas(*letter_size(scene.grid, layout, scale))
     canvas.scenes = [(0, 0, cell_at)]
     owners = scene.owners()
     floor = floor_colors(scene, caps)
     width = max(scale[0] - 1, 1)
-    slashed = scene.grid in _TRIANGLES and scale[0] > 1
+    slashed = TESSELLATIONS[scene.grid].triangles and scale[0] > 1
     ruled = _ruled(scene.grid, scale)
     for cell, (row, column) in positions.items():
         region, mark = owners.get(cell), scene.marks.get(cell)
@@ -76,18 +74,18 @@ def draw_letters(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> 
 
 
 def _ruled(grid: str, scale: Spot) -> bool:
-    return grid in _BOXED and scale[1] == 2
+    return TESSELLATIONS[grid].letters == "boxed" and scale[1] == 2
 
 
 @lru_cache(maxsize=256)
-def _plan(
+def _text_positions(
     grid: str, cells: frozenset[Cell], scale: Spot, across: int
 ) -> tuple[TileLayout, Positions, dict[tuple[int, int], Cell]]:
     layout = lay_out(grid, cells, across)
     ruled = _ruled(grid, scale)
     positions = {}
     for cell, (x, y, _) in layout.tiles.items():
-        if grid in _TRIANGLES:
+        if TESSELLATIONS[grid].triangles:
             positions[cell] = (y // UNIT, (x // UNIT - 1) * scale[0] + (scale[0] > 1))
         elif ruled:  # a layer of spheres may be half a row down, which is one line here
             positions[cell] = (2 * y // UNIT, x // UNIT * scale[0] + 1)

@@ -41,8 +41,8 @@ CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap
 Drawable = Puzzle | Solution | Scene
 
-MOST_ON_A_SHEET = 1000
-MARGIN = 14
+MOST_ON_A_SHEET = 1000  # drawings; more belong on a poster
+MARGIN = 14  # pixels
 _LONGEST_SIDE = 2000  # pixels, of one board
 _SHEET_SIDE = 1200  # pixels, to which several boards shrink while their cells stay legible
 
@@ -64,10 +64,10 @@ class ScenePainter:
         layout = paper_layout(grid, places)
         self.size = size
         self._tiles = layout.tiles
-        self._balls = grid == "sphere"
+        self._balls = tessellation.balls
         self._x_scale = size * tessellation.column_width / UNIT
         self._y_scale = size * tessellation.row_height / UNIT
-        self._room = size * {"octagon": 0.66}.get(grid, 0.72 if "triangle" in grid else 1)
+        self._room = size * tessellation.text_room
         self.width, self.height = self._xy((layout.width, layout.height))
         self._region_shapes = lru_cache(maxsize=4096)(lambda region: list(self._region(region)))
         self._floor_shape = lru_cache(maxsize=None)(self._floor)
@@ -199,7 +199,7 @@ def _shortened(start: XY, end: XY, by: float) -> tuple[XY, XY]:
 
 @lru_cache(maxsize=128)
 def painter_for(grid: str, places: frozenset[Cell], size: float) -> ScenePainter:
-    """Shared, so that the frames of an animation reuse each other's shapes."""
+    """A cached painter, so that the frames of an animation reuse each other's shapes."""
     return ScenePainter(grid, places, size)
 
 
@@ -218,7 +218,7 @@ def scene_figure(scene: Scene, size: float = CELL) -> Figure:
 
 
 def sheet(things: Drawable | Iterable[Drawable]) -> Figure:
-    """One thing, or several in rows."""
+    """The picture of a puzzle, solution or scene, or of several in rows."""
     several = _listed(things)
     size = float(CELL)
     if len(several) > 1:

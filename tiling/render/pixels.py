@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tiling.model.grid import Cell
-from tiling.render.geometry import BOX, UNIT, Spot, Tile, TileLayout
+from tiling.render.geometry import BOX, HEXAGON, TESSELLATIONS, UNIT, Spot, Tile, TileLayout
 
 # Flatter than a regular one, so that its slopes rise exactly one pixel in two.
 _HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))
@@ -13,11 +13,17 @@ _HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25
 def pixel_owners(grid: str, layout: TileLayout, scale: Spot) -> dict[Spot, Cell]:
     """The cell at each (x, y), with `scale` pixels to a column and to a row."""
     owners = {}
-    flattened = grid == "hex" and scale[0] == scale[1] >= 8
+    flattened = scale[0] == scale[1] >= 8
     for cell, tile in layout.tiles.items():
         centre = pixel_centre(grid, tile, scale)
         (x, x_rest), (y, y_rest) = (divmod(value, UNIT) for value in centre)
-        shape = BOX if _is_brick(grid, scale) else _HEXAGON if flattened else tile.shape
+        shape = (
+            BOX
+            if _is_brick(grid, scale)
+            else _HEXAGON
+            if flattened and tile.shape == HEXAGON
+            else tile.shape
+        )
         owners.update(
             {(x + dx, y + dy): cell for dx, dy in _pixels_inside(shape, scale, x_rest, y_rest)}
         )
@@ -25,13 +31,13 @@ def pixel_owners(grid: str, layout: TileLayout, scale: Spot) -> dict[Spot, Cell]
 
 
 def pixel_centre(grid: str, tile: Tile, scale: Spot) -> Spot:
-    """In sixths of a pixel. Small bricks and balls keep to whole rows."""
+    """A tile's centre, in sixths of a pixel. Small bricks and balls keep to whole rows."""
     x, y = tile.x, tile.y
-    if _is_brick(grid, scale) or (grid == "sphere" and scale[0] <= 2):
+    if _is_brick(grid, scale) or (TESSELLATIONS[grid].balls and scale[0] <= 2):
         y = _mid_cell(y)
-        x = _mid_cell(x) if grid == "octagon" else x
+        x = _mid_cell(x) if TESSELLATIONS[grid].overlapping_columns else x
     # With its tip in the middle of a pixel a triangle has even steps on both sides.
-    nudge = UNIT // 2 * (grid.startswith("triangle") and scale[0] > 1)
+    nudge = UNIT // 2 * (TESSELLATIONS[grid].triangles and scale[0] > 1)
     return x * scale[0] - nudge, y * scale[1]
 
 
@@ -44,7 +50,7 @@ def pixel_size(grid: str, layout: TileLayout, scale: Spot) -> Spot:
     width, height = layout.width, layout.height
     if _is_brick(grid, scale):
         height = round(height / UNIT) * UNIT
-        width = round(width / UNIT) * UNIT if grid == "octagon" else width
+        width = round(width / UNIT) * UNIT if TESSELLATIONS[grid].overlapping_columns else width
     return -(-width * scale[0] // UNIT), -(-height * scale[1] // UNIT)
 
 
@@ -64,8 +70,7 @@ def has_seams(scale: Spot) -> bool:
 
 
 def _is_brick(grid: str, scale: Spot) -> bool:
-    """In a few pixels a hexagon or an octagon is clearer as a brick."""
-    return scale[0] <= {"hex": 4, "octagon": 2}.get(grid, 0)
+    return scale[0] <= TESSELLATIONS[grid].brick_scale
 
 
 @lru_cache(maxsize=256)

@@ -25,7 +25,7 @@ _MOST_SAMPLES = 40_000_000  # bounds the memory that smoothing takes
 
 
 def figure_image(figure: Figure, zoom: float = 1) -> Image.Image:
-    """Pillow does not smooth edges, so the figure is painted larger and then reduced."""
+    """The figure in pixels, supersampled because Pillow does not smooth edges."""
     width, height = max(1, ceil(figure.width * zoom)), max(1, ceil(figure.height * zoom))
     factor = max(1, min(3, int((_MOST_SAMPLES / (width * height)) ** 0.5)))
     image = Image.new("RGB", (width * factor, height * factor), WHITE)
@@ -87,8 +87,10 @@ class _Brush:
     def text(self, text: Text) -> None:
         if (size := round(text.size * self._scale)) >= 4:
             at = self._pixel((text.at[0], text.at[1] + 0.36 * text.size))
-            line, font = printable(text.text).replace("\n", " "), _font(size, text.bold)
-            self._draw.text(at, line, text.color, font, "ms" if text.centred else "ls")
+            line, font = printable(text.text).replace("\n", " "), _font(size)
+            stroke = size // 32 * text.bold  # the font has no bold face
+            anchor = "ms" if text.centred else "ls"
+            self._draw.text(at, line, text.color, font, anchor, stroke_width=stroke)
 
     def _pixel(self, point: XY) -> XY:
         return (point[0] + self.offset[0]) * self._scale, (point[1] + self.offset[1]) * self._scale
@@ -112,13 +114,4 @@ def _signed_area(ring: list[XY]) -> float:
     return sum(ring[i - 1][0] * y - x * ring[i - 1][1] for i, (x, y) in enumerate(ring))
 
 
-@lru_cache(maxsize=64)
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """A system font if there is one, since Pillow's own has few letters beyond ASCII."""
-    names = ("DejaVuSans-Bold", "Arial Bold", "arialbd") if bold else ("DejaVuSans", "Arial")
-    for name in names:
-        try:
-            return ImageFont.truetype(f"{name}.ttf", size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
+_font = lru_cache(maxsize=64)(ImageFont.load_default)  # Pillow's own: the same on every machine

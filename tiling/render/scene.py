@@ -1,4 +1,4 @@
-"""The one thing that is drawn: a floor of cells, with coloured regions and marks on it."""
+"""Scenes, which say what to draw and not how, and their making from puzzles and positions."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
@@ -10,6 +10,7 @@ from tiling.model.board import Board
 from tiling.model.grid import Cell
 from tiling.model.piece import NAMED_COLORS, RGB, Piece, parse_color
 from tiling.model.puzzle import Placement, Puzzle
+from tiling.render.geometry import TESSELLATIONS
 from tiling.render.palette import PALETTE, mix, nth_color, shades
 
 
@@ -32,9 +33,9 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """A picture, before it is known whether it goes to a terminal, to SVG or to pixels."""
+    """A floor of cells with coloured regions and marks on it: what every back end draws."""
 
-    grid: str  # a key of `tessellation.TESSELLATIONS`
+    grid: str  # a key of `geometry.TESSELLATIONS`
     cells: Sequence[Cell]  # the floor
     regions: Sequence[Region] = ()
     optional: AbstractSet[Cell] = frozenset()  # floor that may stay open
@@ -55,9 +56,6 @@ class Scene:
     def owners(self) -> dict[Cell, Region]:
         """The region on each covered cell; the last, if there are several."""
         return {cell: region for region in self.regions for cell in region.cells}
-
-
-# Boards, pieces and positions as scenes.
 
 
 class SceneBuilder:
@@ -101,7 +99,7 @@ class SceneBuilder:
         """One piece as it was drawn, with its name and count for a caption."""
         grid = self.puzzle.board.grid.name
         spare: set[Cell] = set()
-        if grid == "cube" and not piece.flat:  # dots show how its layers line up
+        if not (piece.flat or TESSELLATIONS[grid].balls):  # dots show how its layers line up
             spans = (range(min(axis), max(axis) + 1) for axis in zip(*piece.cells, strict=True))
             spare = {(r, c, layer) for r, c, layer in product(*spans)}.difference(piece.cells)
         count = str(piece.count)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 from typing import TextIO
 
 from tiling.common.text import printable
@@ -11,12 +12,12 @@ from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.render.blocks import block_size, draw_blocks
-from tiling.render.canvas import Canvas, TerminalCaps, text_width
+from tiling.render.canvas import Canvas, TerminalCaps, text_width, wrap
 from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
 from tiling.render.scene import Scene, SceneBuilder, named
 
-ENDLESS = 10**9
+ENDLESS = 10**9  # rows or columns, where there is no limit
 
 Form = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
 
@@ -40,7 +41,7 @@ def scene_canvas(
 def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
     """The ways to draw the scene, the best first."""
     # A triangle's column is only half its side, so its scales count for more.
-    stretch = 1.3 if scene.grid.startswith("triangle") else 1
+    stretch = 1.3 if TESSELLATIONS[scene.grid].triangles else 1
     scales: Sequence[Spot]
     scales = TESSELLATIONS[scene.grid].scales if caps.blocks else letter_scales(scene)
     scales = [scale for scale in scales if scale[0] * stretch < largest + 1] or scales[-1:]
@@ -71,12 +72,8 @@ def _fit(
 def flow(canvases: Sequence[Canvas], columns: int, gap: int = 2, leading: int = 1) -> Canvas:
     """Canvases set like the words of a paragraph, on a canvas just large enough."""
     corners = flow_corners(canvases, columns, gap, leading)
-    placed = list(zip(corners, canvases, strict=True))
-    page = Canvas(
-        max((row + canvas.rows for (row, _), canvas in placed), default=0),
-        max((column + canvas.columns for (_, column), canvas in placed), default=0),
-    )
-    for (row, column), canvas in placed:
+    page = Canvas(*flow_size(canvases, corners))
+    for (row, column), canvas in zip(corners, canvases, strict=True):
         page.paste(row, column, canvas)
     return page
 
@@ -85,15 +82,22 @@ def flow_corners(
     canvases: Sequence[Canvas], columns: int, gap: int, leading: int
 ) -> list[tuple[int, int]]:
     """Where `flow` puts each canvas."""
-    corners = []
-    row = column = height = 0
-    for canvas in canvases:
-        if column and column + canvas.columns > columns:
-            row, column, height = row + height + leading, 0, 0
-        corners.append((row, column))
-        column += canvas.columns + gap
-        height = max(height, canvas.rows)
+    corners, row = [], 0
+    for line in wrap(canvases, lambda canvas: canvas.columns, columns, gap):
+        corners += [
+            (row, column) for column in accumulate((c.columns + gap for c in line[:-1]), initial=0)
+        ]
+        row += max(canvas.rows for canvas in line) + leading
     return corners
+
+
+def flow_size(canvases: Sequence[Canvas], corners: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """The rows and columns that canvases take at those corners."""
+    placed = list(zip(corners, canvases, strict=True))
+    return (
+        max((row + canvas.rows for (row, _), canvas in placed), default=0),
+        max((column + canvas.columns for (_, column), canvas in placed), default=0),
+    )
 
 
 def scene_text(scene: Scene, stream: TextIO) -> str:
@@ -137,7 +141,7 @@ def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]
 
 def _card(scene: Scene, caps: TerminalCaps, columns: int) -> Canvas:
     """A piece under its caption."""
-    boxy = scene.grid in ("square", "cube", "sphere") or not caps.blocks
+    boxy = TESSELLATIONS[scene.grid].letters == "boxed" or not caps.blocks
     drawing = _printed(scene, caps, columns, 0 if scene.labels else 2 if boxy else 4)
     card = Canvas(drawing.rows + 1, max(drawing.columns, text_width(scene.caption)))
     card.write(0, 0, scene.caption, bold=True)
@@ -147,7 +151,7 @@ def _card(scene: Scene, caps: TerminalCaps, columns: int) -> Canvas:
 
 def _printed(scene: Scene, caps: TerminalCaps, columns: int, largest: int = 0) -> Canvas:
     """A drawing as wide as the terminal at most; one that cannot fit is left to wrap."""
-    largest = largest or (6 if scene.grid in ("hex", "octagon") or not caps.blocks else 4)
+    largest = largest or (TESSELLATIONS[scene.grid].printed_scale if caps.blocks else 6)
     canvas = scene_canvas(scene, caps, ENDLESS, columns, largest)
     canvas = canvas or scene_canvas(scene, caps, ENDLESS, ENDLESS, 1)
     assert canvas is not None

@@ -17,6 +17,7 @@ from tiling.model.grid import Cell
 from tiling.render.canvas import RESET, Canvas, Glyph, TerminalCaps, text_width
 from tiling.render.palette import DIM
 
+# Blessed's `mouse_enabled` first queries the terminal, and leaves the mouse off if none answers.
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
 _KEY_NAMES = {"pgup": "pageup", "pgdown": "pagedown", "btab": "backtab"}
@@ -39,7 +40,10 @@ def has_terminal() -> bool:
 
 
 class Screen:
-    """A context manager. Inside it SIGTERM and SIGHUP raise KeyboardInterrupt, as Ctrl-C does."""
+    """The whole terminal, as a context manager.
+
+    Inside it SIGTERM and SIGHUP raise KeyboardInterrupt, as Ctrl-C does.
+    """
 
     def __init__(self, mouse: bool = False) -> None:
         if not has_terminal():
@@ -166,9 +170,8 @@ class Screen:
     def _suspend(self, *_: object) -> None:
         """Ctrl-Z leaves a usable shell, and `fg` brings the screen back."""
         self._give_back()
-        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTSTP)
-        signal.signal(signal.SIGTSTP, self._suspend)
+        with handled("SIGTSTP", signal.SIG_DFL):
+            signal.raise_signal(signal.SIGTSTP)
         self._take_over()
         self._stale = True
 

@@ -7,10 +7,11 @@ undo brings its answers back at once.
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from tiling.common.errors import PuzzleError
-from tiling.common.monitor import Progress
+from tiling.common.monitor import Monitor, Progress, Stopped
+from tiling.common.settings import Settings
 from tiling.model.puzzle import Placement
 from tiling.search.count import count
 from tiling.search.listing import solutions
@@ -39,21 +40,19 @@ class Findings(NamedTuple):
     refusal: str = ""  # why a search was refused
 
 
-class Cancelled(Exception):
-    """The draft has changed."""
-
-
 class BackgroundJob(Generic[Result]):
     """Runs a job for the draft that was last asked about. A job yields ever better results."""
 
-    def __init__(self, job: Callable[..., Iterator[Result]], search: dict[str, Any]) -> None:
-        self._job, self._search = job, search
+    def __init__(
+        self, job: Callable[[Draft, Settings, Monitor], Iterator[Result]], settings: Settings
+    ) -> None:
+        self._job, self._settings = job, settings
         self._changed = threading.Condition()
         self._wanted: Draft | None = None
         self._closed = False
         self._finished: dict[Draft, tuple[Result | None, str]] = {}
         self._partial: Result | None = None
-        self.progress: Progress | None = None
+        self.monitor = Monitor()  # of the work on the wanted draft
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -61,7 +60,8 @@ class BackgroundJob(Generic[Result]):
         """The best result so far and any refusal, without waiting. None stops the work."""
         with self._changed:
             if draft != self._wanted:
-                self._wanted, self._partial, self.progress = draft, None, None
+                self.monitor.cancel()
+                self._wanted, self._partial, self.monitor = draft, None, Monitor()
                 self._changed.notify()
             return self._finished.get(draft, (self._partial, "")) if draft else (None, "")
 
@@ -69,57 +69,55 @@ class BackgroundJob(Generic[Result]):
         """Stop the thread. Set-up for a very large board cannot be stopped, so is left behind."""
         with self._changed:
             self._closed, self._wanted = True, None
+            self.monitor.cancel()
             self._changed.notify()
         self._thread.join(timeout=1)
 
     def _serve(self) -> None:
-        while draft := self._next_draft():
-            with suppress(Cancelled):
-                outcome = self._run(draft)
+        while work := self._next_work():
+            draft, monitor = work
+            with suppress(Stopped):
+                outcome = self._run(draft, monitor)
                 with self._changed:
                     self._finished[draft] = outcome
                     if len(self._finished) > REMEMBERED:
                         del self._finished[next(iter(self._finished))]
 
-    def _next_draft(self) -> Draft | None:
+    def _next_work(self) -> tuple[Draft, Monitor] | None:
         with self._changed:
             while not self._closed and (self._wanted is None or self._wanted in self._finished):
                 self._changed.wait()
-            return self._wanted
+            return (self._wanted, self.monitor) if self._wanted else None
 
-    def _run(self, draft: Draft) -> tuple[Result | None, str]:
+    def _run(self, draft: Draft, monitor: Monitor) -> tuple[Result | None, str]:
         result = None
-
-        def report(progress: Progress | None = None) -> None:
-            with self._changed:
-                if self._wanted is not draft:
-                    raise Cancelled
-                self._partial, self.progress = result, progress
-
         try:
-            for result in self._job(draft, progress=report, **self._search):  # noqa: B007
-                report()
+            for result in self._job(draft, self._settings, monitor):
+                with self._changed:
+                    monitor.tick()
+                    self._partial = result
         except (PuzzleError, MemoryError) as error:
             return None, str(error) or "out of memory"
         return result, ""
 
 
 class Analyst:
-    """A context manager that owns the three workers."""
+    """The editor's three background jobs, as a context manager."""
 
-    def __init__(self, **search: Any) -> None:
-        self._counter = BackgroundJob(_tally, search)
-        self._solver = BackgroundJob(_solution, search)
-        self._adviser = BackgroundJob(suggestions, search)
+    def __init__(self, settings: Settings) -> None:
+        self._counter = BackgroundJob(_tally, settings)
+        self._solver = BackgroundJob(_solution, settings)
+        self._adviser = BackgroundJob(suggestions, settings)
 
     def findings(self, editor: Editor) -> Findings:
-        """Set the workers to what the editor shows, and return what they have so far."""
+        """Set the jobs to what the editor shows, and return what they have so far."""
         draft = editor.draft if editor.draft.cells else None
         tally, uncounted = self._counter.ask(draft)
         solution, unsolved = self._solver.ask(draft if editor.view == "solution" else None)
         moves, unadvised = self._adviser.ask(draft if editor.view == "moves" else None)
         refusal = uncounted or unsolved or unadvised
-        return Findings(tally, self._counter.progress, solution, moves, refusal)
+        progress = Progress(self._counter.monitor.fraction, self._counter.monitor.found)
+        return Findings(tally, progress, solution, moves, refusal)
 
     def __enter__(self) -> Self:
         return self
@@ -129,12 +127,18 @@ class Analyst:
             worker.close()
 
 
-def _tally(draft: Draft, **search: Any) -> Iterator[Tally]:
-    result = count(draft.puzzle, **search)
+def _tally(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[Tally]:
+    result = count(
+        draft.puzzle, **settings._asdict(), progress=lambda p: monitor.report(p.fraction, p.found)
+    )
     yield Tally(result.solutions, result.reason)
 
 
-def _solution(draft: Draft, **search: Any) -> Iterator[tuple[Placement, ...]]:
-    search.pop("threads", None)
-    first = next(solutions(draft.puzzle, limit=1, **search), None)
+def _solution(
+    draft: Draft, settings: Settings, monitor: Monitor
+) -> Iterator[tuple[Placement, ...]]:
+    engine, _, memory = settings
+    first = next(
+        solutions(draft.puzzle, limit=1, engine=engine, memory=memory, progress=monitor.relay), None
+    )
     yield first.placements if first else ()

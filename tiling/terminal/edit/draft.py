@@ -17,7 +17,7 @@ GAP, CELL, OPTIONAL = ".", "#", "?"
 
 @dataclass(frozen=True)
 class Draft:
-    """Unlike a puzzle, it may have no cells, or cells above and left of (0, 0, 0).
+    """A puzzle being edited. It may have no cells, or cells above and left of (0, 0, 0).
 
     Labels and colours outlive their cells, so that a cell drawn again has them again.
     """
@@ -98,10 +98,11 @@ class Draft:
     def _offset(self) -> Cell:
         """From draft to puzzle. On hexagons and triangles only an even shift keeps the shape."""
         row, column, layer = (max(0, -min(axis)) for axis in zip(*self.cells, strict=True))
-        if self.grid.name == "hex":
-            row += row % 2
-        if self.grid.name == "triangle":
-            column += (row + column) % 2
+        around = set(self.grid.neighbours((0, 0, 0)))
+        for down, right in ((row, column), (row, column + 1), (row + 1, column)):
+            there = self.grid.neighbours((down, right, layer))
+            if {(r - down, c - right, up - layer) for r, c, up in there} == around:
+                return down, right, layer
         return row, column, layer
 
     def _to_puzzle(self, cells: Iterable[Cell]) -> list[Cell]:

@@ -9,10 +9,10 @@ may not flip, proves that, since a count can only fall when placements are taken
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
-from tiling.engines.engine import checked_settings
+from tiling.common.settings import Settings
 from tiling.model.grid import Cell
 from tiling.search.count import count
 from tiling.search.survey import count_by_open_cells
@@ -45,7 +45,7 @@ def after(draft: Draft, remove: Cell | None, add: Cell | None) -> Draft:
     return draft if add is None else draft.marked(add, CELL)
 
 
-def suggestions(draft: Draft, **search: Any) -> Iterator[Suggestions]:
+def suggestions(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[Suggestions]:
     """Better and better lists. No move leaves the board without a solution, or cuts it apart."""
     grid = draft.grid
     parts = len(grid.regions(draft.cells))
@@ -68,9 +68,9 @@ def suggestions(draft: Draft, **search: Any) -> Iterator[Suggestions]:
         removable = _removable(draft)
         if len(best) == SHOWN and best[-1].solutions >= WORTH_SIFTING:
             for held in handicapped:
-                bounds = moves_adding(held, add, removable, **search)
+                bounds = moves_adding(held, add, settings, monitor, removable)
                 removable -= {m.remove for m in bounds if m.solutions > best[-1].solutions}
-        ranked = sorted([*best, *moves_adding(draft, add, removable, **search)], key=rank)
+        ranked = sorted([*best, *moves_adding(draft, add, settings, monitor, removable)], key=rank)
         best = list(islice(filter(keeps_together, ranked), SHOWN))
         yield Suggestions(tuple(best), done / len(additions))
 
@@ -96,7 +96,11 @@ def _handicapped(draft: Draft) -> Iterator[Draft]:
 
 
 def moves_adding(
-    draft: Draft, add: Cell | None, removable: frozenset[Cell] | None = None, **search: Any
+    draft: Draft,
+    add: Cell | None,
+    settings: Settings,
+    monitor: Monitor,
+    removable: frozenset[Cell] | None = None,
 ) -> list[Move]:
     """Every move that adds this cell and leaves a solution. Cells under givens stay."""
     removable = _removable(draft) if removable is None else removable
@@ -107,11 +111,12 @@ def moves_adding(
     if draft.optional:  # an open cell would not tell which one was removed
         for remove in (None, *removable):
             if (changed := after(wider, remove, None)).cells:
-                counts[remove] = count(changed.puzzle, **search).solutions
+                counts[remove] = count(
+                    changed.puzzle, **settings._asdict(), progress=monitor.relay
+                ).solutions
     else:
         loose = replace(wider, optional=removable, max_open=1)
-        monitor = Monitor(search.pop("progress", None))
-        cases = count_by_open_cells(loose.puzzle, checked_settings(**search), monitor)
+        cases = count_by_open_cells(loose.puzzle, settings, monitor)
         for open_cells, solutions in cases.items():
             if len(open_cells) < len(loose.cells):
                 counts[min(map(loose.from_puzzle, open_cells), default=None)] = solutions

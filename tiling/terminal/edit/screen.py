@@ -1,13 +1,11 @@
 """The board editor's loop: events in, canvases out, and the one place where it writes a file."""
 
 import os
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.settings import Settings
+from tiling.common.signals import handled
 from tiling.formats.save import save
 from tiling.terminal.edit.analysis import Analyst, Findings
 from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press
@@ -17,13 +15,15 @@ from tiling.terminal.screen import Event, Screen
 REFRESH = 0.05  # seconds between looks at the background work
 
 
-def edit(editor: Editor, **search: Any) -> Editor:
+def edit(editor: Editor, settings: Settings) -> Editor:
     """Run the editor until the user leaves; returns its last state.
 
     Ctrl-C raises `Interrupted` with that state, after one chance to save unsaved work.
     """
+    interrupts: list[int] = []  # Ctrl-C is answered between two keys
+    ctrl_c = handled("SIGINT", lambda number, _: interrupts.append(number))
     try:
-        with Analyst(**search) as analyst, Screen(mouse=True) as screen, _ctrl_c() as interrupts:
+        with Analyst(settings) as analyst, Screen(mouse=True) as screen, ctrl_c:
             page, shown = Page(screen.canvas()), None
             event: Event | None = None
             while editor.request != "quit":
@@ -83,14 +83,3 @@ def _respond(editor: Editor, event: Event, findings: Findings, page: Page) -> Ed
         return drag(editor, event.cell) if event.cell else editor
     moves = findings.suggestions.moves if findings.suggestions else ()
     return press(editor, event.key, moves)
-
-
-@contextmanager
-def _ctrl_c() -> Iterator[list[int]]:
-    """Collects Ctrl-C in a list, so that it can be answered between two keys."""
-    received: list[int] = []
-    before = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
-    try:
-        yield received
-    finally:
-        signal.signal(signal.SIGINT, before)

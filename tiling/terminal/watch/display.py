@@ -1,12 +1,11 @@
-"""What the watch screen looks like."""
+"""The frames of the watch screen: board, latest solution, counters and tray of pieces."""
 
 from dataclasses import dataclass
 
 from tiling.export.commentary import (
-    ENGINE_NAMES,
-    ENGINE_RULES,
     FOLLOWABLE,
     commentary,
+    describe_engine,
     marked_scene,
     marks,
 )
@@ -119,7 +118,7 @@ class Display:
         scene = self._builder.position(self._builder.puzzle.givens)
         widths = (
             (columns, columns - 22, columns // 2)
-            if scene.grid in ("cube", "sphere")
+            if self._builder.puzzle.board.grid.solid
             else (columns,)
         )
         sizes: dict[tuple[int, int], PanelSize] = {}
@@ -159,7 +158,11 @@ class Display:
             return placements, builder.position(placements), said
         if self._explains(view, status):
             return view.placements, marked_scene(builder, view, self._cross), said
-        return view.placements, builder.position(view.placements), (ENGINE_RULES[trace.engine], DIM)
+        return (
+            view.placements,
+            builder.position(view.placements),
+            (describe_engine(trace.engine)[1], DIM),
+        )
 
     @staticmethod
     def _explains(view: Snapshot, status: Status) -> bool:
@@ -174,7 +177,7 @@ class Display:
     def _board(self, canvas: Canvas, slot: Slot, scene: Scene) -> None:
         row, column, choice = slot
         title = shortened(self._builder.puzzle.title, choice.columns)
-        engine = ENGINE_NAMES[self._trace.engine]
+        engine = describe_engine(self._trace.engine)[0]
         end = canvas.write(row, column, title, bold=True) + 2 * bool(title)
         if end + len(engine) <= column + choice.columns or not title:
             canvas.write(row, end, clipped(engine, choice.columns + 2), DIM)

@@ -1,4 +1,4 @@
-"""The tray of pieces and the large digits of the watch screen."""
+"""The panels of the watch screen: large digits, the tray of pieces, and where each panel goes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from tiling.model.puzzle import Placement
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, ON_TERMINAL, ink_on
 from tiling.render.scene import Mark, Region, SceneBuilder
-from tiling.render.text import ENDLESS, flow_corners, scene_canvas
+from tiling.render.text import ENDLESS, flow_corners, flow_size, scene_canvas
 
 NAMES_ONLY = 0  # the scale of a tray that has no room for shapes
 
@@ -48,11 +48,7 @@ class Tray:
 
     def size(self, columns: int) -> tuple[int, int]:
         """The rows and columns that it takes when wrapped at that width."""
-        placed = list(zip(self._corners(columns), self._cards, strict=True))
-        return (
-            max(row + card.rows for (row, _), card in placed),
-            max(column + card.columns for (_, column), card in placed),
-        )
+        return flow_size(self._cards, self._corners(columns))
 
     def draw(
         self,
@@ -113,11 +109,6 @@ class Tray:
         card.scenes.clear()
         return card
 
-
-# Where the four panels of the watch screen go.
-#
-# Boards come in every shape, so a few arrangements are tried with every size of every panel, and
-# the best that fits wins.
 
 COLUMN_GAP, ROW_GAP = 3, 1
 
@@ -187,7 +178,10 @@ PANELS = ("board", "latest", "figures", "tray")
 def arrange(
     choices: Mapping[str, Sequence[PanelSize]], rows: int, columns: int
 ) -> tuple[Box, dict[str, Slot]] | None:
-    """The best layout within that size. A panel that may be left out has NOTHING as a choice."""
+    """The best layout within that size. A panel that may be left out has NOTHING as a choice.
+
+    Boards come in every shape, so each arrangement is tried with every size of every panel.
+    """
     best, best_score = None, float("-inf")
     for chosen in sorted(_combinations(choices), key=_worth, reverse=True):
         if _worth(chosen) <= best_score:
