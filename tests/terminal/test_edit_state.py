@@ -16,7 +16,7 @@ from tiling.common.settings import Settings
 from tiling.engines.engine import checked_settings
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.terminal.edit import moves as edit_moves
-from tiling.terminal.edit.analysis import BackgroundJob, Findings, Tally
+from tiling.terminal.edit.analysis import BackgroundJob, Findings, FinishedCount
 from tiling.terminal.edit.draft import CELL, Draft
 from tiling.terminal.edit.moves import after, moves_adding, suggestions
 from tiling.terminal.edit.screen import carry_out
@@ -114,13 +114,15 @@ def test_a_large_board_scrolls_with_the_cursor():
 
 def test_a_long_reason_takes_two_lines():
     reason = tiling.count(tiling.load("4x5", pieces="tetrominoes")).reason
-    screen = CAPS[2].text(drawn(opened("4x5", "tetrominoes"), Findings(Tally(0, reason))).canvas)
+    screen = CAPS[2].text(
+        drawn(opened("4x5", "tetrominoes"), Findings(FinishedCount(0, reason))).canvas
+    )
     assert f"no solution: {reason}" in " ".join(screen.split())
 
 
 def test_a_huge_count_is_never_cut_short():
     assert "about 1.23e+80 solutions" in CAPS[2].text(
-        drawn(opened("2x2"), Findings(Tally(123 * 10**78))).canvas
+        drawn(opened("2x2"), Findings(FinishedCount(123 * 10**78))).canvas
     )
 
 

@@ -27,36 +27,42 @@ def describe_engine(engine: str) -> tuple[str, str]:
     )
 
 
-def marks(view: Snapshot, cross: str) -> dict[Cell | str, Mark]:
+def marks(snapshot: Snapshot, cross: str) -> dict[Cell | str, Mark]:
     """For the cell or piece being served, its ways; for one that has none, a cross."""
-    if view.dead_end:
-        return {view.dead_end: Mark(cross, DEAD_END)}
-    if view.focus:
-        return {view.focus: Mark(str(view.ways) if view.ways < 100 else "++", WHITE)}
+    if snapshot.dead_end:
+        return {snapshot.dead_end: Mark(cross, DEAD_END)}
+    if snapshot.focus:
+        return {snapshot.focus: Mark(str(snapshot.ways) if snapshot.ways < 100 else "++", WHITE)}
     return {}
 
 
-def marked_scene(builder: SceneBuilder, view: Snapshot, cross: str = "x") -> Scene:
+def marked_scene(builder: SceneBuilder, snapshot: Snapshot, cross: str = "x") -> Scene:
     """The position, with its `marks` if they are on cells."""
-    on_cells = {at: mark for at, mark in marks(view, cross).items() if not isinstance(at, str)}
-    return replace(builder.position(view.placements), marks=on_cells)
+    on_cells = {at: mark for at, mark in marks(snapshot, cross).items() if not isinstance(at, str)}
+    return replace(builder.position(snapshot.placements), marks=on_cells)
 
 
-def commentary(builder: SceneBuilder, view: Snapshot, engine: str) -> tuple[str, RGB | None]:
+def commentary(builder: SceneBuilder, snapshot: Snapshot, engine: str) -> tuple[str, RGB | None]:
     """What the search is doing, and a colour for saying so."""
     name_of = builder.puzzle.board.name_of
-    if view.finished:
-        return f"Finished: {plural(view.solutions, 'solution')}", GREEN
-    if isinstance(view.dead_end, str):
-        return f"Dead end: piece {view.dead_end} has nowhere to go", RED
-    if view.dead_end:
-        return f"Dead end: nothing can cover {name_of(view.dead_end)}", RED
-    if isinstance(view.focus, str):
-        return f"Piece {view.focus} has the fewest ways to be placed: {view.ways:,}", None
-    if view.focus and engine == dlx.ENGINE.name:
-        return f"{name_of(view.focus)} has the fewest ways to be covered: {view.ways:,}", None
-    if view.focus:
-        return f"{name_of(view.focus)} is the first empty cell: {plural(view.ways, 'way')}", None
-    if view.solutions:
-        return f"Solution {view.solutions:,}", GREEN
+    if snapshot.finished:
+        return f"Finished: {plural(snapshot.solutions, 'solution')}", GREEN
+    if isinstance(snapshot.dead_end, str):
+        return f"Dead end: piece {snapshot.dead_end} has nowhere to go", RED
+    if snapshot.dead_end:
+        return f"Dead end: nothing can cover {name_of(snapshot.dead_end)}", RED
+    if isinstance(snapshot.focus, str):
+        return f"Piece {snapshot.focus} has the fewest ways to be placed: {snapshot.ways:,}", None
+    if snapshot.focus and engine == dlx.ENGINE.name:
+        return (
+            f"{name_of(snapshot.focus)} has the fewest ways to be covered: {snapshot.ways:,}",
+            None,
+        )
+    if snapshot.focus:
+        return (
+            f"{name_of(snapshot.focus)} is the first empty cell: {plural(snapshot.ways, 'way')}",
+            None,
+        )
+    if snapshot.solutions:
+        return f"Solution {snapshot.solutions:,}", GREEN
     return describe_engine(engine)[1], DIM

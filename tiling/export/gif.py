@@ -16,8 +16,8 @@ from tiling.render.palette import WHITE
 from tiling.render.raster import Image, figure_image
 from tiling.render.scene import Scene
 
-MOST_FRAMES = 600
-LAST_FRAME_SECONDS = 2.5
+MOST_FRAMES = 600  # bounds the file's size and the time to draw it
+LAST_FRAME_SECONDS = 2.5  # to see the end before the loop starts again
 _LONGEST_SIDE = 640  # pixels
 _MOST_PIXELS = 120_000_000  # in all the frames, which Pillow holds in memory
 _COLOR_SAMPLES = 6  # frames from which the colours are chosen

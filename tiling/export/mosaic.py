@@ -21,7 +21,7 @@ from tiling.render.palette import BLACK, ON_TERMINAL, mix
 from tiling.render.pixels import has_seams, joined_cells, pixel_owners, pixel_size
 from tiling.render.raster import Image, figure_image
 
-_BATCH_PIXELS = 2**21
+_BATCH_PIXELS = 2**21  # painted at once, which bounds numpy's temporary arrays
 _OUTLINED_CELL = 7  # pixels; on smaller cells outlines are more noise than help
 _GREYS = 16  # the first colours: from the ground to the lettering, for the caption
 _FLOOR = _GREYS

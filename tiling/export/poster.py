@@ -37,9 +37,9 @@ from tiling.render.scene import Region, Scene, SceneBuilder
 from tiling.search.listing import solution_matrices
 
 MOST_SVG_PIECES = 600_000  # past this a browser struggles
-LARGEST_CELL = 100
+LARGEST_CELL = 100  # pixels
 _USUAL_PIXELS = 40_000_000  # cells shrink to stay within these, as far as they can
-_SMOOTH_PIXELS = 10_000_000
+_SMOOTH_PIXELS = 10_000_000  # of a poster with rounded pieces, which is supersampled
 _SMOOTH_PIECES = 8000  # up to here a PNG has rounded, outlined pieces
 _SEARCH_SHARE = 0.7  # of the progress bar
 

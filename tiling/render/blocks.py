@@ -19,7 +19,7 @@ from tiling.render.scene import Region, Scene
 Pixel = tuple[Cell, ...]  # the cells that decide it: none, its own, or its own and those it joins
 Anchor = tuple[int, int, int]  # the row, first column and width of a cell's text
 
-OUTSIDE = (-1, -1, -1)
+OUTSIDE = (-1, -1, -1)  # stands for no cell, where cells are sorted
 Writing = tuple[str, RGB | None, bool]  # text, its colour (None: whatever is legible), bold
 
 _SIGNS = {"given": "•", "ball": "●", "selected": "▪"}

@@ -142,7 +142,7 @@ class Canvas:
 TRUE_COLOR = 2**24
 RESET = "\x1b[0m"
 
-_LEVELS = (0, 95, 135, 175, 215, 255)
+_LEVELS = (0, 95, 135, 175, 215, 255)  # of each channel in xterm's colour cube
 _XTERM_256 = dict(
     enumerate(
         [(r, g, b) for r in _LEVELS for g in _LEVELS for b in _LEVELS]

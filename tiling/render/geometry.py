@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from tiling.model.grid import Cell
 
-UNIT = 6
+UNIT = 6  # lengths to a column or a row
 Spot = tuple[int, int]  # x, y
 XY = tuple[float, float]  # the same in a figure, in pixels
 Edge = tuple[Spot, Spot]

@@ -90,7 +90,7 @@ class Screen:
                 before, after = before[:end], after[:end]
             if before != after:
                 for start, end in _changed_runs(before, after):
-                    parts.append(f"\x1b[{row + 1};{start + 1}H{self.look.encode(after[start:end])}")
+                    parts.append(f"\x1b[{row + 1};{start + 1}H{self.caps.encode(after[start:end])}")
         self._send("".join(parts))
 
     def too_small(self) -> None:

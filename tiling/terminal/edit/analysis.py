@@ -23,7 +23,7 @@ REMEMBERED = 200  # drafts
 Result = TypeVar("Result")
 
 
-class Tally(NamedTuple):
+class FinishedCount(NamedTuple):
     """A finished count, with the cause of a 0 if it is known."""
 
     solutions: int
@@ -33,7 +33,7 @@ class Tally(NamedTuple):
 class Findings(NamedTuple):
     """What is known about the current draft. None stands for work that is not finished."""
 
-    tally: Tally | None = None
+    counted: FinishedCount | None = None
     progress: Progress | None = None  # of the count
     solution: tuple[Placement, ...] | None = None  # in the puzzle's cells; empty if there is none
     suggestions: Suggestions | None = None
@@ -105,33 +105,33 @@ class Analyst:
     """The editor's three background jobs, as a context manager."""
 
     def __init__(self, settings: Settings) -> None:
-        self._counter = BackgroundJob(_tally, settings)
+        self._counter = BackgroundJob(_count, settings)
         self._solver = BackgroundJob(_solution, settings)
         self._adviser = BackgroundJob(suggestions, settings)
 
     def findings(self, editor: Editor) -> Findings:
         """Set the jobs to what the editor shows, and return what they have so far."""
         draft = editor.draft if editor.draft.cells else None
-        tally, uncounted = self._counter.ask(draft)
+        counted, uncounted = self._counter.ask(draft)
         solution, unsolved = self._solver.ask(draft if editor.view == "solution" else None)
         moves, unadvised = self._adviser.ask(draft if editor.view == "moves" else None)
         refusal = uncounted or unsolved or unadvised
         progress = Progress(self._counter.monitor.fraction, self._counter.monitor.found)
-        return Findings(tally, progress, solution, moves, refusal)
+        return Findings(counted, progress, solution, moves, refusal)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in (self._counter, self._solver, self._adviser):
-            worker.close()
+        for job in (self._counter, self._solver, self._adviser):
+            job.close()
 
 
-def _tally(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[Tally]:
+def _count(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[FinishedCount]:
     result = count(
         draft.puzzle, **settings._asdict(), progress=lambda p: monitor.report(p.fraction, p.found)
     )
-    yield Tally(result.solutions, result.reason)
+    yield FinishedCount(result.solutions, result.reason)
 
 
 def _solution(

@@ -98,11 +98,10 @@ class Draft:
     def _offset(self) -> Cell:
         """From draft to puzzle. On hexagons and triangles only an even shift keeps the shape."""
         row, column, layer = (max(0, -min(axis)) for axis in zip(*self.cells, strict=True))
-        around = set(self.grid.neighbours((0, 0, 0)))
-        for down, right in ((row, column), (row, column + 1), (row + 1, column)):
-            there = self.grid.neighbours((down, right, layer))
-            if {(r - down, c - right, up - layer) for r, c, up in there} == around:
-                return down, right, layer
+        if self.grid.staggered:
+            row += row % 2
+        if self.grid.alternating:
+            column += (row + column) % 2
         return row, column, layer
 
     def _to_puzzle(self, cells: Iterable[Cell]) -> list[Cell]:

@@ -18,7 +18,7 @@ from tiling.search.count import count
 from tiling.search.survey import count_by_open_cells
 from tiling.terminal.edit.draft import CELL, GAP, Draft
 
-SHOWN = 5
+SHOWN = 5  # moves, each picked by its digit
 HELD = (4, 2)  # how many pieces may not flip, in each of the shorter searches
 WORTH_SIFTING = 20  # solutions: where the moves to beat have fewer, every search is short
 

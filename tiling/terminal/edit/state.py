@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from tiling.model.grid import Cell, reading_order
-from tiling.render.geometry import TESSELLATIONS
 from tiling.terminal.edit.draft import CELL, GAP, OPTIONAL, Draft
 from tiling.terminal.edit.moves import Move, after
 
@@ -38,10 +37,10 @@ class Bounds(NamedTuple):
         """The draft's cells, with room to add more."""
         if not draft.cells:
             side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
-            height, width = (8, 18) if TESSELLATIONS[draft.grid.name].triangles else (side, side)
+            height, width = (8, 18) if draft.grid.alternating else (side, side)
             return cls((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
         across = 1 if draft.grid.solid else MARGIN
-        down = 1 if TESSELLATIONS[draft.grid.name].triangles else across  # its rows are tall
+        down = 1 if draft.grid.alternating else across  # its rows are tall
         rows, columns, layers = zip(*draft.cells, strict=True)
         return cls(
             (min(rows) - down, min(columns) - across, min(layers)),

@@ -25,7 +25,7 @@ from tiling.terminal.screen import write_keys
 
 PANEL = 27  # columns, to the right of the board
 FOOTER = 4  # rows: the areas, the count, a message and the keys
-SMALLEST = (14, 44)
+SMALLEST = (14, 44)  # rows and columns of terminal
 LARGEST = 6  # columns to a cell
 
 
@@ -116,8 +116,8 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
     )
     remark = _question(editor, canvas.columns) or remark
     canvas.write(row + 2, 1, remark, GOLD)
-    if findings.tally and findings.tally.reason and not surplus:
-        first, *rest = textwrap.wrap(f"{count}: {findings.tally.reason}", canvas.columns - 2)
+    if findings.counted and findings.counted.reason and not surplus:
+        first, *rest = textwrap.wrap(f"{count}: {findings.counted.reason}", canvas.columns - 2)
         canvas.write(row + 1, 1 + len(count), first[len(count) :], DIM)
         canvas.write(row + 2, 1, "" if remark else " ".join(rest), DIM)
     write_keys(canvas, row + 3, _keys(editor))
@@ -126,8 +126,8 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
 def _count(draft: Draft, findings: Findings) -> tuple[str, RGB | None]:
     if not draft.cells:
         return "draw a board with space or the mouse", DIM
-    if findings.tally:
-        number = findings.tally.solutions
+    if findings.counted:
+        number = findings.counted.solutions
         if number == 1:
             return "exactly 1 solution", GREEN
         return (f"{_figure(number)} solutions", None) if number else ("no solution", RED)

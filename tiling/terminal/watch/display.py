@@ -58,7 +58,7 @@ class Display:
         self._margins = (0, 0)
         self._latest: tuple[int, str, Canvas] | None = None
 
-    def draw(self, rows: int, columns: int, view: Snapshot, status: Status) -> Canvas | None:
+    def draw(self, rows: int, columns: int, snapshot: Snapshot, status: Status) -> Canvas | None:
         """A frame, or None if the screen is too small."""
         if (rows, columns) != self._size:
             self._size, self._latest = (rows, columns), None
@@ -66,20 +66,20 @@ class Display:
         if not self._slots:
             return None
         canvas = Canvas(rows, columns)
-        placements, scene, (sentence, color) = self._subject(view, status)
+        placements, scene, (sentence, color) = self._subject(snapshot, status)
         self._board(canvas, self._slots["board"], scene)
-        self._figures(canvas, self._slots["figures"], view, status)
+        self._figures(canvas, self._slots["figures"], snapshot, status)
         if slot := self._slots.get("latest"):
-            self._latest_solution(canvas, slot, view)
+            self._latest_solution(canvas, slot, snapshot)
         if slot := self._slots.get("tray"):
             canvas.write(slot.row, slot.column, "Pieces left", DIM)
             tray = self._trays[slot.choice.scale]
-            noted = marks(view, self._cross) if self._explains(view, status) else {}
+            noted = marks(snapshot, self._cross) if self._explains(snapshot, status) else {}
             tray.draw(canvas, slot.row + 1, slot.column, slot.choice.columns, placements, noted)
         bottom = rows - self._margins[0]
         canvas.centre(bottom - 3, shortened(sentence, columns), color)
-        self._progress(canvas, bottom - 2, view)
-        write_keys(canvas, bottom - 1, self._keys(view, status))
+        self._progress(canvas, bottom - 2, snapshot)
+        write_keys(canvas, bottom - 1, self._keys(snapshot, status))
         return canvas
 
     def _lay_out(self) -> None:
@@ -143,31 +143,31 @@ class Display:
         return list(sizes.values())
 
     def _subject(
-        self, view: Snapshot, status: Status
+        self, snapshot: Snapshot, status: Status
     ) -> tuple[tuple[Placement, ...], Scene, tuple[str, RGB | None]]:
         """The pieces on the board, their scene and the sentence under it."""
         builder, trace = self._builder, self._trace
         if status.browsing is not None:
             placements = trace.solution(status.browsing).placements
-            kept = "" if trace.kept == view.solutions else " kept"
+            kept = "" if trace.kept == snapshot.solutions else " kept"
             sentence = f"Solution {status.browsing + 1:,} of {trace.kept:,}{kept}"
             return placements, named(builder.position(placements)), (sentence, GOLD)
-        said = commentary(builder, view, trace.engine)
-        if view.finished:
-            placements = latest.placements if (latest := trace.latest()) else view.placements
+        said = commentary(builder, snapshot, trace.engine)
+        if snapshot.finished:
+            placements = latest.placements if (latest := trace.latest()) else snapshot.placements
             return placements, builder.position(placements), said
-        if self._explains(view, status):
-            return view.placements, marked_scene(builder, view, self._cross), said
+        if self._explains(snapshot, status):
+            return snapshot.placements, marked_scene(builder, snapshot, self._cross), said
         return (
-            view.placements,
-            builder.position(view.placements),
+            snapshot.placements,
+            builder.position(snapshot.placements),
             (describe_engine(trace.engine)[1], DIM),
         )
 
     @staticmethod
-    def _explains(view: Snapshot, status: Status) -> bool:
+    def _explains(snapshot: Snapshot, status: Status) -> bool:
         slow = status.paused or (status.speed <= FOLLOWABLE and not status.seeking)
-        return slow and status.browsing is None and not view.finished
+        return slow and status.browsing is None and not snapshot.finished
 
     def _drawing(self, scene: Scene, choice: PanelSize) -> Canvas:
         drawing = scene_canvas(scene, self._caps, choice.rows - 1, choice.columns, choice.scale)
@@ -184,8 +184,8 @@ class Display:
         drawing = self._drawing(scene, choice)
         canvas.paste(row + choice.rows - drawing.rows, column, drawing)
 
-    def _latest_solution(self, canvas: Canvas, slot: Slot, view: Snapshot) -> None:
-        if self._latest is None or self._latest[0] != view.solutions:
+    def _latest_solution(self, canvas: Canvas, slot: Slot, snapshot: Snapshot) -> None:
+        if self._latest is None or self._latest[0] != snapshot.solutions:
             latest = self._trace.latest()
             scene = self._builder.position(latest.placements if latest else ())
             covered = scene.owners()
@@ -193,22 +193,22 @@ class Display:
             heading = (
                 f"Latest: {' '.join(left_open)}" if latest and left_open else "Latest solution"
             )
-            self._latest = view.solutions, heading, self._drawing(scene, slot.choice)
+            self._latest = snapshot.solutions, heading, self._drawing(scene, slot.choice)
         _, heading, drawing = self._latest
         canvas.write(slot.row, slot.column, shortened(heading, slot.choice.columns), DIM)
         canvas.paste(slot.row + 1, slot.column, drawing)
 
-    def _figures(self, canvas: Canvas, slot: Slot, view: Snapshot, status: Status) -> None:
+    def _figures(self, canvas: Canvas, slot: Slot, snapshot: Snapshot, status: Status) -> None:
         row, column, (rows, width, _, _) = slot
         minutes, seconds = divmod(int(status.elapsed), 60)
         figures = {
-            "Solutions": _counted(view.solutions, width - 10),
-            "Nodes": _counted(view.nodes, width - 6),
-            "Dead ends": _counted(view.dead_ends, width - 10),
-            "Depth": str(view.depth),
+            "Solutions": _counted(snapshot.solutions, width - 10),
+            "Nodes": _counted(snapshot.nodes, width - 6),
+            "Dead ends": _counted(snapshot.dead_ends, width - 10),
+            "Depth": str(snapshot.depth),
             "Rate": f"{_counted(round(status.rate), min(width - 13, 6))} nodes/s",
             "Elapsed": f"{minutes // 60}:{minutes % 60:02}:{seconds:02}",
-            "Speed": _pace(view, status),
+            "Speed": _pace(snapshot, status),
         }
         for name, value in figures.items():
             canvas.write(row, column, name, DIM)
@@ -217,29 +217,29 @@ class Display:
             canvas.write(row, column + width - text_width(value), value, color, bold=stands_out)
             row += 1
             if name == "Solutions" and rows > len(figures):
-                for offset, line in enumerate(large_number(view.solutions, width) or ()):
+                for offset, line in enumerate(large_number(snapshot.solutions, width) or ()):
                     canvas.write(row + offset, column + width - len(line), line, GOLD)
                 row += rows - len(figures)
 
-    def _progress(self, canvas: Canvas, row: int, view: Snapshot) -> None:
+    def _progress(self, canvas: Canvas, row: int, snapshot: Snapshot) -> None:
         left, caps = self._margins[1], self._caps
         width = canvas.columns - 2 * left - 7
-        fraction = 1.0 if view.finished else min(view.fraction, 0.999)
+        fraction = 1.0 if snapshot.finished else min(snapshot.fraction, 0.999)
         done = int(fraction * width)
         full, empty = ("━", "━" if caps.colors > 16 else "─") if caps.unicode else ("#", "-")
         canvas.write(row, left, empty * width, ON_TERMINAL.floor)
         for start in range(0, done, 6):
-            color = GREEN if view.finished else mix(BLUE, GREEN, start / width)
+            color = GREEN if snapshot.finished else mix(BLUE, GREEN, start / width)
             canvas.write(row, left + start, full * min(6, done - start), color)
         canvas.write(row, left + width, f"{fraction:7.1%}", DIM)
 
-    def _keys(self, view: Snapshot, status: Status) -> list[tuple[str, str]]:
+    def _keys(self, snapshot: Snapshot, status: Status) -> list[tuple[str, str]]:
         if status.browsing is not None:
             arrows = self._caps.pick("← →", "left right")
             jumps = [("pgup pgdn", "by 100"), ("home end", "first, last")]
             return [(arrows, "browse"), ("b", "back"), *jumps, ("q", "quit")]
-        if view.finished:
-            return [*[("b", "browse")] * bool(view.solutions), ("any other key", "quit")]
+        if snapshot.finished:
+            return [*[("b", "browse")] * bool(snapshot.solutions), ("any other key", "quit")]
         return [
             ("space", "go on" if status.paused else "pause"),
             ("s", "step"),
@@ -251,8 +251,8 @@ class Display:
         ]
 
 
-def _pace(view: Snapshot, status: Status) -> str:
-    if view.finished:
+def _pace(snapshot: Snapshot, status: Status) -> str:
+    if snapshot.finished:
         return "finished"
     if status.paused or status.browsing is not None:
         return "paused"

@@ -110,7 +110,7 @@ class Tray:
         return card
 
 
-COLUMN_GAP, ROW_GAP = 3, 1
+COLUMN_GAP, ROW_GAP = 3, 1  # characters between panels
 
 
 class PanelSize(NamedTuple):

@@ -10,9 +10,9 @@ from tiling.terminal.watch.display import Display, Status
 
 FLAT_OUT = float("inf")
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, 10_000, 100_000, FLAT_OUT)  # steps a second
-FRAME = 1 / 30
+FRAME = 1 / 30  # seconds
 _DRAWING_SHARE = 0.1  # of the time, at most, when flat out: a slow terminal gets fewer frames
-_LONGEST_FRAME = 0.4
+_LONGEST_FRAME = 0.4  # seconds, so that keys are still answered
 _BROWSING_JUMPS = {
     **dict.fromkeys(("right", "l"), 1),
     **dict.fromkeys(("left", "h"), -1),
