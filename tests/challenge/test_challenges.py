@@ -8,12 +8,11 @@ from tests.samples import SAMPLES, every_solution
 from tiling.challenge import clues, completions
 from tiling.challenge.difficulty import LEVELS
 from tiling.common import native
-from tiling.design.pulse import Pulse
 
 
 @pytest.fixture(autouse=True)
 def _give_up_early(monkeypatch):
-    monkeypatch.setattr("tiling.challenge.generate.PATIENCE", 150)
+    monkeypatch.setattr("tiling.challenge.generate.STALE_PIECES", 150)
 
 
 def holding(everything, placements):
@@ -96,7 +95,7 @@ def test_a_seed_repeats_whichever_search_answers(monkeypatch):
     usual = run(5)
     assert usual != run(6)
     check(run(5, engine="mask"), SAMPLES["copies"])
-    monkeypatch.setattr(completions, "PATIENCE", -1)  # most questions go to the planner
+    monkeypatch.setattr(completions, "DLX_SLICES", -1)  # most questions go to the planner
     assert usual == run(5)
 
 
@@ -114,7 +113,7 @@ def test_mirror_images_come_last():
 
 
 def test_ctrl_c_keeps_what_was_found(monkeypatch):
-    monkeypatch.setattr(Pulse, "INTERVAL", 0)
+    monkeypatch.setattr("tiling.challenge.generate.REPORT_SECONDS", 0)
 
     def interrupt(progress):
         if progress.found == 2:

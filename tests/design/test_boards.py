@@ -2,21 +2,23 @@
 
 import pickle
 import subprocess
+import sys
 from itertools import combinations
+from multiprocessing import active_children, current_process
 
 import pytest
 
 import tiling
-from tiling.design import api as boards
-from tiling.design import crew
-from tiling.design import quick_count as tally
-from tiling.design.annealing import HIT, Find, Run
-from tiling.design.bitboard import arena_of
-from tiling.design.crew import Report
-from tiling.design.dice import Dice
-from tiling.design.ledger import Ledger
-from tiling.design.outlines import Outlines
-from tiling.design.request import Goal, board_brief
+from tiling.common import native
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.design.anneal import HIT, Annealer, Find
+from tiling.design.best import BestDesigns
+from tiling.design.bitboard import box_of
+from tiling.design.moves import BoardMoves
+from tiling.design.request import DesignRequest, Goal, board_request
+from tiling.design.runs import Slice
+from tiling.design.stable_random import StableRandom
 from tiling.formats.load import load_pieces
 from tiling.model import board as measures
 from tiling.model.symmetry import symmetries
@@ -27,9 +29,9 @@ SMALL = load_pieces("pentominoes:LPUY,tetrominoes:T")
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
     """A unit of work is a twentieth of the real one, and a run has two."""
-    monkeypatch.setattr(boards, "STEPS_PER_WORK", 50_000)
-    monkeypatch.setattr("tiling.design.ledger.STEPS_PER_WORK", 50_000)
-    monkeypatch.setattr(boards, "_run_work", lambda brief: 2)
+    for module in ("api", "best", "runs"):
+        monkeypatch.setattr(f"tiling.design.{module}.STEPS_PER_WORK", 50_000)
+    monkeypatch.setattr(DesignRequest, "run_work", 2)
 
 
 def design(source, **options):
@@ -149,7 +151,7 @@ def test_a_seed_gives_the_same_boards_on_any_number_of_threads():
 
 
 def finds(steps, every=None, pieces=SMALL):
-    run = Run(board_brief(pieces, Goal(1, False, 1, seed=7), None, None, None), 0, steps)
+    run = Annealer(board_request(pieces, Goal(1, False, 1, seed=7), None, None, None), 0, steps)
     found = []
     while not run.finished:
         found += run.advance(every or steps)
@@ -161,51 +163,68 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
     whole = finds(25_000)
     assert any(find.miss == HIT for find in whole)
     assert finds(25_000, every=3_000) == whole
-    monkeypatch.setattr(tally, "COMPILED", False)
-    arena_of.cache_clear()
+    monkeypatch.setattr(native, "ENABLED", False)
+    box_of.cache_clear()
     assert finds(25_000) == whole
-    arena_of.cache_clear()
+    box_of.cache_clear()
 
 
 def test_a_find_that_fails_its_proof_is_not_reported():
-    brief = board_brief(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2), None, None)
-    space, ledger = Outlines(brief), Ledger(brief, 1, {})
-    square = space.start(Dice(0), 0)
-    ledger.add(Report([Find(HIT, (8, 0), 0, 0, square, True)], [0], 0), float("inf"), lambda: None)
-    assert (ledger.boards, ledger.settled) == ((), False)
+    request = board_request(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2), None, None)
+    moves, best = BoardMoves(request), BestDesigns(request, Settings())
+    square = moves.start(StableRandom(0), 0)
+    best.add(Slice(0, [Find(HIT, (8, 0), 0, 0, square, True)], 0, None), float("inf"), Monitor())
+    assert (best.boards, best.settled) == ((), False)
 
 
-@pytest.fixture
-def processes(monkeypatch):
-    started, start = [], subprocess.Popen
+def test_ctrl_c_keeps_the_best_and_ends_the_processes():
+    before, started = set(active_children()), set()
 
-    def spy(*arguments, **options):
-        started.append(start(*arguments, **options))
-        return started[-1]
-
-    monkeypatch.setattr(crew.subprocess, "Popen", spy)
-    return started
-
-
-def test_ctrl_c_keeps_the_best_and_ends_the_processes(processes):
     def stop_at_first(progress):
+        started.update(set(active_children()) - before)
         if progress.boards:
             raise KeyboardInterrupt
 
     with pytest.raises(tiling.Interrupted) as stopped:
         design(SMALL, work=10**6, threads=2, progress=stop_at_first)
     assert recounted(stopped.value.result.best).solutions == 1
-    assert [process.returncode is not None for process in processes] == [True, True]
+    assert [process.is_alive() for process in started] == [False, False]
 
 
-def test_a_process_that_dies_is_reported(processes):
+def test_a_process_that_dies_is_reported():
+    before = set(active_children())
+
+    def kill_workers(_):
+        for process in set(active_children()) - before:
+            process.terminate()
+
     with pytest.raises(tiling.PuzzleError, match="ended early"):
-        design(SMALL, work=10**6, progress=lambda _: processes[0].kill())
+        design(SMALL, work=10**6, progress=kill_workers)
+
+
+def test_a_daemonic_process_can_design_too(monkeypatch):
+    usual = design(SMALL)
+    monkeypatch.setattr(current_process(), "daemon", True)
+    assert design(SMALL) == usual
+
+
+def test_an_unguarded_script_runs_once_and_its_workers_end_when_it_is_killed(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import os, signal, tiling\n"
+        "print('started', flush=True)\n"
+        "def die(progress):\n"
+        "    if progress.boards: os.kill(os.getpid(), signal.SIGKILL)\n"
+        "pieces = tiling.load('4x5', pieces='tetrominoes').pieces\n"
+        "tiling.design_board(pieces, seconds=600, threads=2, progress=die)\n"
+    )
+    # The workers hold the same pipes, so this returns only once they have ended.
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout) == (-9, "started\n")
 
 
 def test_a_cluster_finds_what_one_machine_does(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(crew, "CLUSTER_STEPS", 40_000)
+    monkeypatch.setattr("tiling.design.runs.SLICE_SECONDS", 0)
     settings = {"processes": False, "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     with distributed.Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", **settings

@@ -7,26 +7,27 @@ from array import array
 import pytest
 
 import tiling
-from tiling.design import quick_count as tally
-from tiling.design.bitboard import Arena
-from tiling.design.plain_tally import PlainTally
-from tiling.design.quick_count import Candidate
+from tiling.common import native
+from tiling.design.bitboard import BitBox
+from tiling.design.quick_count import Candidate, PythonCounter
 from tiling.model import board as measures
 from tiling.model.grid import GRIDS
 
-compiled_only = pytest.mark.skipif(not tally.COMPILED, reason="needs the compiled core")
+compiled_only = pytest.mark.skipif(
+    not native.available("tiling.design"), reason="needs the compiled core"
+)
 
 
-def blob(rng, grid, size, box):
-    cells = [rng.choice(box)]
+def blob(rng, grid, size, places):
+    cells = [rng.choice(places)]
     while len(cells) < size:
         cell = rng.choice(grid.neighbours(rng.choice(cells)))
-        if cell in box and cell not in cells:
+        if cell in places and cell not in cells:
             cells.append(cell)
     return cells
 
 
-def box_of(grid):
+def places_of(grid):
     sides = (3, 3, 3) if grid.solid else (5, 6, 1)
     return list(tiling.Board.rectangle(*sides).cells)
 
@@ -34,34 +35,34 @@ def box_of(grid):
 def random_question(seed):
     rng = random.Random(seed)
     grid = list(GRIDS.values())[seed % len(GRIDS)]
-    box = [cell for cell in box_of(grid) if grid.name != "triangle" or 0 < cell[1] < 5]
+    places = [cell for cell in places_of(grid) if grid.name != "triangle" or 0 < cell[1] < 5]
     pieces = [
         tiling.Piece(
             name,
-            blob(rng, grid, size, box),
+            blob(rng, grid, size, places),
             rng.choice([1, 1, "0-1", "0-2", "1-2", "0-3"]),
             flip=rng.random() < 0.7,
             grid=grid,
         )
         for name, size in zip("abcd", (rng.randint(1, 2), 2, 3, rng.randint(3, 4)), strict=True)
     ]
-    arena = Arena(tiling.Puzzle(tiling.Board(box, grid=grid), pieces))
-    cells = blob(rng, grid, rng.randint(7, 10), box)
+    box = BitBox(tiling.Puzzle(tiling.Board(places, grid=grid), pieces))
+    cells = blob(rng, grid, rng.randint(7, 10), places)
     least, most = zip(*(piece.count for piece in pieces), (0, 0), strict=True)
     puzzle = tiling.Puzzle(tiling.Board(cells, grid=grid), pieces)
-    return arena, Candidate(arena.mask(cells), least, most), puzzle
+    return box, Candidate(box.mask(cells), least, most), puzzle
 
 
 def test_counts_agree_with_the_mask_engine():
     solvable = 0
     for seed in range(30):
-        arena, candidate, puzzle = random_question(seed)
-        counted = arena.tally.count(candidate, 10**9, 10**9, keep=3)
+        box, candidate, puzzle = random_question(seed)
+        counted = box.counter.count(candidate, 10**9, 10**9, keep=3)
         assert counted.found == tiling.count(puzzle, engine="mask", threads=1).solutions, seed
-        assert len(counted.tilings) == min(counted.found, 3)
-        for numbers in counted.tilings:
-            assert sum(arena.options[number].mask for number in numbers) == candidate.free
-        assert math.isfinite(arena.tally.estimate(candidate)[0]) or not counted.found
+        assert len(counted.solutions) == min(counted.found, 3)
+        for numbers in counted.solutions:
+            assert sum(box.options[number].mask for number in numbers) == candidate.free
+        assert math.isfinite(box.counter.estimate(candidate)[0]) or not counted.found
         solvable += counted.found > 0
     assert solvable > 10
 
@@ -69,18 +70,18 @@ def test_counts_agree_with_the_mask_engine():
 @compiled_only
 def test_the_twin_takes_the_same_steps():
     for seed in range(30):
-        arena, candidate, _ = random_question(seed)
-        plain = PlainTally(arena.options)
+        box, candidate, _ = random_question(seed)
+        plain = PythonCounter(box.options)
         for bounds in [(200, 500, 2), (2, 500, 5), (200, 7, 1), (1, 1, 1)]:
-            assert plain.count(candidate, *bounds) == arena.tally.count(candidate, *bounds)
-        assert plain.estimate(candidate) == pytest.approx(arena.tally.estimate(candidate))
+            assert plain.count(candidate, *bounds) == box.counter.count(candidate, *bounds)
+        assert plain.estimate(candidate) == pytest.approx(box.counter.estimate(candidate))
 
 
 def test_the_estimate_ranks_the_pentomino_rectangles_as_their_counts_do():
     def estimate(size):
-        arena = Arena(tiling.load(size, pieces="pentominoes"))
+        box = BitBox(tiling.load(size, pieces="pentominoes"))
         copies = (*[1] * 12, 0)
-        return arena.tally.estimate(Candidate(arena.inside, copies, copies))[0]
+        return box.counter.estimate(Candidate(box.inside, copies, copies))[0]
 
     assert estimate("3x20") < estimate("4x15") < estimate("5x12") < estimate("6x10")
 
@@ -90,14 +91,14 @@ def test_the_core_refuses_what_would_overrun_its_arrays():
     def packed(*numbers):
         return array("i", numbers).tobytes()
 
-    native = tally._native
+    core = native.load("tiling.design")
     for options in [(0, 2, 0), (1, 1, 0), (0, 1, 4), (0, 1, -1), (0, 2, 1, 1), (0, 1, 1, 0, 1, 0)]:
         with pytest.raises(ValueError, match="malformed"):
-            native.prepare(packed(*options), 4, 1)
-    arena = native.prepare(packed(0, 1, 0), 4, 1)
+            core.prepare(packed(*options), 4, 1)
+    box = core.prepare(packed(0, 1, 0), 4, 1)
     for question in [(b"", packed(1), packed(1)), (b"\1", b"", b""), (b"\1", packed(2), packed(1))]:
         with pytest.raises(ValueError, match="malformed"):
-            native.estimate((arena, *question))
+            core.estimate((box, *question))
 
 
 @pytest.mark.parametrize(
@@ -127,14 +128,14 @@ def test_the_lonpos_board_has_perimeter_40_and_a_hole():
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 def test_masks_measure_as_boards_do(grid):
     rng = random.Random(1)
-    box = tiling.Board.rectangle(*((4, 4, 4) if grid.solid else (6, 7, 1))).cells
-    arena = Arena(tiling.Puzzle(tiling.Board(box, grid=grid), [tiling.Piece("a", "#")]))
+    places = tiling.Board.rectangle(*((4, 4, 4) if grid.solid else (6, 7, 1))).cells
+    box = BitBox(tiling.Puzzle(tiling.Board(places, grid=grid), [tiling.Piece("a", "#")]))
     with_holes = 0
     for _ in range(20):
-        cells = rng.sample(box, len(box) - rng.choice([4, 10, 25]))
-        board, mask = tiling.Board(cells, grid=grid), arena.mask(cells)
-        assert arena.perimeter(mask) == measures.perimeter(board)
-        assert arena.holes(mask) == measures.holes(board)
-        assert arena.parts(mask) == len(grid.regions(cells))
-        with_holes += arena.holes(mask) > 0
+        cells = rng.sample(places, len(places) - rng.choice([4, 10, 25]))
+        board, mask = tiling.Board(cells, grid=grid), box.mask(cells)
+        assert box.perimeter(mask) == measures.perimeter(board)
+        assert box.holes(mask) == measures.holes(board)
+        assert box.parts(mask) == len(grid.regions(cells))
+        with_holes += box.holes(mask) > 0
     assert with_holes

@@ -1,45 +1,47 @@
-"""Answers, many times over for one puzzle, "how can these pieces be completed?"."""
+"""Completing many positions of one puzzle, on one shared cover."""
 
 from collections.abc import Collection, Iterable
 from functools import cache
 
 import numpy as np
 
-from tiling.cover.problem import BoardProblem
-from tiling.design.pulse import Pulse
-from tiling.engines.dlx import DlxSearch
-from tiling.engines.engine import checked_settings, split_rows
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.cover.problem import BoardProblem, encode
+from tiling.engines import dlx
+from tiling.engines.engine import split_rows
 from tiling.model.puzzle import Placement, Puzzle
-from tiling.search.listing import solutions
+from tiling.search.listing import solution_options
 
 Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them
-PATIENCE = 10  # slices of Dancing Links, before a question is worth planning for
+DLX_SLICES = 10  # of Dancing Links, before a position is worth planning for
+REPORT_SECONDS = 0.05  # between progress reports, as the searches are many and short
 
 
 class Completer:
-    """Most questions are tiny, so they go straight to Dancing Links on one shared cover."""
+    """Finds the solutions that hold some placements.
 
-    def __init__(self, problem: BoardProblem, engine: str, memory: int | str, pulse: Pulse) -> None:
-        self.problem, self.pulse = problem, pulse
-        self.settings = checked_settings(engine, memory=memory, listing=True)
-        self.engine, self.memory = self.settings.engine, self.settings.memory
+    Most such searches are tiny, so they go straight to Dancing Links, with weights that ban what
+    overlaps the placements. Only a long one is encoded and planned on its own.
+    """
+
+    def __init__(self, problem: BoardProblem, settings: Settings, monitor: Monitor) -> None:
+        self.problem, self.settings, self.monitor = problem, settings, monitor
         self._item_of = {cell: item for item, cell in enumerate(problem.cells)}
         self._overlapping = cache(self._options_overlapping)
         self._option_for = cache(self._find_option)
 
     def completions(self, placed: Collection[int], limit: int) -> list[Pieces]:
         """Up to `limit` solutions that hold these options. Fewer means that there are no more."""
-        self.pulse()
-        if self.engine in ("auto", "dlx") and (found := self._dance(placed, limit)) is not None:
-            return found
-        listed = solutions(
-            self.position(placed),
-            limit=limit,
-            engine=self.engine,
-            memory=self.memory,
-            progress=self.pulse,
-        )
-        return [self.options_of(solution.placements) for solution in listed]
+        self.monitor.tick()
+        if dlx.ENGINE.allowed_by(self.settings):
+            found = self._solve_with_dlx(placed, limit)
+            if found is not None:
+                return found
+        if (problem := encode(self.position(placed))).reason:
+            return []
+        listed = solution_options(problem, self.settings, self.monitor.aside(), limit)
+        return [self.options_of(problem.solution(options).placements) for options in listed]
 
     def position(self, placed: Iterable[int]) -> Puzzle:
         """The puzzle with these options given too."""
@@ -49,19 +51,19 @@ class Completer:
         """The options of these placements, leaving out the puzzle's own givens."""
         return frozenset(self._option_for(p) for p in placements if p.cells[0] in self._item_of)
 
-    def _dance(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
+    def _solve_with_dlx(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
         cover, names = self.problem.cover, self.problem.names
         weights = np.ones(len(cover.options), np.uint8)
         if placed:
             weights[np.concatenate([self._overlapping(option) for option in placed])] = 0
-        search = DlxSearch(cover, weights.tobytes(), listing=True)
+        search = dlx.DlxSearch(cover, weights.tobytes(), listing=True)
         found: list[Pieces] = []
-        for _ in range(PATIENCE + limit):
+        for _ in range(DLX_SLICES + limit):
             for row in split_rows(search.next_solution(), cover.longest_solution):
                 found.append(frozenset(o for o in row if o >= 0 and names[o] is not None))
             if search.finished or len(found) >= limit:
                 return found
-            self.pulse()
+            self.monitor.tick()
         return None
 
     def _options_overlapping(self, option: int) -> "np.typing.NDArray[np.intp]":

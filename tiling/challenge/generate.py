@@ -1,39 +1,43 @@
-"""Starting positions that have exactly one completion."""
+"""Starting positions that have exactly one solution."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from tiling.challenge.clues import Answer, single_clues, varied_answers
-from tiling.challenge.completions import Completer, Pieces
+from tiling.challenge.clues import UniquenessCheck, single_clues, varied_solutions
+from tiling.challenge.completions import REPORT_SECONDS, Completer, Pieces
 from tiling.challenge.difficulty import LEVELS
 from tiling.challenge.difficulty import difficulty as grade
 from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_whole
-from tiling.common.monitor import Progress, ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.cover.problem import encode
-from tiling.design.pulse import Pulse
+from tiling.engines.engine import checked_settings
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
 
 USUAL_COUNT = 6
-# The search gives up after answers with this many pieces in all have brought nothing new.
+# The search gives up after solutions with this many pieces in all have brought nothing new.
 # Work, unlike time, is the same on every machine, and so is what a seed gives.
-PATIENCE = 3000
-FEWEST_TRIES = 10
+STALE_PIECES = 3000
+FEWEST_TRIES = 10  # solutions, however large they are
+LEAST_CHARGE = 4  # pieces for a solution, however small it is
+MINIMAL_SHARE = 5  # one part in this many goes to minimal sets of a fixed size, which may not exist
+GRADES_KEPT = 64  # sets of clues; the last one graded while thinning is asked for again
 
 
 @dataclass(frozen=True)
 class Challenge:
-    """A puzzle whose givens have exactly one completion."""
+    """A puzzle whose givens leave exactly one solution."""
 
     puzzle: Puzzle = field(repr=False)
     answer: Solution = field(repr=False)
     clues: int  # the givens that were added
     difficulty: str
-    minimal: bool  # without any one of the clues there would be another completion
+    minimal: bool  # without any one of the clues there would be another solution
 
     @property
     def start(self) -> Solution:
@@ -84,13 +88,16 @@ def challenges(
         count = USUAL_COUNT
     if (problem := encode(puzzle)).reason:
         return []
-    pulse = Pulse(progress)
-    setter = _Setter(Completer(problem, engine, memory, pulse), clues, random.Random(seed))
+    settings = checked_settings(engine, memory=memory, listing=True)
+    monitor = Monitor(progress, interval=REPORT_SECONDS)
+    generator = ChallengeGenerator(
+        Completer(problem, settings, monitor), clues, random.Random(seed)
+    )
     found: list[Challenge] = []
     try:
-        for challenge in islice(_in_turn(map(setter.stream, levels or [None])), count):
+        for challenge in islice(_in_turn(map(generator.stream, levels or [None])), count):
             found.append(challenge)
-            pulse.report = Progress(len(found) / count if count else None, len(found))
+            monitor.report(len(found) / count if count else None, len(found))
     except KeyboardInterrupt:
         raise Interrupted(_easiest_first(found)) from None
     return _easiest_first(found)
@@ -121,19 +128,20 @@ def _in_turn(streams: Iterable[Iterator[Challenge]]) -> Iterator[Challenge]:
             queue.append(stream)
 
 
-class _Setter:
-    """Sets the challenges of one puzzle, with `size` clues each if that is not None."""
+class ChallengeGenerator:
+    """Generates the challenges of one puzzle, with `size` clues each if that is not None."""
 
-    def __init__(self, completer: Completer, size: int | None, chance: random.Random) -> None:
-        self._completer, self._size, self._chance = completer, size, chance
+    def __init__(self, completer: Completer, size: int | None, rng: random.Random) -> None:
+        self._completer, self._size, self._rng = completer, size, rng
         self._puzzle = completer.problem.puzzle
         self._symmetries = symmetries(self._puzzle)
-        self._answers = varied_answers(completer, chance.getrandbits(32))
+        self._solutions = varied_solutions(completer, rng.getrandbits(32))
+        self._grade = lru_cache(GRADES_KEPT)(self._graded)
         self._seen: set[Pieces] = set()
         self._classes: set[Any] = set()
 
     def stream(self, level: str | None) -> Iterator[Challenge]:
-        """A turned or mirrored copy of an earlier challenge comes when nothing else is left."""
+        """The challenges of a level. Turned or mirrored copies of earlier ones come last."""
         copies = []
         for challenge in self._fresh(level):
             if (shape := self._class_of(challenge)) in self._classes:
@@ -149,60 +157,62 @@ class _Setter:
         if len(first) == 1 and (self._size == 0 or (self._size, level) == (None, None)):
             pairs = [(frozenset(), first[0])]
         elif self._size == 1:
-            pairs = single_clues(self._completer, self._chance)
+            pairs = single_clues(self._completer, self._rng)
         elif first and self._size != 0:
             yield from self._sampled(level)
         for clues, pieces in pairs:
-            if challenge := self._accept(clues, Answer(self._completer, pieces), level):
+            if challenge := self._accept(clues, UniquenessCheck(self._completer, pieces), level):
                 yield challenge
 
     def _sampled(self, level: str | None) -> Iterator[Challenge]:
-        """Clues to spare are the rule at the two easy levels, and the last resort otherwise."""
+        """Minimal challenges, then ones with clues to spare. Easy levels go straight to those."""
         if level not in ("easy", "medium"):
             yield from self._until_stale(level, spare=False)
         if self._size is not None or level not in (None, "expert"):
             yield from self._until_stale(level, spare=True)
 
     def _until_stale(self, level: str | None, spare: bool) -> Iterator[Challenge]:
-        # Whoever asks for many clues cannot expect each to be needed.
-        patience = PATIENCE // 5 if self._size and not spare else PATIENCE
+        """Challenges from random solutions, until many in a row bring nothing new."""
+        budget = STALE_PIECES // MINIMAL_SHARE if self._size and not spare else STALE_PIECES
         tries = work = 0
-        while tries < FEWEST_TRIES or work < patience:
-            pieces = next(self._answers)
-            tries, work = tries + 1, work + max(len(pieces), 4)
-            if challenge := self._attempt(Answer(self._completer, pieces), level, spare):
+        while tries < FEWEST_TRIES or work < budget:
+            pieces = next(self._solutions)
+            tries, work = tries + 1, work + max(len(pieces), LEAST_CHARGE)
+            if challenge := self._attempt(UniquenessCheck(self._completer, pieces), level, spare):
                 tries = work = 0
                 yield challenge
 
-    def _attempt(self, answer: Answer, level: str | None, spare: bool) -> Challenge | None:
+    def _attempt(self, check: UniquenessCheck, level: str | None, spare: bool) -> Challenge | None:
         def easy_enough(clues: Pieces) -> bool:
             return not (spare and level) or self._grade(clues, level) is not None
 
         size = self._size
         # Where cells may stay open, a solution can be part of a larger one, and no clues fix it.
-        if len(answer.pieces) <= (size or 0) or not answer.follows_from(answer.pieces):
+        if len(check.pieces) <= (size or 0) or not check.follows_from(check.pieces):
             return None
-        clues: Pieces | None = answer.thinned(self._chance, size or 0, easy_enough)
+        clues: Pieces | None = check.thinned(self._rng, size or 0, easy_enough)
         if clues and size and len(clues) > size:
-            clues = answer.guessed(self._chance, size)
-        if clues is None or not (spare or answer.needs_all(clues)):
+            clues = check.guessed(self._rng, size)
+        if clues is None or not (spare or check.needs_all(clues)):
             return None
-        return self._accept(clues, answer, level)
+        return self._accept(clues, check, level)
 
-    def _accept(self, clues: Pieces, answer: Answer, level: str | None) -> Challenge | None:
+    def _accept(self, clues: Pieces, check: UniquenessCheck, level: str | None) -> Challenge | None:
         """The challenge, if it is new, leaves a piece to place and has the level."""
-        if clues in self._seen or clues == answer.pieces:
+        if clues in self._seen or clues == check.pieces:
             return None
         found = self._grade(clues, level)
         if found is None or level not in (None, found):
             return None
         self._seen.add(clues)
         puzzle = self._completer.position(clues)
-        solution = Solution(puzzle, self._completer.problem.solution(answer.pieces).placements)
-        return Challenge(puzzle, solution, len(clues), found, answer.needs_all(clues))
+        solution = Solution(puzzle, self._completer.problem.solution(check.pieces).placements)
+        return Challenge(puzzle, solution, len(clues), found, check.needs_all(clues))
 
-    def _grade(self, clues: Pieces, ceiling: str | None) -> str | None:
-        return grade(self._completer.position(clues), ceiling or LEVELS[-1], self._completer.pulse)
+    def _graded(self, clues: Pieces, ceiling: str | None) -> str | None:
+        return grade(
+            self._completer.position(clues), ceiling or LEVELS[-1], self._completer.monitor
+        )
 
     def _class_of(self, challenge: Challenge) -> Any:
         """The same value for challenges that a symmetry of the puzzle maps onto each other."""

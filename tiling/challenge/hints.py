@@ -6,16 +6,22 @@ from itertools import combinations
 from math import comb, inf
 from typing import Any, Literal
 
-from tiling.challenge.completions import Completer, Pieces
+from tiling.challenge.completions import REPORT_SECONDS, Completer, Pieces
 from tiling.common.errors import PuzzleError, check_kind
-from tiling.common.monitor import ProgressCallback
+from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import plural
-from tiling.cover.problem import encode
-from tiling.design.pulse import Pulse
+from tiling.cover.problem import BoardProblem, encode
+from tiling.engines.engine import checked_settings
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
 from tiling.model.verifier import verify
-from tiling.search.listing import solutions
+from tiling.search.listing import solution_options
+
+MOST_TRIES = 5000  # sets of pieces to lift; every set of 12 pieces is within it
+# To prove a large position dead can take for ever, so the search for a smaller set is cut short.
+QUESTION_SECONDS, SHRINKING_SECONDS = 1.0, 10.0
+NEARBY = (6, 16, 40)  # how many pieces of a solution may move, in each round of small repairs
+REPAIR_SHARE = 20  # a small repair gets one part in this many of `QUESTION_SECONDS`
 
 
 @dataclass(frozen=True)
@@ -83,17 +89,21 @@ def hint(
     position = Solution(puzzle, puzzle.givens)
     if _is_solved(position):
         return Hint("solved", position)
-    pulse = Pulse(progress)
-    listed = solutions(puzzle, limit=1, engine=engine, memory=memory, progress=pulse)
-    for solution in listed:
-        return _next_piece(solution)
-    if (problem := encode(start)).reason:
+    settings = checked_settings(engine, memory=memory, listing=True)
+    monitor = Monitor(progress, interval=REPORT_SECONDS)
+    problem = encode(puzzle)
+    if not problem.reason:
+        for options in solution_options(problem, settings, monitor.aside(), 1):
+            return _next_piece(problem, problem.solution(options))
+    if len(start.givens) == len(puzzle.givens):  # nothing may be lifted
         return Hint("unsolvable", position, reason=problem.reason)
-    if (found := pieces_to_lift(Completer(problem, engine, memory, pulse), puzzle)) is None:
+    if (cleared := encode(start)).reason:
+        return Hint("unsolvable", position, reason=cleared.reason)
+    if (found := pieces_to_lift(Completer(cleared, settings, monitor), puzzle)) is None:
         return Hint("unsolvable", position)
     lifted, fewest = Solution(puzzle, found[0]).placements, found[1]
     rest = puzzle.replace(givens=[given for given in puzzle.givens if given not in lifted])
-    return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, encode(puzzle).reason)
+    return Hint("dead", Solution(rest, rest.givens), None, lifted, fewest, problem.reason)
 
 
 def _is_solved(position: Solution) -> bool:
@@ -104,11 +114,9 @@ def _is_solved(position: Solution) -> bool:
     return True
 
 
-def _next_piece(solution: Solution) -> Hint:
+def _next_piece(problem: BoardProblem, solution: Solution) -> Hint:
     """The solution's piece on the cell with the fewest ways, or the piece with the fewest."""
-    puzzle = solution.puzzle
-    problem = encode(puzzle)
-    cover = problem.cover
+    puzzle, cover = problem.puzzle, problem.cover
     item_of = {cell: item for item, cell in enumerate(problem.cells)}
     spots = []
     for placement in solution.placements:
@@ -123,31 +131,22 @@ def _next_piece(solution: Solution) -> Hint:
     return Hint("place", Solution(after, after.givens), piece, reason=why if ways == 1 else None)
 
 
-# Which pieces to take up so that a dead position has a completion again.
-
-MOST_TRIES = 5000  # sets of pieces to lift; every set of 12 pieces is within it
-# To prove a large position dead can take for ever, so the search for a smaller set is cut short.
-QUESTION_SECONDS, SHRINKING_SECONDS = 1.0, 10.0
-NEARBY = (6, 16, 40)  # how many pieces of a solution may move, in each round of small repairs
-
-
 def pieces_to_lift(completer: Completer, puzzle: Puzzle) -> tuple[list[Placement], bool] | None:
-    """Givens of a dead puzzle, beyond the completer's own, and whether no fewer would do.
+    """The givens to take up so that a dead puzzle has a solution, and whether no fewer would do.
 
-    None if it stays dead with all of them lifted.
+    The completer's own givens stay. None if it stays dead with all of them lifted.
     """
     movable = _open_side_first(puzzle, completer.problem.puzzle)
     placed = [min(completer.options_of([given])) for given in movable]
     if (solution := _some_solution(completer, placed)) is None:
         return None
     kept, fewest = solution.intersection(placed), False
-    with completer.pulse.within(SHRINKING_SECONDS):
+    with completer.monitor.within(SHRINKING_SECONDS):
         for better in _repairs(completer, placed, solution):
             kept = better.intersection(placed)
         kept, fewest = _most_that_can_stay(completer, placed, kept)
-    return [
-        given for given, piece in zip(movable, placed, strict=True) if piece not in kept
-    ], fewest
+    lifted = [given for given, piece in zip(movable, placed, strict=True) if piece not in kept]
+    return lifted, fewest or len(lifted) == 1
 
 
 def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
@@ -166,11 +165,11 @@ def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
 
 
 def _some_solution(completer: Completer, placed: Sequence[int]) -> Pieces | None:
-    """Few pieces are lifted at first, as a search with few open cells is short."""
+    """A solution, found by lifting twice as many pieces each time, as small searches are short."""
     lifted = 0
     while lifted < len(placed):
         lifted = 2 * lifted or 1
-        with completer.pulse.within(QUESTION_SECONDS if lifted < len(placed) else inf):
+        with completer.monitor.within(QUESTION_SECONDS if lifted < len(placed) else inf):
             for solution in completer.completions(placed[lifted:], 1):
                 return solution
     return None
@@ -190,7 +189,9 @@ def _repairs(completer: Completer, placed: Sequence[int], solution: Pieces) -> I
             staying = kept
             if reach is not None:
                 staying = solution - _around(completer, piece, solution - kept, reach)
-            with completer.pulse.within(QUESTION_SECONDS / (1 if reach is None else 20)):
+            with completer.monitor.within(
+                QUESTION_SECONDS / (1 if reach is None else REPAIR_SHARE)
+            ):
                 solution = next(iter(completer.completions(staying | {piece}, 1)), solution)
             yield solution
 

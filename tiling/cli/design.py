@@ -23,6 +23,8 @@ from tiling.design.api import choose_pieces, design_board
 from tiling.design.results import Design, Designs
 from tiling.formats import save as saving
 from tiling.formats.load import Options, load_pieces, restricted
+from tiling.render.text import solution_text
+from tiling.search.listing import solutions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -127,8 +129,8 @@ def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int
 
 def _display(args: argparse.Namespace, seed: int) -> Any:
     if sys.stdout.isatty() and not args.json:
-        from tiling.terminal.design import LiveDesign
-        from tiling.terminal.screen import has_terminal
+        from tiling.terminal.design import LiveDesign  # start-up: it imports blessed
+        from tiling.terminal.screen import has_terminal  # start-up: it imports blessed
 
         if has_terminal():
             return LiveDesign(f"Looking for {_wanted(args)} (seed {seed})", args.count)
@@ -171,9 +173,6 @@ def _present(designs: Designs, args: argparse.Namespace) -> None:
 
 def _text(design: Design, args: argparse.Namespace) -> str:
     """The board, a solution if the design is the one wanted, and its figures."""
-    from tiling.render.text import solution_text
-    from tiling.search.listing import solutions
-
     puzzle = design.puzzle
     parts = [str(puzzle.board)]
     if design.complete and design.solutions:

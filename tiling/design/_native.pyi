@@ -1,7 +1,7 @@
-_Question = tuple[object, bytes, bytes, bytes]  # arena, board, least, most
+_Question = tuple[object, bytes, bytes, bytes]  # box, board, least, most
 
 def prepare(packed: bytes, cells: int, pieces: int, /) -> object: ...
 def count(
-    question: _Question, limit: int, patience: int, keep: int, /
+    question: _Question, limit: int, most_steps: int, keep: int, /
 ) -> tuple[int, int, bytes]: ...
 def estimate(question: _Question, /) -> tuple[float, int]: ...

@@ -1,31 +1,31 @@
 """Designs a board, or chooses pieces, so that the puzzle has exactly one solution.
 
-The budget is cut into runs of a fixed length, each with its own random numbers. Processes take
+The budget is cut into runs of a fixed length, each with its own random numbers. Workers take
 runs as they come free, and the best finds of all the runs are proved by `count`.
 """
 
-import itertools
 import math
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
 from tiling.common.errors import Interrupted, PuzzleError, check_whole
-from tiling.common.settings import parse_size, thread_count
-from tiling.design.crew import Schedule, cluster_reports, local_reports
-from tiling.design.ledger import STEPS_PER_WORK, Ledger
-from tiling.design.request import BOARDS, SOLUTIONS, Brief, Goal, board_brief, choice_brief
+from tiling.common.monitor import Monitor, Progress
+from tiling.common.settings import Settings
+from tiling.design.best import BestDesigns
+from tiling.design.request import STEPS_PER_WORK, DesignRequest, Goal, board_request, choice_request
 from tiling.design.results import DesignProgress, Designs
+from tiling.design.runs import RunWorkers, slices
 from tiling.engines.engine import checked_settings
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
+from tiling.search.workers import python_workers
 
 DEFAULT_SECONDS = 10
-GRACE = 10  # seconds past the time limit for the last proofs, or to count the nearest miss
+GRACE_SECONDS = 10  # past the time limit for the last proofs, or to count the nearest miss
+INTERRUPTED_GRACE_SECONDS = 0.5  # to count the nearest miss after Ctrl-C
 PROCESS_BYTES, PLACEMENT_BYTES = 48 * 2**20, 500  # about what a process needs
 
 Watcher = Callable[[DesignProgress], None]
@@ -61,8 +61,9 @@ def design_board(
     """
     if holes is not None:
         check_whole("holes", holes, 0)
-    brief = board_brief(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
-    return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
+    request = board_request(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
+    settings = checked_settings(engine, threads, memory)
+    return _search(request, seconds, work, settings, client, progress)
 
 
 def choose_pieces(
@@ -86,93 +87,73 @@ def choose_pieces(
     """
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError("choosing pieces takes a Puzzle, whose pieces are the pool")
-    brief = choice_brief(puzzle, _goal(solutions, True, count, seed))
-    return _Search(brief, seconds, work, engine, threads, memory, client, progress).run()
+    request = choice_request(puzzle, _goal(solutions, True, count, seed))
+    settings = checked_settings(engine, threads, memory)
+    return _search(request, seconds, work, settings, client, progress)
 
 
 def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    check_whole("solutions", solutions, 1)
-    check_whole("count", count, 1)
-    check_whole("seed", seed, 0)
-    SOLUTIONS.check(solutions)
-    BOARDS.check(count)
     return Goal(solutions, bool(distinct), count, seed)
 
 
-def _run_work(brief: Brief) -> int:
-    """Long runs suit a short perimeter. Many short ones try many symmetries and starts."""
-    return 5 if brief.choosing or brief.symmetric else 20 if brief.origin else 60
+def _search(
+    request: DesignRequest,
+    seconds: float | None,
+    work: int | None,
+    settings: Settings,
+    client: Any,
+    progress: Watcher | None,
+) -> Designs:
+    """Anneal until the time or the work is spent, or nothing better can be found."""
+    limit = _time_limit(seconds, work)
+    best = BestDesigns(request, settings._replace(threads=1))  # the workers have the cores
+    started, steps = time.monotonic(), 0
 
+    def report(_: Progress) -> None:
+        if progress:
+            spent = (time.monotonic() - started) / limit
+            worked = steps / STEPS_PER_WORK / work if work else 0
+            progress(DesignProgress(min(max(spent, worked), 1), len(best.boards), best.boards))
 
-@dataclass
-class _Search:
-    brief: Brief
-    seconds: float | None
-    work: int | None
-    engine: str
-    threads: int | None
-    memory: int | str
-    client: Any
-    progress: Watcher | None
-
-    def __post_init__(self) -> None:
-        if self.work is not None:
-            check_whole("work", self.work, 1)
-        if self.seconds is None:
-            self._limit = math.inf if self.work else DEFAULT_SECONDS
-        elif isinstance(self.seconds, int | float) and self.seconds > 0:
-            self._limit = self.seconds
-        else:
-            raise PuzzleError(f"seconds is a number above 0, not {self.seconds!r}")
-        each = PROCESS_BYTES + PLACEMENT_BYTES * self.brief.placements
-        self._processes = max(min(thread_count(self.threads), parse_size(self.memory) // each), 1)
-        counting = {
-            "engine": checked_settings(self.engine).engine,
-            "threads": 1,
-            "memory": self.memory,
-        }
-        self._ledger = Ledger(self.brief, _run_work(self.brief), counting)
-        self._started, self._steps = time.monotonic(), 0
-
-    def run(self) -> Designs:
-        ledger, seed = self._ledger, self.brief.goal.seed
+    monitor = Monitor(report)
+    try:
+        with _workers(request, work, settings, client) as workers:
+            for done in slices(request, work, workers):
+                if done:
+                    steps += done.steps
+                    best.add(done, started + limit + GRACE_SECONDS, monitor)
+                monitor.tick()
+                if best.settled or time.monotonic() >= started + limit:
+                    break
+        nearest = best.nearest(time.monotonic() + GRACE_SECONDS, monitor)
+    except KeyboardInterrupt:
         try:
-            self._gather()
-            nearest = ledger.nearest(time.monotonic() + GRACE, self._tick)
+            nearest = best.nearest(time.monotonic() + INTERRUPTED_GRACE_SECONDS, Monitor())
         except KeyboardInterrupt:
-            try:
-                nearest = ledger.nearest(time.monotonic() + 0.5, lambda: None)
-            except KeyboardInterrupt:
-                nearest = None
-            raise Interrupted(Designs(ledger.boards, nearest, seed)) from None
-        return Designs(ledger.boards, nearest, seed)
+            nearest = None
+        raise Interrupted(Designs(best.boards, nearest, request.goal.seed)) from None
+    return Designs(best.boards, nearest, request.goal.seed)
 
-    def _gather(self) -> None:
-        if self.client is None:
-            reports = local_reports(self.brief, self._schedule(), self._processes)
-        else:
-            reports = cluster_reports(self.brief, self._schedule(), self.client)
-        deadline = self._started + self._limit
-        with closing(reports):
-            for report in reports:
-                self._steps += report.steps
-                self._ledger.add(report, deadline + GRACE, self._tick)
-                self._tick()
-                if self._ledger.settled or time.monotonic() >= deadline:
-                    return
 
-    def _schedule(self) -> Schedule:
-        length = _run_work(self.brief)
-        for number in itertools.count():
-            left = length if self.work is None else self.work - number * length
-            if left <= 0:
-                return
-            yield number, min(left, length) * STEPS_PER_WORK
+def _time_limit(seconds: float | None, work: int | None) -> float:
+    if work is not None:
+        check_whole("work", work, 1)
+    if seconds is None:
+        return math.inf if work else DEFAULT_SECONDS
+    if isinstance(seconds, int | float) and seconds > 0:
+        return seconds
+    raise PuzzleError(f"seconds is a number above 0, not {seconds!r}")
 
-    def _tick(self) -> None:
-        if self.progress:
-            spent = (time.monotonic() - self._started) / self._limit
-            worked = self._steps / STEPS_PER_WORK / self.work if self.work else 0
-            boards = self._ledger.boards
-            self.progress(DesignProgress(min(max(spent, worked), 1), len(boards), boards))
+
+def _workers(
+    request: DesignRequest, work: int | None, settings: Settings, client: Any
+) -> RunWorkers:
+    """The client's, or as many processes as there are threads, memory and runs for."""
+    if client is not None:
+        from tiling.search.cluster import Cluster  # start-up: only a cluster needs it
+
+        return Cluster(client)
+    fitting = settings.memory // (PROCESS_BYTES + PLACEMENT_BYTES * request.placements)
+    runs = -(-work // request.run_work) if work else settings.threads
+    return python_workers(max(min(settings.threads, fitting, runs), 1))

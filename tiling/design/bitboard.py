@@ -1,4 +1,4 @@
-"""The space that boards are drawn in. A *mask* is a set of its cells, a bit for each."""
+"""Bitboards: a board as a *mask*, an integer with a bit for each cell of a bounding box."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -6,9 +6,11 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from tiling.cover.problem import encode
-from tiling.design.quick_count import Option, Tally, new_tally
+from tiling.design.quick_count import BitPlacement, QuickCounter, quick_counter
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
+
+BitPermutation = dict[int, int]  # where a symmetry takes each cell's bit
 
 
 def singles(mask: int) -> list[int]:
@@ -20,7 +22,7 @@ def singles(mask: int) -> list[int]:
     return found
 
 
-class Arena:
+class BitBox:
     """The board of `puzzle`, with a margin around it, and every placement on it.
 
     Pieces go by their place in the puzzle. One more, of one cell, stands for an open cell.
@@ -52,8 +54,8 @@ class Arena:
         self._sides = len(board.grid.neighbours(board.cells[0]))
         self._placements: dict[int, list[int]] = {}
 
-    def __reduce__(self) -> tuple[Callable[[Puzzle], "Arena"], tuple[Puzzle]]:
-        return arena_of, (self.puzzle,)
+    def __reduce__(self) -> tuple[Callable[[Puzzle], "BitBox"], tuple[Puzzle]]:
+        return box_of, (self.puzzle,)
 
     def mask(self, cells: Iterable[Cell]) -> int:
         return sum(1 << self.index[cell] for cell in cells)
@@ -94,26 +96,28 @@ class Arena:
         gaps = self._everything ^ board
         return self.parts(gaps ^ self._flood(self._everything ^ self.inside, gaps))
 
-    def _flood(self, wet: int, within: int) -> int:
-        while (wider := self.spread(wet) & within) != wet:
-            wet = wider
-        return wet
+    def _flood(self, reached: int, within: int) -> int:
+        while (wider := self.spread(reached) & within) != reached:
+            reached = wider
+        return reached
 
     @cached_property
-    def options(self) -> list[Option]:
+    def options(self) -> list[BitPlacement]:
         """Every placement, in the order of their cells."""
         problem = encode(self.puzzle)
         names = [*(piece.name for piece in self.puzzle.pieces), None]
         numbers = {name: number for number, name in enumerate(names)}
         bits = [self.index[cell] for cell in problem.cells]
         return sorted(
-            Option(tuple(sorted(bits[item] for item in items if item < len(bits))), numbers[name])
+            BitPlacement(
+                tuple(sorted(bits[item] for item in items if item < len(bits))), numbers[name]
+            )
             for items, name in zip(problem.cover.options, problem.names, strict=True)
         )
 
     @cached_property
-    def tally(self) -> Tally:
-        return new_tally(self.options, len(self.places), len(self.puzzle.pieces) + 1)
+    def counter(self) -> QuickCounter:
+        return quick_counter(self.options, len(self.places), len(self.puzzle.pieces) + 1)
 
     def placements(self, piece: int) -> list[int]:
         """The mask of each of a piece's placements."""
@@ -123,6 +127,6 @@ class Arena:
 
 
 @lru_cache(maxsize=2)
-def arena_of(puzzle: Puzzle) -> Arena:
+def box_of(puzzle: Puzzle) -> BitBox:
     """The one that this process has built already, if it has."""
-    return Arena(puzzle)
+    return BitBox(puzzle)

@@ -1,19 +1,33 @@
-"""Quick questions about many small boards of one arena: about how many tilings, and exactly."""
+"""Counts and estimates for many small boards in one box, by backtracking on bitsets.
 
+A design tries thousands of boards a second, and the general engines would spend longer on encoding
+each than this spends on counting it. The compiled counter has a twin in Python that takes the very
+same steps, so that a seed gives the same boards on an install without a compiler.
+"""
+
+import math
 from array import array
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import islice
+from operator import or_
 from typing import NamedTuple, Protocol
 
-try:
-    from tiling.design import _native
-except ImportError:
-    COMPILED = False
-else:
-    COMPILED = True
+from tiling.common import native
+
+_native = native.load("tiling.design")
+
+SCALING_ROUNDS = 8  # of Sinkhorn's iteration, as in native/estimate.c
 
 
-class Option(NamedTuple):
+def set_bits(bits: int) -> Iterator[int]:
+    """The positions of the bits that are 1, from the lowest."""
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
+
+
+class BitPlacement(NamedTuple):
     """A placement: its cells' bits, ascending, and its piece's number."""
 
     cells: tuple[int, ...]
@@ -32,59 +46,167 @@ class Candidate(NamedTuple):
     most: tuple[int, ...]
 
 
-class Counted(NamedTuple):
-    """How many tilings were found, in how many steps, and the option numbers of the first few."""
+class QuickCount(NamedTuple):
+    """How many solutions were found, in how many steps, and the option numbers of the first few."""
 
     found: int
     steps: int
-    tilings: list[list[int]]
+    solutions: list[list[int]]
 
 
-class Tally(Protocol):
-    """The headers of native/count.c and native/estimate.c explain the methods."""
+class QuickCounter(Protocol):
+    """A counter for the candidates of one box. native/count.c and estimate.c give the methods."""
 
-    def count(self, candidate: Candidate, limit: int, patience: int, keep: int) -> Counted:
-        """Stops at `limit` tilings or after `patience` steps, and lists `keep` tilings."""
+    def count(self, candidate: Candidate, limit: int, most_steps: int, keep: int) -> QuickCount:
+        """Stops at `limit` solutions or after `most_steps` steps, and lists `keep` solutions."""
 
     def estimate(self, candidate: Candidate) -> tuple[float, int]:
         """Bits that rise with the count, -inf if it is surely 0; and how many options fit."""
 
 
-def new_tally(options: Sequence[Option], cells: int, pieces: int) -> Tally:
+def quick_counter(options: Sequence[BitPlacement], cells: int, pieces: int) -> QuickCounter:
     """The compiled one if there is one."""
-    if COMPILED:
-        return CompiledTally(options, cells, pieces)
-    from tiling.design.plain_tally import PlainTally
-
-    return PlainTally(options)
+    if native.available("tiling.design"):
+        return CompiledCounter(options, cells, pieces)
+    return PythonCounter(options)
 
 
-class CompiledTally:
-    def __init__(self, options: Sequence[Option], cells: int, pieces: int) -> None:
+class CompiledCounter:
+    """The `QuickCounter` in native/."""
+
+    def __init__(self, options: Sequence[BitPlacement], cells: int, pieces: int) -> None:
         packed = array("i")
         for covered, piece in options:
             packed.extend((piece, len(covered), *covered))
-        self._arena = _native.prepare(packed.tobytes(), cells, pieces)
+        self._box = _native.prepare(packed.tobytes(), cells, pieces)
         self._length = (cells + 7) // 8
 
-    def count(self, candidate: Candidate, limit: int, patience: int, keep: int) -> Counted:
-        found, steps, listed = _native.count(self._question(candidate), limit, patience, keep)
-        tilings: list[list[int]] = [[]]
+    def count(self, candidate: Candidate, limit: int, most_steps: int, keep: int) -> QuickCount:
+        found, steps, listed = _native.count(self._question(candidate), limit, most_steps, keep)
+        solutions: list[list[int]] = [[]]
         for number in array("i", listed):
             if number < 0:
-                tilings.append([])
+                solutions.append([])
             else:
-                tilings[-1].append(number)
-        return Counted(found, steps, tilings[:-1])
+                solutions[-1].append(number)
+        return QuickCount(found, steps, solutions[:-1])
 
     def estimate(self, candidate: Candidate) -> tuple[float, int]:
-        return _native.estimate(self._question(candidate))
+        bits, options = _native.estimate(self._question(candidate))
+        return bits, options
 
     def _question(self, candidate: Candidate) -> tuple[object, bytes, bytes, bytes]:
         free, least, most = candidate
-        return self._arena, free.to_bytes(self._length, "little"), _packed(least), _packed(most)
+        return self._box, free.to_bytes(self._length, "little"), _packed(least), _packed(most)
 
 
 @lru_cache(maxsize=4)
 def _packed(numbers: tuple[int, ...]) -> bytes:
     return array("i", numbers).tobytes()
+
+
+class PythonCounter:
+    """The `QuickCounter` for an install without a compiler."""
+
+    def __init__(self, options: Sequence[BitPlacement]) -> None:
+        self._options = [(option.mask, option) for option in options]
+
+    def count(self, candidate: Candidate, limit: int, most_steps: int, keep: int) -> QuickCount:
+        table = _Columns(self._options, candidate)
+        found, solutions = 0, []
+        for solution in islice(table.solutions(table.live, [], most_steps), limit):
+            if (found := found + 1) <= keep:
+                solutions.append(solution)
+        return QuickCount(found, table.steps, solutions)
+
+    def estimate(self, candidate: Candidate) -> tuple[float, int]:
+        table = _Columns(self._options, candidate)
+        return table.entropy(), len(table.numbers)
+
+
+class _Columns:
+    """One candidate's items, which are its cells and then the pieces, and its options.
+
+    A set of options is an integer, and an item's column is the set of options that use it.
+    """
+
+    def __init__(self, options: list[tuple[int, BitPlacement]], candidate: Candidate) -> None:
+        item_of = {cell: item for item, cell in enumerate(set_bits(candidate.free))}
+        self.area = len(item_of)
+        self.least = [1] * self.area + list(candidate.least)
+        self.most = [1] * self.area + list(candidate.most)
+        self.columns = [0] * len(self.most)
+        self.numbers: list[int] = []  # in the box
+        self.items: list[list[int]] = []
+        gaps = ~candidate.free
+        for number, (mask, (cells, piece)) in enumerate(options):
+            if not mask & gaps and candidate.most[piece]:
+                items = [*map(item_of.__getitem__, cells), self.area + piece]
+                for item in items:
+                    self.columns[item] |= 1 << len(self.numbers)
+                self.numbers.append(number)
+                self.items.append(items)
+        self.steps = 0
+        self.live = self._without_blockers()
+
+    def _clashes(self, option: int) -> int:
+        return reduce(or_, [self.columns[i] for i in self.items[option] if self.most[i] == 1])
+
+    def _without_blockers(self) -> int:
+        clashes = [self._clashes(option) for option in range(len(self.numbers))]
+        live = (1 << len(clashes)) - 1
+        for column in self.columns[: self.area]:
+            blockers = live & ~column
+            for option in set_bits(live & column):
+                if not (blockers := blockers & clashes[option]):
+                    break
+            live ^= blockers
+        return live
+
+    def _use(self, option: int, change: int) -> None:
+        for item in self.items[option]:
+            self.least[item] += change
+            self.most[item] += change
+
+    def solutions(self, live: int, path: list[int], most_steps: int) -> Iterator[list[int]]:
+        self.steps += 1
+        if self.steps >= most_steps:
+            return
+        if not any(self.most[: self.area]):
+            if max(self.least) <= 0:
+                yield path
+            return
+        needs = zip(self.columns, self.least, self.most, strict=True)
+        candidates = [live & column for column, least, most in needs if least == most == 1]
+        for option in set_bits(min(candidates, key=int.bit_count)):
+            left = live & ~self._clashes(option)
+            self._use(option, -1)
+            yield from self.solutions(left, [*path, self.numbers[option]], most_steps)
+            self._use(option, 1)
+            if self.steps >= most_steps:
+                return
+
+    def entropy(self) -> float:
+        """The Bethe entropy in bits, after Sinkhorn scaling; see native/estimate.c."""
+        import numpy as np  # a heavy library
+
+        members = [np.array(list(set_bits(self.live & c)), dtype=int) for c in self.columns]
+        if any(len(each) < least for each, least in zip(members, self.least, strict=True)):
+            return -math.inf
+        shares = np.array([self.live >> n & 1 for n in range(len(self.numbers))], dtype=float)
+        needs = zip(members, self.least, self.most, strict=True)
+        exact = [(each, least) for each, least, most in needs if least == most > 0]
+        nats = 0.0
+        for turn in range(SCALING_ROUNDS):
+            for each, uses in reversed(exact):
+                if not (total := float(shares[each].sum())) > 0:
+                    return -math.inf
+                factor = uses / total
+                if 0 < turn < SCALING_ROUNDS - 1:
+                    factor *= math.sqrt(factor)
+                shares[each] *= factor
+                nats -= uses * math.log(factor)
+        p = np.minimum(shares, 1)
+        sizes = np.array([len(items) - 1 for items in self.items])
+        exclusion = p * p * (1 / 2 + p * (1 / 6 + p * p / 3))
+        return (nats + float((shares + sizes * exclusion).sum())) / math.log(2)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from tiling.common.errors import PuzzleError
+from tiling.common.errors import PuzzleError, check_whole
 from tiling.common.limits import Limit
 from tiling.common.text import plural
 from tiling.model import board as measures
@@ -22,6 +22,8 @@ PLACEMENTS = Limit(500_000, "placements in the box that a design is drawn in")
 SOLUTIONS = Limit(100_000, "solutions to design for")
 BOARDS = Limit(1_000, "designs at a time")
 
+STEPS_PER_WORK = 1_000_000
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -32,30 +34,42 @@ class Goal:
     count: int
     seed: int
 
+    def __post_init__(self) -> None:
+        check_whole("solutions", self.solutions, 1)
+        check_whole("count", self.count, 1)
+        check_whole("seed", self.seed, 0)
+        SOLUTIONS.check(self.solutions)
+        BOARDS.check(self.count)
+
 
 @dataclass(frozen=True)
-class Brief:
-    """`frame` is the puzzle with the whole box for a board or, to choose pieces, as it came."""
+class DesignRequest:
+    """A checked request for designs, which is all that a run needs."""
 
     goal: Goal
-    frame: Puzzle
+    template: Puzzle  # with the whole box for a board or, to choose pieces, as it came
     area: int
-    choosing: bool = False
-    holes: int = 0
-    parts: int = 1
+    choosing: bool = False  # pieces, and not a board
+    holes: int = 0  # at most
+    parts: int = 1  # connected ones, at most
     origin: Puzzle | None = None  # the puzzle to start from
-    offset: Cell = (0, 0, 0)  # from its cells to the frame's
+    offset: Cell = (0, 0, 0)  # from its cells to the template's
 
     @property
     def symmetric(self) -> bool:
         return self.goal.distinct and not self.choosing
 
+    @property
+    def run_work(self) -> int:
+        """Units of work in a run. Long runs suit a short perimeter; short ones try more starts."""
+        return 5 if self.choosing or self.symmetric else 20 if self.origin else 60
+
     @cached_property
     def placements(self) -> int:
-        """At most how many the frame has."""
-        board = self.frame.board
+        """At most how many the template has."""
+        board = self.template.board
         anchors = (len(board.cells) + 1) // 2 if board.grid is TRIANGLE else len(board.cells)
-        return anchors * sum(len(piece.orientations(board.grid)) for piece in self.frame.pieces)
+        return anchors * sum(len(piece.orientations(board.grid)) for piece in self.template.pieces)
 
     def __post_init__(self) -> None:
         PLACEMENTS.check(self.placements)
@@ -86,13 +100,13 @@ def stride(grid: Grid) -> int:
     return 2 if grid in (HEX, TRIANGLE) else 1
 
 
-def board_brief(
+def board_request(
     source: Puzzle | Iterable[Piece],
     goal: Goal,
     within: Sequence[int] | None,
     holes: int | None,
     grid: str | Grid | None,
-) -> Brief:
+) -> DesignRequest:
     """For a new board for some pieces, or for a change to a puzzle's board."""
     if within is not None and not (
         len(within) in (2, 3) and all(isinstance(side, int) and side > 0 for side in within)
@@ -108,17 +122,17 @@ def board_brief(
     chosen = grid_named(grid) if grid else _natural_grid(pieces, box)
     chosen = Puzzle(Board("#", grid=chosen), pieces).board.grid  # solid pieces make squares cubes
     cells = _box_cells(box or _roomy_box(area, pieces, chosen), area, chosen)
-    return Brief(goal, Puzzle(Board(cells, grid=chosen), pieces), area, holes=holes or 0)
+    return DesignRequest(goal, Puzzle(Board(cells, grid=chosen), pieces), area, holes=holes or 0)
 
 
-def choice_brief(puzzle: Puzzle, goal: Goal) -> Brief:
+def choice_request(puzzle: Puzzle, goal: Goal) -> DesignRequest:
     """For a choice among a puzzle's pieces."""
     AREA.check(len(puzzle.board.cells))
     ROOM.check(math.prod(extent_of(in_corner(puzzle.board.cells))))
-    return Brief(goal, puzzle, len(puzzle.board.cells), choosing=True, origin=puzzle)
+    return DesignRequest(goal, puzzle, len(puzzle.board.cells), choosing=True, origin=puzzle)
 
 
-def totals(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> list[int]:
+def subset_sums(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> list[int]:
     """For each prefix of the pieces, the areas that some of their copies add up to, as bits."""
     reachable = [1]
     for size, copies in sizes_and_copies:
@@ -129,7 +143,7 @@ def totals(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> list[in
     return reachable
 
 
-def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> Brief:
+def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> DesignRequest:
     board, grid = origin.board, origin.board.grid
     AREA.check(len(board.cells))
     area = _nearest_area(origin)
@@ -147,7 +161,7 @@ def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None)
     offset = down, right, up
     if not all(set(shifted(given.cells, offset)) <= set(cells) for given in origin.givens):
         raise PuzzleError("the given pieces do not fit in the box that the board must stay within")
-    return Brief(
+    return DesignRequest(
         goal,
         moved(origin, cells, offset),
         area,
@@ -182,7 +196,7 @@ def _nearest_area(puzzle: Puzzle) -> int:
         for piece in puzzle.pieces
         for least, most in [piece.count]
     ]
-    extra = totals(spare, AREA.most - smallest)[-1]
+    extra = subset_sums(spare, AREA.most - smallest)[-1]
     board = puzzle.board
     given = len(board.cells) - len(puzzle.free_cells())
     areas = [smallest + more for more in range(extra.bit_length()) if extra >> more & 1]

@@ -1,15 +1,20 @@
 """Workers: threads, processes or a Dask cluster, behind one interface."""
 
+import os
 import queue
 import signal
+import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
+from tiling.common.signals import handled
 
 POLL_SECONDS = 0.05  # how long `next_result` waits, and so how often its caller can report
+ORPHAN_SECONDS = 0.2  # between a worker process's checks that its parent lives
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -35,6 +40,8 @@ class WorkerLost(Exception):
 
 class Workers(ABC, Generic[Argument, Result]):
     """Runs calls side by side. Leaving its `with` block stops those that have not finished."""
+
+    calls_per_worker = 1  # of its `slots`; any beyond the first wait in a queue
 
     def __init__(self) -> None:
         self._calls: dict[Any, Call] = {}  # by future
@@ -104,31 +111,55 @@ class Threads(Workers[Argument, Result]):
 
 
 class Processes(Workers[Argument, Result]):
-    """Workers in other processes, for Python code. Unlike multiprocessing, loky does not run the
-    user's script again in each."""
+    """Workers in other processes, for Python code.
+
+    They are loky's, because multiprocessing would run the user's script again in each.
+    """
 
     def __init__(self, count: int) -> None:
         import loky  # a heavy library
 
         super().__init__()
-        # Ctrl-C reaches the whole process group, and is for this process to handle.
-        ignore = (signal.SIGINT, signal.SIG_IGN)
-        self._count = count
-        self._pool = loky.ProcessPoolExecutor(count, initializer=signal.signal, initargs=ignore)
+        self._count, self._broken = count, loky.BrokenProcessPool
+        self._pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+        # Ctrl-C reaches the whole process group. The first call starts the workers, which inherit
+        # this and so leave it to us even while they start up.
+        with handled("SIGINT", signal.SIG_IGN):
+            self._pool.submit(int)
 
     def slots(self) -> int:
         return self._count
 
     def _start(self, call: Call) -> Any:
-        return self._pool.submit(call.run)
+        return self._unless_broken(self._pool.submit, call.run)
 
     def _result(self, future: Any) -> Any:
-        from concurrent.futures import BrokenExecutor  # start-up: it imports logging
+        return self._unless_broken(future.result)
 
+    def _unless_broken(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return future.result()
-        except BrokenExecutor:
+            return function(*arguments)
+        except self._broken:
             raise PuzzleError("a search process ended early") from None
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(kill_workers=True)
+
+
+def python_workers(count: int) -> Workers[Any, Any]:
+    """Processes; or threads in a daemonic process, such as a pool's, which may have no children."""
+    import multiprocessing  # start-up: a count has no use for it
+
+    return Threads(count) if multiprocessing.current_process().daemon else Processes(count)
+
+
+def _serve(parent: int) -> None:
+    """Set up a worker process: it ignores Ctrl-C, and ends if its parent is killed."""
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(ORPHAN_SECONDS)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -10,7 +10,9 @@ from tiling.render.scene import board_scene
 from tiling.render.text import scene_canvas
 from tiling.terminal.screen import Screen, write_keys
 
-INTERVAL, BAR_WIDTH, TEXT_ROWS = 0.1, 30, 7
+REDRAW_SECONDS = 0.1
+BAR_WIDTH = 30  # columns
+TEXT_ROWS = 7  # around the board
 
 
 class LiveDesign:
@@ -31,7 +33,7 @@ class LiveDesign:
     def __call__(self, progress: DesignProgress) -> None:
         if (now := time.monotonic()) < self._next_draw:
             return
-        self._next_draw = now + INTERVAL
+        self._next_draw = now + REDRAW_SECONDS
         if self._screen is None:
             self._screen = Screen().__enter__()
         while event := self._screen.read(0):

@@ -1,4 +1,4 @@
-/* Counts a board's tilings, branching on the first item with the fewest candidates. */
+/* Counts a board's solutions, branching on the first item with the fewest candidates. */
 
 #include "table.h"
 
@@ -7,10 +7,10 @@
 
 typedef struct {
     Table *table;
-    Tally *tally;
+    QuickCount *counted;
     int32_t *path;
     int32_t *open; /* at each depth, the items that are not used up */
-    size_t room;   /* in the tally's list */
+    size_t room;   /* in the count's list */
     bool stopped, failed;
 } Search;
 
@@ -19,7 +19,7 @@ static inline __attribute__((always_inline)) int scan_items(const Table *table, 
                                                             const Word *live, const Word *end) {
     int chosen = -1, fewest = INT32_MAX;
     for (; *open >= 0; open++) {
-        /* Branching on a piece with copies to come would meet a tiling once for each copy. */
+        /* Branching on a piece with copies to come would meet a solution once for each copy. */
         if (table->least[*open] != 1 || table->most[*open] != 1) continue;
         int candidates = 0;
         for (const Word *word = live; word < end; word++)
@@ -46,25 +46,25 @@ static int choose_item(const Table *table, const int32_t *open, const Word *live
 }
 
 static bool list_path(Search *search, size_t length) {
-    Tally *tally = search->tally;
-    if (tally->length + length > search->room) {
-        search->room = 2 * (tally->length + length);
-        int32_t *grown = realloc(tally->listed, search->room * sizeof(int32_t));
+    QuickCount *counted = search->counted;
+    if (counted->length + length > search->room) {
+        search->room = 2 * (counted->length + length);
+        int32_t *grown = realloc(counted->listed, search->room * sizeof(int32_t));
         if (!grown) return false;
-        tally->listed = grown;
+        counted->listed = grown;
     }
-    memcpy(tally->listed + tally->length, search->path, length * sizeof(int32_t));
-    tally->length += length;
+    memcpy(counted->listed + counted->length, search->path, length * sizeof(int32_t));
+    counted->length += length;
     return true;
 }
 
 static void record(Search *search, size_t depth) {
-    Tally *tally = search->tally;
+    QuickCount *counted = search->counted;
     for (int item = search->table->area; item < search->table->items; item++)
         if (search->table->least[item] > 0) return;
     search->path[depth] = -1;
-    search->failed = tally->found < tally->keep && !list_path(search, depth + 1);
-    search->stopped = ++tally->found >= tally->limit || search->failed;
+    search->failed = counted->found < counted->keep && !list_path(search, depth + 1);
+    search->stopped = ++counted->found >= counted->limit || search->failed;
 }
 
 static void change_uses(Table *table, const Option *option, int change) {
@@ -95,7 +95,7 @@ static void list_open_items(const Table *table, const int32_t *before, int32_t *
 
 static void descend(Search *search, const Word *live, Word *end, size_t depth, int cells_left) {
     Table *table = search->table;
-    if (++search->tally->steps >= search->tally->patience) {
+    if (++search->counted->steps >= search->counted->most_steps) {
         search->stopped = true;
         return;
     }
@@ -120,11 +120,11 @@ static void descend(Search *search, const Word *live, Word *end, size_t depth, i
     }
 }
 
-bool count_tilings(Table *table, Tally *tally) {
+bool count_solutions(Table *table, QuickCount *counted) {
     size_t depths = (size_t)table->area + 1;
     Search search = {
         .table = table,
-        .tally = tally,
+        .counted = counted,
         .path = malloc(depths * sizeof(int32_t)),
         .open = malloc(depths * ((size_t)table->items + 1) * sizeof(int32_t)),
     };

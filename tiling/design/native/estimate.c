@@ -1,19 +1,19 @@
-/* Estimates the logarithm of a board's number of tilings, without a search.
+/* Estimates the logarithm of a board's number of solutions, without a search.
  *
- * Each live option gets a share: the chance that a random tiling holds it. The shares of an item's
- * options must sum to the item's uses, so they are scaled to do so, item after item (Sinkhorn's
- * iteration). That tends to the shares of greatest entropy, and this entropy, with Bethe's
- * correction for options that exclude each other, is the estimate.
+ * Each live option gets a share: the chance that a random solution holds it. The shares of an
+ * item's options must sum to the item's uses, so they are scaled to do so, item after item
+ * (Sinkhorn's iteration). That tends to the shares of greatest entropy, and this entropy, with
+ * Bethe's correction for options that exclude each other, is the estimate.
  *
  * It is far too high, but by much the same for all boards of one set of pieces, and its cost does
- * not grow with the count. That is enough to tell which of two boards has fewer tilings. */
+ * not grow with the count. That is enough to tell which of two boards has fewer solutions. */
 
 #include "table.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { SWEEPS = 8 };
+enum { SCALING_ROUNDS = 8 };
 
 /* Lists each item's live options, from members[starts[item]] on. False if it needs more. */
 static bool list_members(const Table *table, uint32_t *members, size_t *starts) {
@@ -41,7 +41,7 @@ static double total_share(const double *shares, const uint32_t *member, const ui
 static double balance(const Table *table, const uint32_t *members, const size_t *starts,
                       double *shares) {
     double nats = 0;
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+    for (int turn = 0; turn < SCALING_ROUNDS; turn++) {
         for (int item = table->items - 1; item >= 0; item--) {
             int uses = table->least[item];
             if (!uses || uses != table->most[item]) continue;
@@ -49,7 +49,7 @@ static double balance(const Table *table, const uint32_t *members, const size_t 
             double total = total_share(shares, first, end);
             if (!(total > 0)) return -INFINITY; /* shares vanish only when the sums cannot be met */
             double factor = uses / total;
-            if (sweep > 0 && sweep < SWEEPS - 1)
+            if (turn > 0 && turn < SCALING_ROUNDS - 1)
                 factor *= sqrt(factor); /* overshooting converges sooner */
             for (const uint32_t *member = first; member < end; member++) shares[*member] *= factor;
             nats -= uses * log(factor);
@@ -74,7 +74,7 @@ static double entropy(const Table *table, const uint32_t *members, const size_t 
     return nats;
 }
 
-bool estimate_tilings(Table *table, double *bits) {
+bool estimate_solutions(Table *table, double *bits) {
     size_t entries = 1;
     for (size_t n = 0; n < table->count; n++) entries += (size_t)table->options[n].size + 1;
     uint32_t *members = malloc(entries * sizeof *members);

@@ -7,20 +7,20 @@
 
 #include "table.h"
 
-#define CAPSULE "tiling.design.arena"
+#define CAPSULE "tiling.design.box"
 
 enum { MOST_ITEMS = 1 << 20, DEEPEST = 4096 };
 
 typedef struct {
-    const Arena *arena;
+    const BitBox *box;
     const uint8_t *board;
     const int32_t *least, *most;
 } Question;
 
 static void release(PyObject *capsule) {
-    Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
-    arena_free(arena);
-    free(arena);
+    BitBox *box = PyCapsule_GetPointer(capsule, CAPSULE);
+    box_free(box);
+    free(box);
 }
 
 static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -31,31 +31,31 @@ static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const int32_t *packed = (const void *)bytes;
     size_t length = (size_t)size / sizeof *packed;
     if (cells < 1 || cells > MOST_ITEMS || pieces < 1 || pieces > MOST_ITEMS ||
-        !arena_valid(packed, length, cells, pieces))
+        !box_valid(packed, length, cells, pieces))
         return PyErr_Format(PyExc_ValueError, "malformed options");
-    Arena *arena = malloc(sizeof *arena);
-    if (!arena) return PyErr_NoMemory();
-    PyObject *capsule = arena_init(arena, packed, length, cells, pieces)
-                            ? PyCapsule_New(arena, CAPSULE, release)
+    BitBox *box = malloc(sizeof *box);
+    if (!box) return PyErr_NoMemory();
+    PyObject *capsule = box_init(box, packed, length, cells, pieces)
+                            ? PyCapsule_New(box, CAPSULE, release)
                             : PyErr_NoMemory();
     if (!capsule) {
-        arena_free(arena);
-        free(arena);
+        box_free(box);
+        free(box);
     }
     return capsule;
 }
 
 static bool in_range(const Question *question) {
     int area = 0;
-    for (int at = 0; at < (question->arena->cells + 7) / 8; at++)
+    for (int at = 0; at < (question->box->cells + 7) / 8; at++)
         area += __builtin_popcount(question->board[at]);
-    for (int piece = 0; piece < question->arena->pieces; piece++)
+    for (int piece = 0; piece < question->box->pieces; piece++)
         if (question->least[piece] < 0 || question->least[piece] > question->most[piece])
             return false;
     return area <= DEEPEST;
 }
 
-/* An `O&` converter, from the tuple (arena, board, least, most). */
+/* An `O&` converter, from the tuple (box, board, least, most). */
 static int read_question(PyObject *tuple, void *result) {
     PyObject *capsule;
     const char *board, *least, *most;
@@ -63,19 +63,19 @@ static int read_question(PyObject *tuple, void *result) {
     if (!PyArg_ParseTuple(tuple, "Oy#y#y#", &capsule, &board, &board_size, &least, &least_size,
                           &most, &most_size))
         return 0;
-    const Arena *arena = PyCapsule_GetPointer(capsule, CAPSULE);
-    if (!arena) return 0;
+    const BitBox *box = PyCapsule_GetPointer(capsule, CAPSULE);
+    if (!box) return 0;
     Question *question = result;
-    *question = (Question){arena, (const void *)board, (const void *)least, (const void *)most};
-    if (board_size == (arena->cells + 7) / 8 && least_size == most_size &&
-        (size_t)most_size == (size_t)arena->pieces * sizeof(int32_t) && in_range(question))
+    *question = (Question){box, (const void *)board, (const void *)least, (const void *)most};
+    if (board_size == (box->cells + 7) / 8 && least_size == most_size &&
+        (size_t)most_size == (size_t)box->pieces * sizeof(int32_t) && in_range(question))
         return 1;
     PyErr_SetString(PyExc_ValueError, "malformed question");
     return 0;
 }
 
 static bool load(Table *table, const Question *question) {
-    if (!table_init(table, question->arena, question->board, question->least, question->most))
+    if (!table_init(table, question->box, question->board, question->least, question->most))
         return false;
     drop_blockers(table);
     return true;
@@ -83,22 +83,22 @@ static bool load(Table *table, const Question *question) {
 
 static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Question question;
-    long long limit, patience, keep;
-    if (!PyArg_ParseTuple(arguments, "O&LLL", read_question, &question, &limit, &patience, &keep))
+    long long limit, most_steps, keep;
+    if (!PyArg_ParseTuple(arguments, "O&LLL", read_question, &question, &limit, &most_steps, &keep))
         return NULL;
-    Tally tally = {.limit = limit, .patience = patience, .keep = keep};
+    QuickCount counted = {.limit = limit, .most_steps = most_steps, .keep = keep};
     Table table;
     bool answered;
     Py_BEGIN_ALLOW_THREADS
-    answered = load(&table, &question) && count_tilings(&table, &tally);
+    answered = load(&table, &question) && count_solutions(&table, &counted);
     table_free(&table);
     Py_END_ALLOW_THREADS
-    PyObject *reply = !answered
-                          ? PyErr_NoMemory()
-                          : Py_BuildValue("LLy#", (long long)tally.found, (long long)tally.steps,
-                                          tally.listed ? (const char *)tally.listed : "",
-                                          (Py_ssize_t)(tally.length * sizeof(int32_t)));
-    free(tally.listed);
+    PyObject *reply =
+        !answered ? PyErr_NoMemory()
+                  : Py_BuildValue("LLy#", (long long)counted.found, (long long)counted.steps,
+                                  counted.listed ? (const char *)counted.listed : "",
+                                  (Py_ssize_t)(counted.length * sizeof(int32_t)));
+    free(counted.listed);
     return reply;
 }
 
@@ -109,15 +109,16 @@ static PyObject *estimate(PyObject *Py_UNUSED(module), PyObject *arguments) {
     double bits = 0;
     bool answered;
     Py_BEGIN_ALLOW_THREADS
-    answered = load(&table, &question) && estimate_tilings(&table, &bits);
+    answered = load(&table, &question) && estimate_solutions(&table, &bits);
     table_free(&table);
     Py_END_ALLOW_THREADS
     return answered ? Py_BuildValue("dL", bits, (long long)table.count) : PyErr_NoMemory();
 }
 
 static PyMethodDef methods[] = {
-    {"prepare", prepare, METH_VARARGS, "An arena, from its packed options."},
-    {"count", count, METH_VARARGS, "A board's tilings, the steps taken, and the first tilings."},
+    {"prepare", prepare, METH_VARARGS, "A box, from its packed options."},
+    {"count", count, METH_VARARGS,
+     "A board's solutions, the steps taken, and the first solutions."},
     {"estimate", estimate, METH_VARARGS, "The estimate for a board in bits, and the steps taken."},
     {0},
 };

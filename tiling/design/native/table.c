@@ -1,4 +1,4 @@
-/* From an arena and one of its boards to a table of columns. */
+/* From a box and one of its boards to a table of columns. */
 
 #include "table.h"
 
@@ -7,7 +7,7 @@
 
 enum { PIECE, SIZE, CELLS }; /* the fields of a packed option */
 
-bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces) {
+bool box_valid(const int32_t *packed, size_t length, int cells, int pieces) {
     int32_t first_cell = 0;
     for (size_t at = 0; at < length; at += CELLS + (size_t)packed[at + SIZE]) {
         const int32_t *option = packed + at;
@@ -23,55 +23,54 @@ bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces) {
     return length < INT32_MAX;
 }
 
-bool arena_init(Arena *arena, const int32_t *packed, size_t length, int cells, int pieces) {
-    *arena = (Arena){
+bool box_init(BitBox *box, const int32_t *packed, size_t length, int cells, int pieces) {
+    *box = (BitBox){
         .cells = cells,
         .pieces = pieces,
         .packed = calloc(length + 1, sizeof(int32_t)),
         .starts = calloc(length / (CELLS + 1) + 1, sizeof(int32_t)),
         .first_option = calloc((size_t)cells + 1, sizeof(int32_t)),
     };
-    if (!arena->packed || !arena->starts || !arena->first_option) return false;
-    memcpy(arena->packed, packed, length * sizeof(int32_t));
+    if (!box->packed || !box->starts || !box->first_option) return false;
+    memcpy(box->packed, packed, length * sizeof(int32_t));
     int32_t count = 0;
     int cell = 0;
     for (size_t at = 0; at < length; at += CELLS + (size_t)packed[at + SIZE]) {
-        while (cell <= packed[at + CELLS]) arena->first_option[cell++] = count;
-        arena->starts[count++] = (int32_t)at;
-        if (packed[at + SIZE] > arena->largest) arena->largest = packed[at + SIZE];
+        while (cell <= packed[at + CELLS]) box->first_option[cell++] = count;
+        box->starts[count++] = (int32_t)at;
+        if (packed[at + SIZE] > box->largest) box->largest = packed[at + SIZE];
     }
-    while (cell <= cells) arena->first_option[cell++] = count;
+    while (cell <= cells) box->first_option[cell++] = count;
     return true;
 }
 
-void arena_free(Arena *arena) {
-    free(arena->packed);
-    free(arena->starts);
-    free(arena->first_option);
+void box_free(BitBox *box) {
+    free(box->packed);
+    free(box->starts);
+    free(box->first_option);
 }
 
 /* Gives each cell its item, or -1. Returns how many options start on the board. */
-static size_t number_cells(Table *table, const Arena *arena, const uint8_t *board,
+static size_t number_cells(Table *table, const BitBox *box, const uint8_t *board,
                            int32_t *item_of) {
     size_t starting = 0;
-    for (int cell = 0; cell < arena->cells; cell++) {
+    for (int cell = 0; cell < box->cells; cell++) {
         bool present = board[cell / 8] >> cell % 8 & 1;
         item_of[cell] = present ? table->area++ : -1;
-        if (present)
-            starting += (size_t)(arena->first_option[cell + 1] - arena->first_option[cell]);
+        if (present) starting += (size_t)(box->first_option[cell + 1] - box->first_option[cell]);
     }
-    table->items = table->area + arena->pieces;
+    table->items = table->area + box->pieces;
     return starting;
 }
 
 /* Every option is written, and kept if it fits: a branch here would be a coin toss. */
-static void find_options(Table *table, const Arena *arena, const int32_t *item_of,
+static void find_options(Table *table, const BitBox *box, const int32_t *item_of,
                          const int32_t *most) {
     int32_t *items = table->option_items;
-    for (int cell = 0; cell < arena->cells; cell++) {
+    for (int cell = 0; cell < box->cells; cell++) {
         if (item_of[cell] < 0) continue;
-        for (int32_t n = arena->first_option[cell]; n < arena->first_option[cell + 1]; n++) {
-            const int32_t *option = arena->packed + arena->starts[n];
+        for (int32_t n = box->first_option[cell]; n < box->first_option[cell + 1]; n++) {
+            const int32_t *option = box->packed + box->starts[n];
             int32_t size = option[SIZE], signs = most[option[PIECE]] - 1;
             for (int i = 0; i < size; i++) signs |= items[i] = item_of[option[CELLS + i]];
             items[size] = table->area + option[PIECE];
@@ -100,14 +99,14 @@ static bool fill_columns(Table *table) {
     return true;
 }
 
-bool table_init(Table *table, const Arena *arena, const uint8_t *board, const int32_t *least,
+bool table_init(Table *table, const BitBox *box, const uint8_t *board, const int32_t *least,
                 const int32_t *most) {
     *table = (Table){0};
-    int32_t *item_of = malloc((size_t)arena->cells * sizeof(int32_t));
+    int32_t *item_of = malloc((size_t)box->cells * sizeof(int32_t));
     if (!item_of) return false;
-    size_t room = number_cells(table, arena, board, item_of) + 1;
+    size_t room = number_cells(table, box, board, item_of) + 1;
     table->options = malloc(room * sizeof(Option));
-    table->option_items = malloc(room * ((size_t)arena->largest + 1) * sizeof(int32_t));
+    table->option_items = malloc(room * ((size_t)box->largest + 1) * sizeof(int32_t));
     table->least = malloc((size_t)table->items * sizeof(int32_t));
     table->most = malloc((size_t)table->items * sizeof(int32_t));
     bool allocated = table->options && table->option_items && table->least && table->most;
@@ -116,7 +115,7 @@ bool table_init(Table *table, const Arena *arena, const uint8_t *board, const in
             table->least[item] = item < table->area ? 1 : least[item - table->area];
             table->most[item] = item < table->area ? 1 : most[item - table->area];
         }
-        find_options(table, arena, item_of, most);
+        find_options(table, box, item_of, most);
     }
     free(item_of);
     return allocated && fill_columns(table);

@@ -1,10 +1,10 @@
-/* Questions about one small board after another, all cut from the same arena.
+/* Questions about one small board after another, all cut from the same box.
  *
  * The items are a board's cells, then the pieces. Each has a column: the set of options that use
  * it, one bit each. The options still in play are such a set too, so an item's candidates are
  * `live & column`, and placing an option clears its items' columns from `live`.
  *
- * design/plain_tally.py is the same in Python, and gives the very same answers. */
+ * design/quick_count.py has the same in Python, and gives the very same answers. */
 
 #ifndef TABLE_H
 #define TABLE_H
@@ -13,18 +13,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Every placement in the arena. */
+/* Every placement in the box. */
 typedef struct {
     int cells, pieces, largest;
     int32_t *packed;       /* each option's piece, size and cells */
     int32_t *starts;       /* by option: where it is in `packed` */
     int32_t *first_option; /* by cell: the options ascend by their first cell */
-} Arena;
+} BitBox;
 
 /* An option that lies on the board. */
 typedef struct {
     const int32_t *items; /* its cells, then its piece */
-    int32_t size, number; /* how many cells; which option of the arena */
+    int32_t size, number; /* how many cells; which option of the box */
 } Option;
 
 /* 64 options of a set. Options go by position, so words empty as a board fills, and are dropped. */
@@ -44,23 +44,23 @@ typedef struct {
 } Table;
 
 typedef struct {
-    int64_t limit, patience, keep; /* stop at so many tilings, or steps; list so many */
+    int64_t limit, most_steps, keep; /* stop at so many solutions, or steps; list so many */
     int64_t found, steps;
-    int32_t *listed; /* the arena's option numbers, -1 after each tiling; the caller frees it */
+    int32_t *listed; /* the box's option numbers, -1 after each solution; the caller frees it */
     size_t length;
-} Tally;
+} QuickCount;
 
-bool arena_valid(const int32_t *packed, size_t length, int cells, int pieces);
-void arena_free(Arena *arena);
+bool box_valid(const int32_t *packed, size_t length, int cells, int pieces);
+void box_free(BitBox *box);
 void table_free(Table *table);
 void drop_blockers(Table *table);
 
 /* These four return false when memory runs out. */
-bool arena_init(Arena *arena, const int32_t *packed, size_t length, int cells, int pieces);
-bool table_init(Table *table, const Arena *arena, const uint8_t *board, const int32_t *least,
+bool box_init(BitBox *box, const int32_t *packed, size_t length, int cells, int pieces);
+bool table_init(Table *table, const BitBox *box, const uint8_t *board, const int32_t *least,
                 const int32_t *most);
-bool count_tilings(Table *table, Tally *tally);
-bool estimate_tilings(Table *table, double *bits);
+bool count_solutions(Table *table, QuickCount *counted);
+bool estimate_solutions(Table *table, double *bits);
 
 static inline size_t option_at(const Table *table, const uint64_t *row, uint64_t bits) {
     return (size_t)row[table->items] + (size_t)__builtin_ctzll(bits);

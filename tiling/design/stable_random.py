@@ -1,4 +1,10 @@
-"""Random choices that a seed repeats under every version of Python."""
+"""Random choices that a seed repeats under every version of Python.
+
+The rule for seeds: every seed repeats on any machine with the same version of Python. Python
+promises the same numbers in later versions only for `random()`, and not for `choice`, `sample` or
+`shuffle`. So whatever has its seeds published, as the catalogue's designs do, uses `StableRandom`;
+the rest, such as challenges and random solutions, uses `random.Random`.
+"""
 
 import math
 import random
@@ -8,8 +14,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
-    """Python promises that `random()` will never change, but not so `choice` and `shuffle`."""
+class StableRandom:
+    """A generator that draws on `random.Random.random` alone."""
 
     def __init__(self, seed: int) -> None:
         self._generator = random.Random(seed)

@@ -1,0 +1,304 @@
+"""Simulated annealing, at a fixed temperature, towards a candidate with the wanted solutions.
+
+To count a compact board takes milliseconds, so the walk is steered by an estimate that takes far
+less. It counts only the promising candidates, and only as far as it must. It never steps knowingly
+onto a candidate with too few solutions, so it ends up along the border where there are just enough.
+Each hit lowers the *bar*, the cost to beat. Costs at the bar or above it carry a penalty, which
+adapts so that the walk spends most of its time below.
+
+Work is counted in steps, never in time: a run depends on nothing but its request and its number.
+The published seeds depend on every constant here.
+"""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tiling.design.evaluate import (
+    COUNT_STEPS,
+    IMPOSSIBLE,
+    MOST_REMEMBERED,
+    Evaluation,
+    Evaluator,
+    Verdict,
+)
+from tiling.design.moves import Moves, Rank, moves_for
+from tiling.design.quick_count import Candidate
+from tiling.design.request import DesignRequest, Goal
+from tiling.design.stable_random import StableRandom
+
+# Temperatures, allowances and penalties are in bits: 1 is a doubling of the solutions.
+TEMPERATURE = 0.3
+MOST_GAIN = 4  # no single move is expected to gain more
+MIN_PENALTY, MAX_PENALTY = 1.5, 12  # for each `COST_STEP` of excess
+PENALTY_RISE, PENALTY_FALL = 0.008, 0.002  # per new candidate, so a fifth of them are over the bar
+REHEATING = 0.00015  # of the penalty is allowed for each try since the last new candidate
+COST_STEP = 2  # perimeters and changed cells differ in twos
+RELAX_AFTER = 40  # new candidates without a hit, while there are too few, before the bar is raised
+LOST_AFTER = 2_000  # tries without a candidate that has enough solutions
+FROZEN_AFTER = 6_000  # tries without a new one
+EXACT_CHECKS = 10  # moves that are all counted, after one that did not have too many solutions
+SOLUTION_MOVES = 0.05  # the least share of moves that build on a known solution
+START_STEPS = 10_000  # charged for making a start
+FIRST_RESTART = 3_000_000  # steps without any hit
+FIRST_HIT_BUDGET = 6  # times the usual steps for a full count, to rank misses until there is a hit
+UNFINISHED_FACTOR = 4  # an unfinished count is taken to have seen one solution in so many
+TOO_FEW_DAMPING = 3  # with too few solutions the walk climbs the estimate, this much more gently
+TYPICAL_WINDOW = 100  # candidates in the moving average of estimates
+
+# A miss is the ratio of its count to the wanted one or, worse than any ratio, one of these.
+FAR_TOO_MANY, UNSOLVABLE, UNDECIDED = 1e9, 2e9, 3e9
+HIT = (0.0, 0.0)
+UNCOUNTED = Evaluation(Verdict.TOO_MANY)
+
+
+class Find(NamedTuple):
+    """A candidate that the run believes in or, if `miss` is not `HIT`, its nearest miss so far."""
+
+    miss: tuple[float, float]  # how far off it is, then its estimate
+    rank: Rank
+    run: int
+    steps: int
+    candidate: Candidate
+    unbeatable: bool  # only a find from an earlier step or run can outrank it
+
+
+@dataclass
+class _Walk:
+    """Where the walk is. A restart makes a new one."""
+
+    here: Candidate
+    known: Evaluation  # of here
+    cost: int  # of here
+    typical_bits: float  # the moving average of the estimates of candidates under the bar
+    since_feasible: int = 0  # tries since here had enough solutions
+    since_new: int = 0  # tries since it moved to a candidate that it had not visited
+
+
+@dataclass
+class _Bar:
+    """The cost to beat, and the adaptive penalty for not beating it."""
+
+    cost: int = 0
+    penalty: float = MIN_PENALTY
+    since_hit: int = 0  # new candidates
+
+    def excess(self, cost: int) -> float:
+        """In cost steps; 0 below the bar."""
+        return max(cost + COST_STEP - self.cost, 0) / COST_STEP
+
+    def adapt(self, cost: int, may_relax: bool) -> None:
+        """Take note of a new candidate, met while the walk is at this cost."""
+        change = PENALTY_RISE if self.excess(cost) else -PENALTY_FALL
+        self.penalty = min(max(self.penalty + change, MIN_PENALTY), MAX_PENALTY)
+        self.since_hit += 1
+        if may_relax and self.since_hit % RELAX_AFTER == 0:
+            self.cost += COST_STEP
+
+
+class _Records:
+    """A run's best hits, and its nearest miss."""
+
+    def __init__(self, goal: Goal, moves: Moves) -> None:
+        self._wanted, self._moves = goal.count, moves
+        self.hits: dict[Hashable, Rank] = {}  # by identity
+        self.to_beat: Rank | None = None  # once there are enough hits
+        self.nearest_miss = (math.inf, math.inf)
+
+    def is_too_poor(self, rank: Rank) -> bool:
+        return self.to_beat is not None and rank >= self.to_beat
+
+    def add(self, candidate: Candidate, rank: Rank) -> bool:
+        """Keep a hit, unless the same puzzle is here at a rank as good. Say if it was new."""
+        identity = self._moves.identity(candidate)
+        if identity in self.hits and self.hits[identity] <= rank:
+            return False
+        self.hits[identity] = rank
+        if len(self.hits) >= self._wanted:
+            self.hits = dict(sorted(self.hits.items(), key=lambda hit: hit[1])[: self._wanted])
+            self.to_beat = max(self.hits.values())
+        return True
+
+
+class _Start(NamedTuple):
+    """The latest attempt at a start: its number, and the run's steps before it."""
+
+    attempt: int = -1
+    steps: int = 0
+    counting_steps: int = 0
+
+
+class Annealer:
+    """One run of the annealing, `length` steps long. It can be pickled between slices."""
+
+    def __init__(self, request: DesignRequest, number: int, length: int) -> None:
+        self.number, self.length, self._request = number, length, request
+        self._moves = moves_for(request)
+        self._evaluator = Evaluator(self._moves, request.goal.solutions)
+        self._rng = StableRandom(request.goal.seed << 32 | number)
+        self._records, self._bar = _Records(request.goal, self._moves), _Bar()
+        self._start = _Start()
+        self._walk: _Walk | None = None
+        # The first run tries the candidates nearest to the starting board before it walks.
+        self._to_scan = self._moves.nearest()[::-1] if number == 0 else []
+        self._visited: set[Candidate] = set()
+        self._exact_checks_left = 0
+        self._moving_steps = 0
+        self._now = 0  # the steps when the present try began
+        self._finds: list[Find] = []  # of this slice
+
+    @property
+    def steps(self) -> int:
+        evaluator = self._evaluator
+        return self._moving_steps + evaluator.estimating_steps + evaluator.counting_steps
+
+    @property
+    def finished(self) -> bool:
+        return self.steps >= self.length
+
+    def advance(self, steps: int) -> list[Find]:
+        """Work for about so many steps, and return what was found."""
+        until = min(self.steps + steps, self.length)
+        while (now := self.steps) < until:
+            self._now = now
+            if self._to_scan:
+                self._count(self._to_scan.pop(), scanning=True)
+            elif self._walk is None or self._is_stuck(self._walk):
+                self._restart()
+            else:
+                self._try_a_move(self._walk)
+        finds, self._finds = self._finds, []
+        return finds
+
+    def _is_stuck(self, walk: _Walk) -> bool:
+        """Whether to restart. With no hit at all, that is also whenever the steps have doubled."""
+        overdue = not self._records.hits and self._now > FIRST_RESTART + 2 * self._start.steps
+        return overdue or walk.since_feasible > LOST_AFTER or walk.since_new > FROZEN_AFTER
+
+    def _restart(self) -> None:
+        self._start = _Start(self._start.attempt + 1, self._now, self._evaluator.counting_steps)
+        self._moving_steps += START_STEPS
+        self._walk = None
+        if (start := self._moves.start(self._rng, self._start.attempt)) is None:
+            return
+        if self._request.symmetric:  # each start has a symmetry of its own
+            self._evaluator.evaluations.clear()
+        known = self._count(start)
+        if self._counting_since_start() > 2 * COUNT_STEPS and not self._request.origin:
+            return  # the next attempt will be looser, and quicker to count
+        cost = self._moves.rank(start)[0]
+        self._walk = _Walk(start, known, cost, self._evaluator.estimate(start))
+        self._bar.penalty = MIN_PENALTY
+        if self._records.to_beat is None:
+            self._bar.cost = cost + COST_STEP
+
+    def _counting_since_start(self) -> int:
+        return self._evaluator.counting_steps - self._start.counting_steps
+
+    def _try_a_move(self, walk: _Walk) -> None:
+        """The Metropolis rule, with the rise that it allows drawn first to spare evaluations."""
+        moves, evaluator, bar = self._moves, self._evaluator, self._bar
+        self._moving_steps += moves.move_steps
+        walk.since_new += 1
+        walk.since_feasible = 0 if walk.known.enough else walk.since_feasible + 1
+        # Where most moves leave no solution, those that rearrange a known one do better.
+        rate = evaluator.unsolvable_rate
+        by_solution = self._rng.fraction() < max(SOLUTION_MOVES, rate * rate * rate / 2)
+        there = moves.neighbour(walk.here, walk.known.solution if by_solution else (), self._rng)
+        if there is None or there == walk.here:
+            return
+        rank = moves.rank(there)
+        saving = bar.excess(walk.cost) - bar.excess(rank[0]) + REHEATING * walk.since_new
+        allowance = TEMPERATURE * self._rng.exponential() + bar.penalty * saving
+        if allowance < -MOST_GAIN:
+            return
+        if there not in evaluator.estimates and there not in evaluator.evaluations:
+            if not moves.allowed(there):
+                return
+            bar.adapt(walk.cost, may_relax=self._records.to_beat is None)
+        if walk.known.easy and walk.known.enough:
+            known = self._accept_by_count(walk.known, there, allowance)
+        else:
+            known = self._accept_by_estimate(walk, there, rank, allowance)
+        if known is None:
+            return
+        walk.here, walk.known, walk.cost = there, known, rank[0]
+        if there not in self._visited:
+            if len(self._visited) >= MOST_REMEMBERED:
+                self._visited.clear()
+            self._visited.add(there)
+            walk.since_new = 0
+
+    def _accept_by_count(
+        self, before: Evaluation, there: Candidate, allowance: float
+    ) -> Evaluation | None:
+        """What is known of a candidate, if its count is within the allowance."""
+        if math.log2(self._request.goal.solutions / before.found) > allowance:
+            return None
+        known = self._count(there)
+        found = (
+            known.found if known.complete else UNFINISHED_FACTOR * max(known.found, before.found)
+        )
+        return known if known.enough and math.log2(found / before.found) < allowance else None
+
+    def _accept_by_estimate(
+        self, walk: _Walk, there: Candidate, rank: Rank, allowance: float
+    ) -> Evaluation | None:
+        """What is known of a candidate, if its estimate is within the allowance."""
+        before, bits = self._evaluator.estimate(walk.here), self._evaluator.estimate(there)
+        too_few = walk.known.verdict is Verdict.TOO_FEW
+        rise = (before - bits) / TOO_FEW_DAMPING if too_few else bits - before
+        if rise > allowance or bits == IMPOSSIBLE < before:
+            return None
+        if walk.known.enough and not self._is_worth_counting(walk, rank, bits):
+            return UNCOUNTED
+        known = self._count(there)
+        too_many = known.verdict is Verdict.TOO_MANY
+        self._exact_checks_left = self._exact_checks_left - 1 if too_many else EXACT_CHECKS
+        if walk.known.enough and not known.enough:
+            walk.known = self._count(walk.here)  # it may have crossed the border uncounted
+            return None
+        return known
+
+    def _is_worth_counting(self, walk: _Walk, rank: Rank, bits: float) -> bool:
+        checking = self._exact_checks_left > 0
+        if self._records.to_beat is None or self._request.choosing:  # count for half of the steps
+            return checking or 2 * self._counting_since_start() < self._now - self._start.steps
+        if self._records.is_too_poor(rank):
+            return checking
+        walk.typical_bits += (bits - walk.typical_bits) / TYPICAL_WINDOW
+        return checking or bits < walk.typical_bits
+
+    def _count(self, candidate: Candidate, scanning: bool = False) -> Evaluation:
+        """Evaluate a candidate, and report it if it is a hit or the nearest miss."""
+        fresh = candidate not in self._evaluator.evaluations
+        budget_factor = 1 if self._records.hits or scanning else FIRST_HIT_BUDGET
+        known = self._evaluator.evaluate(candidate, budget_factor)
+        if fresh and known.verdict is Verdict.EXACT:
+            self._note_hit(candidate, unbeatable=scanning or self._request.choosing)
+        elif fresh and not self._records.hits:
+            self._note_miss(candidate, known)
+        return known
+
+    def _note_hit(self, candidate: Candidate, unbeatable: bool) -> None:
+        rank, records = self._moves.rank(candidate), self._records
+        if records.is_too_poor(rank) and not self._request.choosing:
+            return
+        if records.add(candidate, rank):
+            self._finds.append(Find(HIT, rank, self.number, self._now, candidate, unbeatable))
+            self._bar.since_hit = 0
+            if records.to_beat is not None:
+                self._bar.cost = records.to_beat[0]
+
+    def _note_miss(self, candidate: Candidate, known: Evaluation) -> None:
+        wanted = self._request.goal.solutions
+        if known.complete and known.found:
+            miss = (max(known.found / wanted, wanted / known.found), 0.0)
+        else:
+            tier = FAR_TOO_MANY if known.enough else UNSOLVABLE if known.complete else UNDECIDED
+            miss = (tier, self._evaluator.estimate(candidate))
+        if miss < self._records.nearest_miss:
+            self._records.nearest_miss = miss
+            rank = self._moves.rank(candidate)
+            self._finds.append(Find(miss, rank, self.number, self._now, candidate, False))
