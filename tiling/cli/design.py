@@ -22,7 +22,7 @@ from tiling.common.writing import check_writable
 from tiling.design.api import choose_pieces, design_board
 from tiling.design.results import Design, Designs
 from tiling.formats import save as saving
-from tiling.formats.load import Options, load_pieces, restricted
+from tiling.formats.load import load_pieces
 from tiling.render.text import solution_text
 from tiling.search.listing import solutions
 
@@ -100,8 +100,7 @@ def _search(args: argparse.Namespace) -> Callable[..., Designs]:
     if args.pieces is None:
         raise PuzzleError("name the pieces, as in --pieces lonpos, or a puzzle to start from")
     _refuse(args, ["given", "block", "invert", "problem"], "needs a PUZZLE to start from")
-    turning = Options(flip=args.flip, rotate=args.rotate)
-    pieces = restricted(load_pieces(args.pieces, args.grid), turning)
+    pieces = load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
     return partial(design_board, pieces, grid=args.grid, **shared, **shape)
 
 

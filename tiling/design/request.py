@@ -11,7 +11,7 @@ from tiling.common.limits import Limit
 from tiling.common.text import plural
 from tiling.model import board as measures
 from tiling.model.board import Board
-from tiling.model.grid import CUBE, HEX, SQUARE, TRIANGLE, Cell, Grid, grid_named
+from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
 from tiling.model.notation import Extent, extent_of, in_corner
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle, checked_pieces
@@ -68,7 +68,7 @@ class DesignRequest:
     def placements(self) -> int:
         """At most how many the template has."""
         board = self.template.board
-        anchors = (len(board.cells) + 1) // 2 if board.grid is TRIANGLE else len(board.cells)
+        anchors = (len(board.cells) + 1) // 2 if board.grid.alternating else len(board.cells)
         return anchors * sum(len(piece.orientations(board.grid)) for piece in self.template.pieces)
 
     def __post_init__(self) -> None:
@@ -97,7 +97,7 @@ def moved(puzzle: Puzzle, cells: Iterable[Cell], by: Cell, extent: Extent = (1, 
 
 def stride(grid: Grid) -> int:
     """A shift by multiples of this leaves every shape as it is."""
-    return 2 if grid in (HEX, TRIANGLE) else 1
+    return 2 if grid.staggered or grid.alternating else 1
 
 
 def board_request(
@@ -217,7 +217,7 @@ def _roomy_box(area: int, pieces: Sequence[Piece], grid: Grid) -> Extent:
     if grid.solid:
         side = next(side for side in range(longest, 10**6) if side**3 >= 5 * area)
         return side, side, side
-    across = 2 if grid is TRIANGLE else 1
+    across = 2 if grid.alternating else 1
     side = max(math.isqrt(3 * area // across) + 1, longest + 2)
     return side, across * side, 1
 

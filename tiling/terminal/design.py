@@ -50,7 +50,7 @@ class LiveDesign:
         best: Design | None = progress.boards[0] if progress.boards else None
         if best:
             scene = board_scene(best.puzzle.board)
-            if drawing := scene_canvas(scene, screen.look, room, screen.columns, largest=4):
+            if drawing := scene_canvas(scene, screen.caps, room, screen.columns, largest=4):
                 left = (screen.columns - drawing.columns) // 2
                 canvas.paste(2 + (room - drawing.rows) // 2, left, drawing)
             else:
