@@ -6,12 +6,12 @@ import signal
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
-from tiling.common.signals import handled
 
 POLL_SECONDS = 0.05  # how long `next_result` waits, and so how often its caller can report
 ORPHAN_SECONDS = 0.2  # between a worker process's checks that its parent lives
@@ -123,8 +123,8 @@ class Processes(Workers[Argument, Result]):
         self._count, self._broken = count, loky.BrokenProcessPool
         self._pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
         # Ctrl-C reaches the whole process group. The first call starts the workers, which inherit
-        # this and so leave it to us even while they start up.
-        with handled("SIGINT", signal.SIG_IGN):
+        # the block and so leave it to us even while they start up.
+        with _sigint_blocked():
             self._pool.submit(int)
 
     def slots(self) -> int:
@@ -151,6 +151,18 @@ def python_workers(count: int) -> Workers[Any, Any]:
     import multiprocessing  # start-up: a count has no use for it
 
     return Threads(count) if multiprocessing.current_process().daemon else Processes(count)
+
+
+@contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """A block during which Ctrl-C waits, where the system can make it. Ignoring would lose it."""
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask(signal.SIG_BLOCK, {signal.SIGINT}) if mask else ()
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
 
 
 def _serve(parent: int) -> None:
