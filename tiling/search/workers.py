@@ -117,11 +117,15 @@ class Processes(Workers[Argument, Result]):
     """
 
     def __init__(self, count: int) -> None:
+        from multiprocessing import resource_tracker  # start-up: a count has no use for it
+
         import loky  # a heavy library
 
         super().__init__()
         self._count, self._broken = count, loky.BrokenProcessPool
         self._pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+        if os.name == "posix":  # loky would start it below, and starting it unblocks Ctrl-C
+            resource_tracker.ensure_running()
         # Ctrl-C reaches the whole process group. The first call starts the workers, which inherit
         # the block and so leave it to us even while they start up.
         with _sigint_blocked():
