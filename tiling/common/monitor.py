@@ -78,6 +78,15 @@ class Monitor:
         """The monitor of a side task; see `relay`."""
         return Monitor(self.relay)
 
+    def phase(self, start: float, end: float) -> "Monitor":
+        """The monitor of a step that fills this stretch of the progress."""
+        return Monitor(
+            lambda step: self.report(
+                None if step.fraction is None else start + (end - start) * step.fraction,
+                max(step.found, self.found),
+            )
+        )
+
     @contextmanager
     def within(self, seconds: float) -> Iterator[None]:
         """A block that is abandoned, quietly, at the first tick after that long."""

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 
 from tiling.common.errors import PuzzleError
-from tiling.common.monitor import Monitor
 from tiling.common.writing import atomic_write
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
@@ -30,16 +29,6 @@ def format_of(path: str | os.PathLike[str], formats: Sequence[str] = FORMATS) ->
         endings = " or ".join(f".{name}" for name in formats)
         raise PuzzleError(f"cannot write {os.fspath(path)}: the name must end in {endings}")
     return extension
-
-
-def phase(monitor: Monitor, start: float, end: float) -> Monitor:
-    """The monitor of a step that fills this stretch of another monitor's progress."""
-    return Monitor(
-        lambda p: monitor.report(
-            None if p.fraction is None else start + (end - start) * p.fraction,
-            max(p.found, monitor.found),
-        )
-    )
 
 
 def picture_bytes(things: Drawable | Iterable[Drawable], format: str) -> bytes:

@@ -20,7 +20,7 @@ from tiling.common.text import plural
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import BoardProblem, encode
 from tiling.engines.engine import checked_settings
-from tiling.export.pictures import format_of, phase
+from tiling.export.pictures import format_of
 from tiling.export.poster_layout import (
     GROUND,
     LETTERING,
@@ -81,7 +81,7 @@ def poster(
     monitor = Monitor(progress)
     settings = checked_settings(engine, memory=memory, listing=True)
     check_limit(limit)
-    batches = solution_matrices(problem, settings, phase(monitor, 0, _SEARCH_SHARE), limit)
+    batches = solution_matrices(problem, settings, monitor.phase(0, _SEARCH_SHARE), limit)
     rows = _gathered(batches, problem, is_svg, budget)
     if not len(rows):
         return Poster(0)
@@ -93,7 +93,7 @@ def poster(
             stream.writelines(line.encode() + b"\n" for line in _svg_lines(content, layout, size))
         else:
             monitor.found = len(rows)
-            painting = phase(monitor, _SEARCH_SHARE, 0.9)  # the rest is compression
+            painting = monitor.phase(_SEARCH_SHARE, 0.9)  # the rest is compression
             layout, picture = _png(content, cell, ratio, budget, painting)
             stream.write(picture)
     return Poster(len(rows), layout.width, layout.height)

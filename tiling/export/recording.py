@@ -13,7 +13,7 @@ from tiling.common.writing import check_writable
 from tiling.cover.problem import encode
 from tiling.export.commentary import FOLLOWABLE, commentary, describe_engine, marked_scene
 from tiling.export.gif import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
-from tiling.export.pictures import format_of, phase
+from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, text_length, wrapped
 from tiling.render.painting import MARGIN, cell_size, scene_figure
@@ -67,7 +67,7 @@ def record(
         if pacer.view.finished:
             break
     view, searching = pacer.view, time.perf_counter() - started
-    save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, phase(monitor, 0.5, 1))
+    save_gif(figures, [*durations[:-1], LAST_FRAME_SECONDS], path, monitor.phase(0.5, 1))
     reason = encode(puzzle).reason if view.finished and not view.solutions else None
     return Count(view.solutions, view.finished, pacer.trace.engine, 1, searching, reason=reason)
 

@@ -12,11 +12,12 @@ from tiling.render.geometry import XY
 from tiling.render.palette import WHITE
 
 try:
+    from font_source_sans_pro import SourceSansPro, SourceSansProSemibold
     from PIL import Image, ImageDraw, ImageFont
 except ImportError:
     raise PuzzleError(
-        'PNG and GIF need Pillow: run `pip install pillow`, or `pip install ".[images]"` '
-        "in the source folder; SVG works without it"
+        'PNG and GIF need Pillow and a font: run `pip install ".[images]"` in the source folder, '
+        "or `pip install pillow font-source-sans-pro`; SVG works without them"
     ) from None
 
 __all__ = ["Image", "figure_image", "png_bytes"]
@@ -87,10 +88,9 @@ class _Brush:
     def text(self, text: Text) -> None:
         if (size := round(text.size * self._scale)) >= 4:
             at = self._pixel((text.at[0], text.at[1] + 0.36 * text.size))
-            line, font = printable(text.text).replace("\n", " "), _font(size)
-            stroke = size // 32 * text.bold  # the font has no bold face
+            line, font = printable(text.text).replace("\n", " "), _font(size, text.bold)
             anchor = "ms" if text.centred else "ls"
-            self._draw.text(at, line, text.color, font, anchor, stroke_width=stroke)
+            self._draw.text(at, line, text.color, font, anchor)
 
     def _pixel(self, point: XY) -> XY:
         return (point[0] + self.offset[0]) * self._scale, (point[1] + self.offset[1]) * self._scale
@@ -114,4 +114,6 @@ def _signed_area(ring: list[XY]) -> float:
     return sum(ring[i - 1][0] * y - x * ring[i - 1][1] for i, (x, y) in enumerate(ring))
 
 
-_font = lru_cache(maxsize=64)(ImageFont.load_default)  # Pillow's own: the same on every machine
+@lru_cache(maxsize=64)
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(SourceSansProSemibold if bold else SourceSansPro, size)

@@ -49,7 +49,7 @@ class Screen:
         if not has_terminal():
             raise PuzzleError("this needs a terminal, and standard output is not one")
         _reattach_keyboard()
-        self.caps = self.look = TerminalCaps.of(sys.stdout)
+        self.caps = TerminalCaps.of(sys.stdout)
         self._terminal = _blessed_terminal()
         self.rows, self.columns = self._measure()
         self._mouse = mouse

@@ -161,7 +161,7 @@ def draw(level: Level | Position, path: str | os.PathLike[str]) -> None:
 
 def level_text(level: Level, stream: TextIO) -> str:
     """In colour on a terminal; elsewhere text that reads back as the same level."""
-    from tiling.render.look import TerminalCaps  # start-up: only `show` needs it
+    from tiling.render.canvas import TerminalCaps  # start-up: only `show` needs it
     from tiling.render.text import scene_text  # start-up: only `show` needs it
 
     start = level.start

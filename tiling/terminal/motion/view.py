@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.motion.game import Game, State
-from tiling.render.canvas import Canvas, text_width
-from tiling.render.look import TerminalCaps
+from tiling.render.canvas import Canvas, TerminalCaps, text_width
 from tiling.render.palette import DIM
 from tiling.render.text import ENDLESS, scene_canvas
 from tiling.terminal.screen import Screen, write_keys
@@ -30,10 +29,10 @@ def show_state(
     canvas = screen.canvas()
     room = screen.rows - 3 - len(key_lines)
     goal = game.goal_scene and scene_canvas(
-        game.goal_scene, screen.look, room - 1, screen.columns // 3, _WIDEST_GOAL_CELL
+        game.goal_scene, screen.caps, room - 1, screen.columns // 3, _WIDEST_GOAL_CELL
     )
     beside = goal.columns + _GAP if goal else 0
-    board = _board(screen.look, game, state, room, screen.columns - beside, legible)
+    board = _board(screen.caps, game, state, room, screen.columns - beside, legible)
     if board is None:
         screen.too_small()
         return
@@ -53,17 +52,17 @@ def show_state(
 
 
 def _board(
-    look: TerminalCaps, game: Game[State], state: State, rows: int, columns: int, legible: bool
+    caps: TerminalCaps, game: Game[State], state: State, rows: int, columns: int, legible: bool
 ) -> Canvas | None:
     """The whole board if it fits, or else the part round the game's focus."""
     if rows < 3 or columns < 12:
         return None
     scene = game.scene(state)
-    whole = scene_canvas(scene, look, rows, columns, _WIDEST_CELL)
+    whole = scene_canvas(scene, caps, rows, columns, _WIDEST_CELL)
     if (focus := game.focus(state)) is None or (whole and not legible):
         return whole
     label_width = max((text_width(region.label) for region in scene.regions), default=0)
-    smallest = scene_canvas(scene, look, ENDLESS, ENDLESS, min(label_width, 4) + 1)
+    smallest = scene_canvas(scene, caps, ENDLESS, ENDLESS, min(label_width, 4) + 1)
     assert smallest is not None
     if whole and whole.columns >= smallest.columns:
         return whole

@@ -1,3 +1,0 @@
-"""The former home of `TerminalCaps`."""
-
-from tiling.render.canvas import TerminalCaps as TerminalCaps
