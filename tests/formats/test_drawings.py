@@ -90,6 +90,8 @@ FORMS = {
     "CR CR LF": CLEAN.replace("\n", "\r\r\n"),
     "Ctrl-Z": CLEAN + "\x1a",
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
+    **{f"bare {name}": CLEAN.encode(name) for name in ("utf-16-le", "utf-16-be")},
+    "big-endian": f"\ufeff{CLEAN}".encode("utf-16-be"),
     **{name: f"A small board\n{CLEAN}".encode(name) for name in ("utf-16-le", "utf-16-be")},
     "Latin-1": ("Größe \x81\n" + CLEAN).encode("latin-1"),
     "Windows-1252": ("Größe\n" + CLEAN.replace(".", "·")).encode("cp1252"),
@@ -208,9 +210,3 @@ def test_a_board_away_from_the_corner_keeps_its_coordinates(text):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode("utf-16"))))
     assert board_in("-") == BOARD
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_with_no_byte_order_mark_and_no_words_is_refused(file, encoding):
-    with pytest.raises(PuzzleError, match="save it as UTF-8"):
-        board_in(file(CLEAN.encode(encoding)))

@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from contextlib import suppress
 from typing import BinaryIO
 
 from tiling.common import limits
@@ -12,8 +11,6 @@ from tiling.common.text import excerpt
 
 FilePath = str | os.PathLike[str]
 
-# A drawing has no language to guess by, so the choice is kept to what editors and sheets write.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1"
 _CHUNK_BYTES = 2**18  # read at a time, so that a small file takes little memory
 # What people hand us by mistake, by its first bytes, so that the message can say what to do.
 _NOT_TEXT = {
@@ -76,7 +73,7 @@ def decode(data: bytes) -> str:
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise PuzzleError(f"it is {kind}")
-    text = _characters(data.rstrip(b"\x1a"))  # DOS ends a file with Ctrl-Z
+    text = _characters(data).rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if "\0" in text:
         raise PuzzleError(_UNREADABLE)
     return _unfenced(plain_newlines(text).lstrip("\ufeff"))
@@ -108,10 +105,10 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _characters(data: bytes) -> str:
-    import chardet  # a heavy library
+    from json import detect_encoding  # start-up: the catalogue is plain UTF-8
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=len(data) + 1)
-    if found["encoding"]:
-        with suppress(UnicodeDecodeError):
-            return data.decode(found["encoding"])
-    raise PuzzleError(_UNREADABLE)
+    from bs4.dammit import UnicodeDammit  # a heavy library
+
+    # A drawing has no language to guess by: it is some form of Unicode, or what Windows writes.
+    encodings = [detect_encoding(data), "windows-1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""

@@ -36,7 +36,7 @@ def marks(snapshot: Snapshot, cross: str) -> dict[Cell | str, Mark]:
     return {}
 
 
-def marked_scene(builder: SceneBuilder, snapshot: Snapshot, cross: str = "x") -> Scene:
+def marked_scene(builder: SceneBuilder, snapshot: Snapshot, cross: str = "×") -> Scene:
     """The position, with its `marks` if they are on cells."""
     on_cells = {at: mark for at, mark in marks(snapshot, cross).items() if not isinstance(at, str)}
     return replace(builder.position(snapshot.placements), marks=on_cells)
