@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
     if form not in ("text", "jsonl", "json") and not isinstance(puzzle, Puzzle):
         raise PuzzleError(f"an exact cover problem has no board to write as {form}")
     if form == "png":
-        import tiling.render.raster  # noqa: F401  (says how to install Pillow, before the search)
+        # A heavy library, which may be missing: that is better said before the search than after.
+        import tiling.render.raster  # noqa: F401
     if args.output:
         check_writable(args.output)
     search = options.search_options(args)

@@ -419,15 +419,3 @@ def _cells_named(name: str | int | Iterable[int], board: Board) -> list[Cell]:
     if board.labels:
         advice = suggestion(name, board.labels.values())
     raise PuzzleError(f"no cell is called {quoted(name)}; {advice}")
-
-
-class Options(NamedTuple):
-    """How freely pieces may turn."""
-
-    flip: bool
-    rotate: bool
-
-
-def restricted(pieces: Sequence[Piece], options: Options) -> Sequence[Piece]:
-    """The pieces, turning no more freely than the options allow."""
-    return _restricted(pieces, *options)

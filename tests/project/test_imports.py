@@ -1,0 +1,87 @@
+"""Imports run one way, with no cycles, and a late import says why it is late."""
+
+import ast
+import re
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SEARCHING = "common model cover engines search"
+MAY_USE = {
+    "common": "",
+    "model": "common",
+    "cover": "common model",
+    "engines": "common model cover",
+    "search": "common model cover engines",
+    "design": SEARCHING,
+    "challenge": SEARCHING,
+    "formats": "common model cover",
+    "render": "common model",
+    "export": f"{SEARCHING} challenge formats render",
+    "motion": f"{SEARCHING} formats render export",
+    "terminal": f"{SEARCHING} design challenge formats render export motion",
+    "cli": f"{SEARCHING} design challenge formats render export motion terminal",
+}
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "tiling").rglob("*.py")
+}
+
+
+def imports(tree):
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+
+
+def used_by(module):
+    """Every import counts: those in functions and those for type checking too."""
+    used = set()
+    for node in imports(ast.parse(MODULES[module].read_bytes())):
+        for alias in node.names:
+            parent = getattr(node, "module", None)
+            name = f"{parent}.{alias.name}" if parent else alias.name
+            used.add(name if name in MODULES or alias.name == "_native" else parent)
+    # The top package is imported only for its version number.
+    return used.intersection(MODULES) - {module, "tiling"}
+
+
+GRAPH = {module: used_by(module) for module in MODULES}
+
+
+def test_every_folder_has_a_place():
+    assert {name.split(".")[1] for name in MODULES if "." in name} == {*MAY_USE, "__main__"}
+
+
+@pytest.mark.parametrize("folder", MAY_USE)
+def test_a_folder_uses_only_those_before_it(folder):
+    allowed = {folder, *MAY_USE[folder].split()}
+    own = (module for module in GRAPH if f"{module}.".startswith(f"tiling.{folder}."))
+    assert [(m, used) for m in own for used in GRAPH[m] if used.split(".")[1] not in allowed] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert set(TopologicalSorter(GRAPH).static_order()) == set(MODULES)
+
+
+def test_a_late_import_says_why():
+    unexplained = []
+    for path in MODULES.values():
+        text = path.read_text("utf-8")
+        functions = (n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef))
+        for node in {node for function in functions for node in imports(function)}:
+            lines = text.split("\n")[node.lineno - 2 : node.end_lineno]
+            if not re.search("#.*(heavy library|start-up)", "\n".join(lines)):
+                unexplained.append(f"{path.relative_to(ROOT)}:{node.lineno}")
+    assert unexplained == []
+
+
+@pytest.mark.compiled
+def test_a_plain_count_loads_no_heavy_library():
+    code = "import sys; from tiling.cli.main import main; main(['count', 'lonpos'])\n"
+    code += "print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "21,200" in loaded
+    assert {"numpy", "PIL", "blessed", "loky", "bs4", "tiling.search.terms"}.isdisjoint(loaded)
