@@ -8,7 +8,7 @@ from tiling.challenge.difficulty import LEVELS
 from tiling.challenge.generate import USUAL_COUNT, Challenge, challenges, parse_levels
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_puzzle
-from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
 from tiling.common.errors import Interrupted
 from tiling.common.text import plural
 from tiling.common.writing import check_writable
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--title", metavar="TEXT", help="of the booklet (default: the puzzle's)")
     options.add_seed(parser)
     options.add_search(parser)
-    options.add_json(parser)
+    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from tiling.cli.options import add_json, add_puzzle, note_reading, note_twins, puzzle_request
-from tiling.cli.output import DONE, note, print_json
+from tiling.cli.options import add_puzzle, note_reading, note_twins, puzzle_request
+from tiling.cli.output import DONE, add_json, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.formats.load import load_any, load_pieces
 from tiling.formats.save import FORMATS, Savable, file_bytes, format_of, save

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_problem
-from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, duration, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, duration, note, print_json
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import plural, printable
 from tiling.search.count import Count, count
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or local")
     options.add_search(parser)
     options.add_seed(parser)
-    options.add_json(parser)
+    add_json(parser)
     add_puzzle(parser)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, note_twins, read_puzzle
-from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
@@ -59,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_seed(parser)
     options.add_search(parser)
-    options.add_json(parser)
+    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:

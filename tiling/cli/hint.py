@@ -6,7 +6,7 @@ import sys
 from tiling.challenge.hints import hint
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, note_twins, puzzle_options
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--keep", metavar="FILE", help="the starting position, whose pieces are never lifted")
     add("-o", "--output", metavar="FILE", help="write the position after the hint, for --given")
     options.add_search(parser)
-    options.add_json(parser)
+    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,8 +3,7 @@
 import argparse
 from itertools import groupby
 
-from tiling.cli.options import add_json
-from tiling.cli.output import DONE, print_json
+from tiling.cli.output import DONE, add_json, print_json
 from tiling.formats.catalogue import catalogue
 
 HEADINGS = {

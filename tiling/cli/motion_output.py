@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from tiling.cli.options import add_json
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common import native
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.monitor import ProgressCallback

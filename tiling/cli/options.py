@@ -11,7 +11,6 @@ from tiling.common import native
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import parse_size
 from tiling.common.text import excerpt
-from tiling.engines.engine import AUTO, engine_names
 from tiling.formats.load import LoadRequest, load_request, require_board
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.grid import GRIDS
@@ -51,10 +50,6 @@ def size(text: str) -> int:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the answer as one JSON object")
-
-
 def add_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=positive, metavar="N", help="default: every core")
 
@@ -67,6 +62,8 @@ def add_memory(parser: argparse.ArgumentParser) -> None:
 
 def add_search(parser: argparse.ArgumentParser) -> None:
     """--engine, --threads and --memory."""
+    from tiling.engines.engine import AUTO, engine_names  # start-up: not every command searches
+
     parser.add_argument("--engine", type=str.lower, choices=[AUTO, *engine_names()], default=AUTO)
     add_threads(parser)
     add_memory(parser)

@@ -1,5 +1,6 @@
 """Exit statuses, notes, JSON and the progress bar."""
 
+import argparse
 import os
 import sys
 import time
@@ -14,6 +15,10 @@ DONE, NOT_FOUND, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 def note(text: str) -> None:
     """Say something on standard error."""
     print(printable(text), file=sys.stderr)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the answer as one JSON object")
 
 
 def print_json(answer: dict[str, Any]) -> None:

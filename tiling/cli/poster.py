@@ -4,14 +4,13 @@ import argparse
 from dataclasses import asdict
 
 from tiling.cli.options import (
-    add_json,
     add_puzzle,
     add_search,
     positive,
     read_puzzle,
     search_options,
 )
-from tiling.cli.output import DONE, ProgressBar, print_json
+from tiling.cli.output import DONE, ProgressBar, add_json, print_json
 from tiling.common.text import plural, printable
 from tiling.export.poster import poster
 

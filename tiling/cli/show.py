@@ -4,8 +4,8 @@ import argparse
 import sys
 from typing import Any
 
-from tiling.cli.options import add_json, add_puzzle, read_puzzle
-from tiling.cli.output import DONE, note, print_json
+from tiling.cli.options import add_puzzle, read_puzzle
+from tiling.cli.output import DONE, add_json, note, print_json
 from tiling.common.text import plural, printable
 from tiling.export.pictures import draw
 from tiling.model.puzzle import Puzzle

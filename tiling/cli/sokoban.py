@@ -5,8 +5,8 @@ import sys
 from typing import Any
 
 from tiling.cli import motion_output
-from tiling.cli.options import add_json, add_memory, positive, seconds
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.options import add_memory, positive, seconds
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import is_file, read_text
 from tiling.common.text import printable, within

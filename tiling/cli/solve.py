@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_problem
-from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled
 from tiling.common.text import plural, printable
@@ -22,7 +22,6 @@ from tiling.cover.problem import encode
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.listing import solution_arrays, solutions
-from tiling.search.sample import random_solutions
 
 FORMATS = ("text", "jsonl", "npy", "svg", "png")
 SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
@@ -37,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write to a file")
     options.add_search(parser)
     options.add_seed(parser)
-    options.add_json(parser)
+    add_json(parser)
     add_puzzle(parser)
 
 
@@ -98,6 +97,8 @@ def _format(args: argparse.Namespace) -> str:
 
 
 def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any) -> Iterator[Any]:
+    from tiling.search.sample import random_solutions  # start-up: few solutions are drawn
+
     draws = random_solutions(puzzle, seed=facts["seed"], **search)
     for solution in islice(draws, limit and min(limit, sys.maxsize)):
         if not draws.uniform and facts.get("uniform", True):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_puzzle
-from tiling.cli.output import DONE, ProgressBar, note
+from tiling.cli.output import DONE, ProgressBar, add_json, note
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import encode
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", metavar="FILE", help="write to this file")
     options.add_search(parser)
-    options.add_json(parser)
+    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:

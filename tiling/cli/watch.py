@@ -5,14 +5,22 @@ import time
 import traceback
 
 from tiling.cli.options import (
-    add_json,
     add_memory,
     add_puzzle,
     note_slow_path,
     positive,
     read_puzzle,
 )
-from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, ProgressBar, duration, note, print_json
+from tiling.cli.output import (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    ProgressBar,
+    add_json,
+    duration,
+    note,
+    print_json,
+)
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable

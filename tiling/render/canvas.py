@@ -6,6 +6,7 @@ print a board come through this file, and importing blessed would slow their sta
 
 import locale
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
@@ -23,14 +24,15 @@ T = TypeVar("T")
 
 PLAIN: Style = (None, None, False)
 BLANK: Glyph = (" ", PLAIN)
+_ONE_COLUMN_EACH = "[ -~·×─-▟]*"  # ASCII, and the lines and blocks that we draw with
 
 
 def columns_of(text: str) -> list[str]:
     """What each terminal column of one line of text holds, with control characters removed."""
     text = printable(text).replace("\n", " ")
-    if text.isascii():
+    if text.isascii() or re.fullmatch(_ONE_COLUMN_EACH, text):
         return list(text)
-    from wcwidth import wcwidth  # start-up: ASCII text has no need of its tables
+    from wcwidth import wcwidth  # start-up: our own drawings have no need of its tables
 
     columns: list[str] = []
     for character in unicodedata.normalize("NFC", text):

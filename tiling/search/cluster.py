@@ -83,6 +83,8 @@ def _remote_call() -> Callable[..., tuple[str | None, Any]]:
 class Cluster(Workers[Argument, Result]):
     """The workers of a Dask client."""
 
+    calls_per_worker = 2  # so that no worker waits for the network
+
     def __init__(self, client: Any) -> None:
         super().__init__()
         self._client, self._call = client, _remote_call()
@@ -120,8 +122,7 @@ class Cluster(Workers[Argument, Result]):
     def slots(self) -> int:
         if time.monotonic() > self._counted + 1:
             self._threads, self._counted = sum(self._workers().values()), time.monotonic()
-        # Twice as many as can run, so that no worker waits for the network.
-        return 2 * max(1, self._threads)
+        return self.calls_per_worker * max(1, self._threads)
 
     def _start(self, call: Call) -> Any:
         payload = zlib.compress(pickle.dumps(call), 1)
