@@ -6,6 +6,7 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 
 CATALOGUE = {"tiling.data.boards": "boards", "tiling.data.pieces": "pieces"}
+COMMON = Path("tiling/common")
 
 
 def extension(folder: Path) -> Extension:
@@ -13,7 +14,8 @@ def extension(folder: Path) -> Extension:
     return Extension(
         ".".join([*folder.parent.parts, "_native"]),
         sources=sorted(path.as_posix() for path in folder.glob("*.c")),
-        depends=sorted(path.as_posix() for path in folder.glob("*.h")),
+        depends=sorted(path.as_posix() for path in [*folder.glob("*.h"), *COMMON.glob("*.h")]),
+        include_dirs=[COMMON.as_posix()],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         # Fused multiply-adds round differently, and a seed must mean the same on every machine.
         extra_compile_args=["-std=c11", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"],
