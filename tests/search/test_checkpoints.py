@@ -75,7 +75,7 @@ def test_a_process_killed_at_random_moments_loses_nothing(tmp_path, puzzle, answ
             printed = process.communicate(timeout=120)[0]
         if process.returncode == 0:
             break
-        assert process.returncode == -9
+        assert process.returncode == (1 if os.name == "nt" else -9)
         kills += 1
     assert printed == answer
     assert kills
@@ -115,11 +115,32 @@ def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps,
     assert tiling.count(puzzle, checkpoint=path).solutions == DOMINOES_16
 
 
-@pytest.mark.parametrize(("name", "left"), [("c[1]", 0), ("c" * 50, 1)])
-def test_only_drafts_that_are_surely_its_own_are_cleared(tmp_path, name, left):
+@pytest.mark.parametrize("name", ["c[1]", "c" * 49, "c" * 50, "c" * 51, "é" * 60])
+def test_its_own_drafts_are_cleared_and_no_others(tmp_path, name):
     _draft_of(tmp_path / name).touch()
+    others = {_draft_of(tmp_path / other) for other in (name + "d", name[:-1], name[:-1] + "d")}
+    for draft in others:
+        draft.touch()
     tiling.count(tiling.load("2x2", pieces="domino=2"), checkpoint=tmp_path / name)
-    assert len(list(tmp_path.glob(".*.part"))) == left
+    assert set(tmp_path.iterdir()) == {tmp_path / name, *others}
+
+
+@pytest.mark.compiled
+def test_a_loaded_table_outlasts_the_replacing_of_its_file(tmp_path, small_steps):
+    puzzle, path = tiling.load("16x16", pieces="domino=any"), tmp_path / "c"
+    stop_early(puzzle, path)
+    with Checkpoint(path, puzzle) as saved:
+        state = saved.load()
+        levels = list(state.terms[0].table.levels())
+        state.engine = "a longer name, which moves the table"
+        saved.save(state)
+        assert list(state.terms[0].table.levels()) == levels != []
+
+
+def test_a_missing_folder_is_one_message_and_is_not_made(tmp_path):
+    with pytest.raises(PuzzleError, match="cannot write"):
+        tiling.count(tiling.load("2x2", pieces="domino=2"), checkpoint=tmp_path / "no" / "c")
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_finished_file_just_gives_its_answer(tmp_path):
@@ -178,15 +199,15 @@ def test_another_puzzle_is_refused(tmp_path, other):
 
 def test_a_second_count_is_refused_even_after_the_file_was_replaced(tmp_path, small_steps):
     puzzle, path = tiling.load("3x20", pieces="pentominoes"), tmp_path / "c"
-    inodes = set()
+    versions = set()
 
     def intrude(_):
-        inodes.add((path.stat().st_ino, path.stat().st_size))
+        versions.add(path.exists() and path.read_bytes())
         with pytest.raises(PuzzleError, match="in use by another count"):
             Checkpoint(path, puzzle)
 
     assert tiling.count(puzzle, checkpoint=path, progress=intrude).solutions == 8
-    assert len(inodes) > 1
+    assert len(versions - {False}) > 1
 
 
 def test_a_full_disk_keeps_the_last_good_file(tmp_path, small_steps, monkeypatch):

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
+# Besides Ctrl-C. SIGBREAK is Ctrl-Break on Windows, or the closing of its console.
+ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
+
 
 @contextmanager
 def interrupting_signals() -> Iterator[None]:
-    """Inside it SIGTERM and SIGHUP raise KeyboardInterrupt."""
-    interrupt = signal.default_int_handler
-    with handled("SIGTERM", interrupt), handled("SIGHUP", interrupt):
+    """Inside it the signals that would end the process raise KeyboardInterrupt."""
+    with ExitStack() as handlers:
+        for name in ENDING_SIGNALS:
+            handlers.enter_context(handled(name, signal.default_int_handler))
         yield
 
 
@@ -39,7 +43,7 @@ def signals_held() -> Iterator[None]:
     """A block that must not be left half done. A signal that comes in it is raised at its end."""
     held: list[int] = []
     with ExitStack() as handlers:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        for name in ("SIGINT", *ENDING_SIGNALS):
             handlers.enter_context(handled(name, lambda number, _: held.append(number)))
         yield
     if held:

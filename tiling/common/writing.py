@@ -3,6 +3,8 @@
 import errno
 import os
 import stat
+import time
+from binascii import crc32
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,16 +12,17 @@ from typing import BinaryIO
 
 from tiling.common.errors import PuzzleError
 
-_DRAFT = ".{}.{}.part"  # the temporary file beside a target: its name, and random digits
-_LONGEST_STEM = 50  # characters of that name; at 4 bytes each, within a file system's 255
+_DRAFT = "{}.part"  # ends the name of the temporary file beside a target, with random digits
+_LONGEST_STEM = 50  # characters of the target's name; at 4 bytes each, within a file system's 255
+# Windows replaces no file that another program has open, as virus scanners do for a moment.
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0) if os.name == "nt" else ()  # seconds
 
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended without error."""
     with _explained(path):
-        if _is_special(path):
-            # A pipe or a device cannot be replaced; a folder fails here with the right message.
+        if _is_special(path):  # a pipe or a device cannot be replaced
             with open(path, "wb") as stream:
                 yield stream
         else:
@@ -30,31 +33,38 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise now what `atomic_write` would raise after a long search. Nothing is left behind."""
     with _explained(path):
-        if os.path.isdir(target := Path(os.path.realpath(path))):
-            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
         if not _is_special(path):
-            (draft := _draft_of(target)).touch(exist_ok=False)
+            (draft := _draft_of(Path(os.path.realpath(path)))).touch(exist_ok=False)
             draft.unlink()
 
 
 def _is_special(path: str | os.PathLike[str]) -> bool:
+    if os.path.isdir(os.path.realpath(path)):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
     return os.path.exists(path) and not os.path.isfile(path)
+
+
+def beside(target: Path, ending: str) -> Path:
+    """A hidden file that belongs to this target and to no other, however long their names."""
+    stem = target.name
+    if len(stem) >= _LONGEST_STEM:
+        checksum = f"~{crc32(os.fsencode(stem)):08x}"
+        stem = stem[: _LONGEST_STEM - len(checksum)] + checksum
+    return target.with_name(f".{stem}.{ending}")
 
 
 def remove_drafts(target: Path) -> None:
     """Clear away what killed writers of a file left. Only for a caller that knows none is alive."""
     import glob  # start-up: only a checkpoint needs it
 
-    if len(target.name) >= _LONGEST_STEM:
-        return  # its drafts cannot be told from those of another file whose name starts alike
-    pattern = _DRAFT.format(glob.escape(target.name), "?" * 8)
+    pattern = glob.escape(beside(target, "").name) + _DRAFT.format("[0-9a-f]" * 8)
     for draft in target.parent.glob(pattern):
         with suppress(OSError):
             draft.unlink()
 
 
 def _draft_of(target: Path) -> Path:
-    return target.with_name(_DRAFT.format(target.name[:_LONGEST_STEM], os.urandom(4).hex()))
+    return beside(target, _DRAFT.format(os.urandom(4).hex()))
 
 
 @contextmanager
@@ -75,8 +85,17 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
+        if os.name == "posix":  # on Windows a mode is only a ban on replacing the file
+            with suppress(FileNotFoundError):
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        _rename(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)

@@ -6,7 +6,6 @@ little-endian, and its records as native/layout.c lays them out. The JSON holds 
 themselves, so a release that encodes puzzles differently can still finish the count.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -16,13 +15,15 @@ import time
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+import filelock
+
 from tiling.common.errors import PuzzleError
-from tiling.common.writing import atomic_write, remove_drafts
+from tiling.common.writing import atomic_write, beside, check_writable, remove_drafts
 from tiling.cover.cover import Cover, Order
 from tiling.engines.engine import SavedTable
 from tiling.model.cover_problem import CoverProblem
@@ -56,20 +57,23 @@ def fingerprint(puzzle: Puzzle | CoverProblem) -> str:
 
 
 class Checkpoint:
-    """The file, locked against other processes for as long as this is open."""
+    """The file, locked against other processes for as long as this is open.
+
+    Windows replaces no file that is open. So the lock is on a second file, and this one is open
+    only while it is being read.
+    """
 
     def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle | CoverProblem) -> None:
         self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
         self._fingerprint = fingerprint(puzzle)
         self._saved_at, self._saving_time = time.monotonic(), 0.0
         self._packed_covers: dict[Cover, str] = {}
-        self._cleanup = ExitStack()
-        self._created = not self._path.exists()
-        self._file = self._lock()
+        self._lock = filelock.FileLock(beside(self._path, "lock"))
+        self._acquire()
         try:
             self._header = self._read_header()
         except BaseException:
-            self._file.close()
+            self.__exit__()
             raise
         remove_drafts(self._path)  # we hold the lock, so no other writer is alive
 
@@ -77,38 +81,39 @@ class Checkpoint:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._created and not self._header:
-            self._path.unlink(missing_ok=True)
-        self._cleanup.close()
-        self._file.close()
+        if self._lock.is_locked:
+            # Removed while it is held, so that no other count can be holding it.
+            with suppress(OSError):
+                os.unlink(self._lock.lock_file)
+            self._lock.release()
 
     def _refusal(self, cause: str) -> PuzzleError:
         return PuzzleError(f"{self._name} {cause}; it has been left as it is")
 
-    def _lock(self) -> BinaryIO:
-        if not self._created and not self._path.is_file():
+    def _acquire(self) -> None:
+        if not os.path.exists(self._path):
+            check_writable(self._name)
+        elif not self._path.is_file():
             raise self._refusal("is not a file, so it cannot be a checkpoint")
-        while True:
-            try:
-                file = os.fdopen(os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o666), "rb")
-            except OSError as error:
-                raise PuzzleError(f"cannot open {self._name}: {error.strerror}") from None
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                file.close()
-                if isinstance(error, BlockingIOError):
-                    raise self._refusal("is in use by another count") from None
+        try:
+            self._lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise self._refusal("is in use by another count") from None
+        except OSError as error:
+            if os.access(self._path.parent, os.W_OK):  # or else it can be read, but never saved
                 raise PuzzleError(f"cannot lock {self._name}: {error.strerror}") from None
-            # Its owner may have replaced it between the opening and the locking.
-            with suppress(FileNotFoundError):
-                if os.path.samestat(os.fstat(file.fileno()), self._path.stat()):
-                    return file
-            file.close()
 
     def _read_header(self) -> dict[str, Any] | None:
-        """None for an empty file, which is a count that has not begun."""
-        file = self._file
+        """None for a missing or empty file, which is a count that has not begun."""
+        try:
+            with self._path.open("rb") as file:
+                return self._checked_header(file)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise PuzzleError(f"cannot open {self._name}: {error.strerror}") from None
+
+    def _checked_header(self, file: BinaryIO) -> dict[str, Any] | None:
         if not (first_line := file.readline(40)):
             return None
         if not (match := re.fullmatch(rb"tiling checkpoint ([0-9]+)\n", first_line)):
@@ -149,16 +154,22 @@ class Checkpoint:
         orders: list[Order] = list(map(tuple, json.loads(_unpack(entry["orders"]))))
         term = Term(cover, orders, parts, int(entry["total"], 16), entry["symmetries"])
         if table := entry["table"]:
-            # The table is read later, perhaps after the file has been replaced.
-            source = self._cleanup.enter_context(self._path.open("rb"))
-            start = self._file.tell()
             term.table = SavedTable(
                 tuple(table["order"]),
                 table["count_words"],
                 int(table["solutions"], 16),
-                lambda: _read_levels(source, start),
+                self._read_levels,
             )
         return term
+
+    def _read_levels(self) -> Iterator[tuple[int, bytes]]:
+        """The file may have been replaced since `load`, but with the same table in it."""
+        with self._path.open("rb") as file:
+            end = os.fstat(file.fileno()).st_size - DIGEST_SIZE
+            file.readline(), file.readline()
+            while file.tell() < end:
+                level, length = LEVEL_HEAD.unpack(file.read(LEVEL_HEAD.size))
+                yield level, file.read(length)
 
     @contextmanager
     def keeping(self, state: CountState) -> Iterator[None]:
@@ -226,19 +237,6 @@ class Checkpoint:
                 digest.update(chunk)
                 stream.write(chunk)
             stream.write(digest.digest())
-            # The new file is locked before it takes the name, so the name is never free.
-            fcntl.flock(stream, fcntl.LOCK_EX)
-            successor = os.fdopen(os.dup(stream.fileno()), "wb")
-        self._file.close()
-        self._file = successor
-
-
-def _read_levels(file: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:
-    end = os.fstat(file.fileno()).st_size - DIGEST_SIZE
-    file.seek(start)
-    while file.tell() < end:
-        level, length = LEVEL_HEAD.unpack(file.read(LEVEL_HEAD.size))
-        yield level, file.read(length)
 
 
 def _pack(data: bytes) -> str:
