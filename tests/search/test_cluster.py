@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -33,13 +34,16 @@ def farm(tmp_path):
         cleanup.enter_context(scheduler)
         client = cleanup.enter_context(distributed.Client(scheduler))
 
-        def hire(name, path=HOME):
+        def hire(name, path=HOME, *more):
             options = ["--name", name, "--nthreads", "1", "--no-nanny", "--no-dashboard"]
             options += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
             command = [sys.executable, "-m", "dask", "worker", scheduler.scheduler_address]
             environment = {**os.environ, "PYTHONPATH": str(path)}
             worker = subprocess.Popen(
-                [*command, *options], cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
+                [*command, *options, *more],
+                cwd=tmp_path,
+                env=environment,
+                stderr=subprocess.DEVNULL,
             )
             cleanup.callback(worker.wait)
             cleanup.callback(worker.kill)
@@ -66,20 +70,34 @@ def test_a_worker_dies_in_mid_run(farm, small_steps, tmp_path):
     assert killed_at[0] < 1
 
 
-def test_unfit_workers_are_named(farm, tmp_path):
+def test_unfit_workers_are_named_and_left_out(farm, small_steps, tmp_path):
     client, hire = farm
     for name, source in (("old", "__version__ = '0.0.1'"), ("bare", "raise ImportError")):
         (tmp_path / name).mkdir()
         (tmp_path / name / "tiling.py").write_text(source)
         hire(name, tmp_path / name)
-    client.wait_for_workers(2, timeout=120)
+    other_python = "import platform; platform.python_version = lambda: '3.99.0'"
+    (tmp_path / "other_python.py").write_text(other_python)
+    hire("other", HOME, "--preload", "other_python.py")
+    client.wait_for_workers(3, timeout=120)
+    puzzle = tiling.load("3x20", pieces="pentominoes")
     with pytest.raises(PuzzleError) as refusal:
-        tiling.count(tiling.load("3x20", pieces="pentominoes"), client=client)
-    faults = sorted(str(refusal.value).split("; "))
-    assert faults[1].startswith("worker bare at") and faults[1].endswith(
-        "not have tiling installed"
-    )
-    assert faults[2].startswith("worker old at") and faults[2].endswith("has tiling 0.0.1")
+        tiling.count(puzzle, client=client)
+    assert sorted(re.findall(r"worker (\w+) at \S+ ([^;]+)", str(refusal.value))) == [
+        ("bare", "does not have tiling installed"),
+        ("old", "has tiling 0.0.1"),
+        ("other", "has Python 3.99"),
+    ]
+    hire("fit")
+    client.wait_for_workers(4, timeout=120)
+    with pytest.warns(cluster.UnfitWorkerWarning, match="other at .* has Python 3.99"):
+        assert tiling.count(puzzle, client=client).solutions == 8
+
+
+def test_a_count_waits_for_its_first_worker(farm):
+    client, hire = farm
+    hire("late")
+    assert tiling.count(tiling.load("3x20", pieces="pentominoes"), client=client).solutions == 8
 
 
 @pytest.mark.compiled
