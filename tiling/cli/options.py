@@ -100,7 +100,7 @@ def cluster_client(args: argparse.Namespace) -> Iterator[Any]:
         return
     from tiling.search.cluster import connect  # start-up: most runs have no cluster
 
-    with connect(args.cluster, args.threads) as client:
+    with connect(args.cluster, args.threads, lambda text: note(f"note: {text}")) as client:
         if not client.nthreads():
             note("note: the scheduler has no workers yet; waiting for one")
         yield client
