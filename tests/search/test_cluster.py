@@ -52,15 +52,15 @@ def farm(tmp_path):
         yield client, hire
 
 
-def test_a_worker_dies_in_mid_run(farm, small_steps, tmp_path):
+def test_workers_join_late_and_die_in_mid_run(farm, small_steps, tmp_path):
     client, hire = farm
-    workers = [hire("first"), hire("second")]
-    client.wait_for_workers(2, timeout=120)
+    first = hire("first")
     killed_at = []
 
     def progress(report):
         if not killed_at and (report.fraction or 0) > 0.2:
-            workers[0].kill()
+            first.kill()
+            hire("second")
             killed_at.append(report.fraction)
 
     puzzle = tiling.load("soma")
@@ -92,12 +92,6 @@ def test_unfit_workers_are_named_and_left_out(farm, small_steps, tmp_path):
     client.wait_for_workers(4, timeout=120)
     with pytest.warns(cluster.UnfitWorkerWarning, match="other at .* has Python 3.99"):
         assert tiling.count(puzzle, client=client).solutions == 8
-
-
-def test_a_count_waits_for_its_first_worker(farm):
-    client, hire = farm
-    hire("late")
-    assert tiling.count(tiling.load("3x20", pieces="pentominoes"), client=client).solutions == 8
 
 
 @pytest.mark.compiled
