@@ -1,9 +1,10 @@
 """Words for messages: users' text made safe, where bad input is, and what may have been meant."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import NoteHandler, handled_by
 
 
 def printable(text: str) -> str:
@@ -29,24 +30,24 @@ def at_line(number: int, cause: str) -> PuzzleError:
 
 
 @contextmanager
-def within(source: str) -> Iterator[None]:
-    """Puts the name of a file or an option in front of every error in the block."""
+def reworded(change: Callable[[str], str]) -> Iterator[None]:
+    """Changes the text of every error and note in the block."""
+    outer: NoteHandler
     try:
-        yield
+        with handled_by(lambda text: outer(change(text))) as outer:
+            yield
     except PuzzleError as error:
-        joint = ", " if str(error).startswith("line ") else ": "
-        raise PuzzleError(f"{source}{joint}{error}") from None
+        raise PuzzleError(change(str(error))) from None
 
 
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
-    """Gives this line to every error in the block that names none."""
-    try:
-        yield
-    except PuzzleError as error:
-        if str(error).startswith("line "):
-            raise
-        raise at_line(number, str(error)) from None
+def within(source: str) -> AbstractContextManager[None]:
+    """Puts the name of a file or an option in front of every error and note in the block."""
+    return reworded(lambda text: f"{source}{', ' if text.startswith('line ') else ': '}{text}")
+
+
+def on_line(number: int) -> AbstractContextManager[None]:
+    """Gives this line to every error and note in the block that names none."""
+    return reworded(lambda text: text if text.startswith("line ") else f"line {number}: {text}")
 
 
 def quoted(text: str) -> str:
@@ -66,7 +67,8 @@ def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
     """`did you mean X?`, or else `otherwise`, or else the names themselves."""
     from difflib import get_close_matches  # start-up: only an error needs it
 
-    by_folded = {name.casefold(): name for name in names}
-    if nearest := get_close_matches(excerpt(wanted).casefold(), list(by_folded)[:2000], 1):
+    listed = list(dict.fromkeys(names))
+    by_folded = {name.casefold(): name for name in reversed(listed[:2000])}
+    if nearest := get_close_matches(excerpt(wanted).casefold(), by_folded, 1):
         return f"did you mean {by_folded[nearest[0]]}?"
-    return otherwise or f"choose from {excerpt(', '.join(by_folded.values()), 200)}"
+    return otherwise or f"choose from {excerpt(', '.join(listed), 200)}"
