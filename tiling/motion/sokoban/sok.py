@@ -6,13 +6,14 @@ Nothing but their look tells the boards from the notes between them.
 import os
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.limits import Limit
+from tiling.common.notes import note
 from tiling.common.reading import FilePath, read_text
-from tiling.common.text import on_line, quoted, suggestion, within
+from tiling.common.text import at_line, on_line, quoted, suggestion, within
 from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.layout import Line
@@ -30,9 +31,9 @@ _SPOILT_ROW = re.compile(r"\s*#.*#")  # a row with a slip in it must not split i
 _WALLS = re.compile(r"[-_\s]*[#W][-_#W\s]*")
 _COMMENT_BLOCK = re.compile(r"(?i)\s*comment(?:(:)|[-_ ]?end:?)")
 _KEY_AND_VALUE = re.compile(r"([A-Za-z][A-Za-z _-]{0,40}):(.*)")
-_TAGS = re.compile(r"(?i)(boxorder|goalorder)[\s:]+(.*)")  # older files have no colon
+_TAGS = re.compile(r"(?i)(boxorder|goalorder)[\s:=]+(.*)")  # older files have no colon
 _SOLUTION_HEADING = re.compile(r"(?i)(?:best )?solution\b[^:]*:?(.*)")
-_KEYS = {"title": "title", "variant": "grid", "tessellation": "grid", "grid": "grid"}
+_SETTING = re.compile(r"(?i)(title|collection|game|variant|tessellation|grid)\s*[:=](.*)")
 
 
 @dataclass
@@ -61,6 +62,7 @@ def read_sok(text: str, grid: str = "square") -> Collection:
         raise PuzzleError("there is no Sokoban level here; one is drawn with # @ $ . and spaces")
     lines, heading = _split_heading(top.notes, first=True)
     header = _sorted_notes(lines, None)
+    _note_unknown_game(header)
     grid = header.grid(tessellation_named(grid).name)
     levels, cells = [], 0
     for number, part in enumerate(parts, 1):
@@ -71,7 +73,11 @@ def read_sok(text: str, grid: str = "square") -> Collection:
         heading = following
         cells += levels[-1].start.board.rows * levels[-1].start.board.columns
         CELLS.check(cells)
-    return Collection(tuple(levels), header.value("title"), tuple(header.others))
+    title, others = header.value("title"), header.others
+    if not title and (named := [text for text in others if _setting(text)[0] == "collection"]):
+        title = _setting(named[0])[1]
+        others.remove(named[0])
+    return Collection(tuple(levels), title, tuple(others))
 
 
 def _split_heading(lines: list[Line], *, first: bool) -> tuple[list[Line], list[Line]]:
@@ -101,6 +107,7 @@ def _level(
     grid = _sorted_notes(lines, None).grid(grid)
     notes = _sorted_notes(lines, "".join(TESSELLATIONS[grid].even))
     with on_line(rows[0].number), within(f"level {number}"):
+        _note_unknown_game(notes)
         start = Position.parse(
             "\n".join(row.text for row in rows),
             grid=grid,
@@ -140,13 +147,32 @@ def _sorted_notes(lines: list[Line], directions: str | None) -> _Notes:
     return notes
 
 
+def _note_unknown_game(notes: _Notes) -> None:
+    for text in notes.others:
+        if _setting(text)[0] == "game" and "grid" not in notes.values:
+            games = ", ".join(grid.game for grid in TESSELLATIONS.values())
+            note(f"{quoted(text)} was kept as a note; the games that set a grid are {games}")
+
+
 def _key_of(text: str) -> tuple[str, str] | None:
     """The key and the value of a line that says more than a note does."""
     if match := _TAGS.fullmatch(text):
         return match[1].lower(), match[2]
-    if (match := _KEY_AND_VALUE.fullmatch(text)) and (key := _KEYS.get(match[1].strip().lower())):
-        return key, match[2].strip()
-    return None
+    key, value = _setting(text)
+    if key == "game":  # the only key for a grid that may also say something else
+        return ("grid", value) if _names_grid(value) else None
+    if key in ("", "collection"):
+        return None
+    return "title" if key == "title" else "grid", value
+
+
+def _setting(text: str) -> tuple[str, str]:
+    match = _SETTING.fullmatch(text)
+    return (match[1].lower(), match[2].strip()) if match else ("", "")
+
+
+def _names_grid(text: str) -> bool:
+    return any(text.lower() in (grid.name, grid.game.lower()) for grid in TESSELLATIONS.values())
 
 
 def _is_comment(text: str) -> bool:
@@ -154,7 +180,7 @@ def _is_comment(text: str) -> bool:
 
 
 def _is_note(text: str) -> bool:
-    return bool(_KEY_AND_VALUE.fullmatch(text))
+    return bool(_KEY_AND_VALUE.fullmatch(text) or _SETTING.fullmatch(text))
 
 
 def _can_be_title(text: str) -> bool:
@@ -168,7 +194,7 @@ def _is_moves(text: str, directions: str) -> bool:
 
 def write_sok(collection: Collection, *, run_lengths: bool = False) -> str:
     """The inverse of `read_sok`."""
-    header = [_pair("Title", collection.title), *_safe_notes(collection.notes)]
+    header = [_pair("Collection", collection.title), *_safe_notes(collection.notes)]
     levels = (_level_lines(level, run_lengths) for level in collection)
     return "\n\n".join("\n".join(lines) for lines in (header, *levels)) + "\n"
 
@@ -181,7 +207,7 @@ def _level_lines(level: Level, run_lengths: bool) -> list[str]:
     if level.title:
         lines.append(_pair("Title", level.title))
     if start.board.grid != "square":
-        lines.append(_pair("Variant", TESSELLATIONS[start.board.grid].game))
+        lines.append(_pair("Game", TESSELLATIONS[start.board.grid].game))
     if any(start.box_tags):
         lines += tag_lines(start)
     lines += _safe_notes(level.notes)
@@ -241,7 +267,34 @@ def sections(text: str) -> list[Section]:
         if first < end:
             found.append(Section(block[first:end], []))
         found[-1].notes.extend(block[end:])
+    for above, section in pairwise(found):
+        _refuse_dropped_row(above.notes[-1:], section.rows, prose)
+        _refuse_dropped_row(section.notes[:1], section.rows[::-1], prose)
     return found
+
+
+def _refuse_dropped_row(beside: list[Line], rows: list[Line], prose: set[int]) -> None:
+    """Refuse a line with walls in it that touches `rows[0]`, if no wall closes that side."""
+    for number, text in beside:
+        if number in prose or _is_comment(text.strip()) or _is_note(text.strip()):
+            continue
+        like_row = text.count("#") > 1 or re.search(r"#[-_ ]*[$@*.]|[$@*.][-_ ]*#|#[-_ ]{2}", text)
+        if like_row and not looks_like_row(text) and _is_open_above([row.text for row in rows]):
+            raise at_line(
+                number,
+                f"{quoted(text)} looks like a row of the level, but holds more than # @ + $ * . "
+                "and floor; mend it, or put a blank line between a note and the board",
+            )
+
+
+def _is_open_above(rows: list[str]) -> bool:
+    """Whether floor leads from a pusher, a box or a goal to the first row."""
+    floor = {(r, c): s for r, row in enumerate(rows) for c, s in enumerate(row) if s not in "#W"}
+    reached = [cell for cell, symbol in floor.items() if symbol in "@+$*.pPbB"]
+    for row, column in reached:
+        around = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+        reached += [cell for cell in around if floor.pop(cell, None)]
+    return any(row == 0 for row, _ in reached)
 
 
 def commented(lines: list[Line]) -> set[int]:
