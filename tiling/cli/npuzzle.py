@@ -31,10 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_seed(parser)
     parser.add_argument(
         "--goal",
-        type=str.lower,
-        choices=["blank-last", "blank-first"],
         default="blank-last",
-        help="where the blank ends up (default: blank-last)",
+        help="blank-last (the default), blank-first, or any position, written as FILE is",
     )
     parser.add_argument(
         "--optimal",

@@ -12,17 +12,19 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isqrt
-from typing import Literal, Self
+from typing import Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.reading import FilePath, read_text, source_name
+from tiling.common.notes import note
+from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import at_line, on_line, plural, quoted, within
 from tiling.formats.layout import Line, lines_of
 from tiling.motion.sources import resolve
 
-Goal = Literal["blank-last", "blank-first"]
 Tiles = tuple[int, ...]  # row by row; 0 is the blank
+Goal = str | Iterable[Iterable[int]]  # one of GOALS, or a position as rows, text or a file's name
+GOALS = ("blank-last", "blank-first")
 
 MOST_CELLS = 10_000  # 100x100, whose solution already has millions of moves
 
@@ -61,11 +63,9 @@ class NPuzzle:
     tiles: Tiles
     rows: int
     columns: int
-    goal: Goal
+    goal: str | tuple[Tiles, ...]  # one of GOALS, or rows
 
     def __init__(self, rows: Iterable[Iterable[int]], *, goal: Goal = "blank-last") -> None:
-        if goal not in ("blank-last", "blank-first"):
-            raise PuzzleError(f"the goal is blank-last or blank-first, not {goal!r}")
         try:
             table = [[operator.index(tile) for tile in row] for row in rows]
         except TypeError:
@@ -81,6 +81,7 @@ class NPuzzle:
         check_size(len(table), columns)
         tiles = tuple(tile for row in table for tile in row)
         _check_tiles(tiles)
+        goal = _checked_goal(goal, len(table), columns)
         vars(self).update(tiles=tiles, rows=len(table), columns=columns, goal=goal)
 
     @classmethod
@@ -89,7 +90,7 @@ class NPuzzle:
     ) -> Self:
         """Any solvable position but the goal, each as likely as the next."""
         check_size(rows, columns)
-        chance = random.Random(seed)
+        chance, goal = random.Random(seed), _checked_goal(goal, rows, columns)
         while True:
             # Of all that `random` offers, only random() is promised to stay the same for a seed.
             tiles = sorted(range(rows * columns), key=lambda _: chance.random())
@@ -109,6 +110,8 @@ class NPuzzle:
     @property
     def target(self) -> Tiles:
         """The tiles as the goal has them."""
+        if not isinstance(self.goal, str):
+            return tuple(tile for row in self.goal for tile in row)
         numbered = range(1, len(self.tiles))
         return (*numbered, 0) if self.goal == "blank-last" else (0, *numbered)
 
@@ -127,6 +130,23 @@ class NPuzzle:
     def __str__(self) -> str:
         width = len(str(len(self.tiles) - 1))
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.table)
+
+
+def _checked_goal(goal: Goal, rows: int, columns: int) -> str | tuple[Tiles, ...]:
+    """The goal's name, or its rows."""
+    if isinstance(goal, str):
+        if goal.lower() in GOALS:
+            return goal.lower()
+        if not (_is_rows(goal) or is_file(goal)):
+            raise PuzzleError(
+                f"the goal is blank-last, blank-first or a position, not {quoted(goal)}"
+            )
+    with within("the goal"):
+        position = load_npuzzle(goal) if isinstance(goal, str | os.PathLike) else NPuzzle(goal)
+    if (position.rows, position.columns) != (rows, columns):
+        size = f"{position.rows}x{position.columns}"
+        raise PuzzleError(f"the goal is {size}, but the board is {rows}x{columns}")
+    return tuple(map(tuple, position.table))
 
 
 def _in_rows(tiles: Tiles | list[int], columns: int) -> list[list[int]]:
@@ -201,7 +221,8 @@ def _text_rows(text: str) -> list[list[int]]:
     lines = [Line(number, row) for number, line in lines for row in line.split("/")]
     table = [(line.number, _fields(line.text)) for line in lines if not line.empty]
     if len(table) > 1 and _is_title(table[0][1], table[1][1]):
-        del table[0]
+        number, title = table.pop(0)
+        note(f"line {number}: {quoted(' '.join(title).strip())} was skipped as a title")
     # A sheet may have empty columns on either side.
     used = [column for _, fields in table for column, field in enumerate(fields) if field]
     first, end = min(used, default=0), max(used, default=0) + 1

@@ -11,7 +11,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, Databases, databases
 from tiling.motion.npuzzle.placing import place_in_turn
-from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, neighbours
+from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding, neighbours
 
 MOST_OPTIMAL_CELLS = 16  # a table's index has four bits for a cell
 REPORT_NODES = 16_384  # between reports of the Python search: often enough to answer a key
@@ -29,17 +29,74 @@ def wants_optimal(puzzle: NPuzzle, optimal: bool | None) -> bool:
 
 def find_path(puzzle: NPuzzle, optimal: bool, monitor: Monitor) -> tuple[list[int], bool]:
     """The tiles to slide in a solvable puzzle, and whether they are known to be the fewest."""
-    # Half a turn of the board, with the tiles numbered backwards, takes the blank's home last.
-    size, turned = len(puzzle.tiles), puzzle.goal == "blank-first"
-    tiles = tuple(-tile % size for tile in reversed(puzzle.tiles)) if turned else puzzle.tiles
-    if optimal and puzzle.tiles != puzzle.target:
-        tables = databases(puzzle.rows, puzzle.columns, monitor)
-        path = _ida_star(tiles, puzzle.columns, tables, monitor)
+    start, goal, columns = puzzle.tiles, puzzle.target, puzzle.columns
+    if start == goal:
+        return [], True
+    if _has_blank_in_corner(goal, columns):
+        return _path_to_corner(start, goal, columns, optimal, monitor)
+    if optimal and len(start) <= SMALL_BOARD:
+        return _path_from_both_ends(start, goal, columns, monitor), True
+    if _has_blank_in_corner(start, columns):
+        path, optimal = _path_to_corner(goal, start, columns, optimal, monitor)
+        return path[::-1], optimal
+    if optimal:
+        raise PuzzleError(
+            f"beyond {SMALL_BOARD} cells, the fewest moves can be found only if the start or the "
+            "goal has its blank in a corner; leave out --optimal"
+        )
+    last: list[int] = []  # the moves from a position with its blank first to the goal
+    while blank := goal.index(0):
+        last.insert(0, goal[blank - (1 if blank % columns else columns)])
+        goal = after_sliding(goal, last[0])
+    path = _path_to_corner(start, goal, columns, False, monitor)[0]
+    while path and last and path[-1] == last[0]:  # one move undoes the other
+        del path[-1], last[0]
+    return path + last, len(path + last) == 1
+
+
+def _has_blank_in_corner(tiles: Tiles, columns: int) -> bool:
+    return 0 in (tiles[0], tiles[columns - 1], tiles[-columns], tiles[-1])
+
+
+def _path_to_corner(
+    start: Tiles, goal: Tiles, columns: int, optimal: bool, monitor: Monitor
+) -> tuple[list[int], bool]:
+    """Mirroring the board and numbering the tiles anew makes such a goal the usual one."""
+    rows = len(goal) // columns
+    row, column = divmod(goal.index(0), columns)
+    cells = [
+        r * columns + c
+        for r in range(rows)[:: 1 if row else -1]
+        for c in range(columns)[:: 1 if column else -1]
+    ]
+    original = [0, *(goal[cell] for cell in cells[:-1])]
+    number = {tile: index for index, tile in enumerate(original)}
+    tiles = tuple(number[start[cell]] for cell in cells)
+    if optimal:
+        path = _ida_star(tiles, columns, databases(rows, columns, monitor), monitor)
     else:
-        path = place_in_turn(tiles, puzzle.columns, monitor)
+        path = place_in_turn(tiles, columns, monitor)
     # A path that moves every tile straight towards its home cannot be beaten either.
-    optimal = optimal or len(path) == _manhattan_distance(tiles, puzzle.columns)
-    return [size - tile for tile in path] if turned else path, optimal
+    optimal = optimal or len(path) == _manhattan_distance(tiles, columns)
+    return [original[tile] for tile in path], optimal
+
+
+def _path_from_both_ends(start: Tiles, goal: Tiles, columns: int, monitor: Monitor) -> list[int]:
+    """Breadth-first search from the start and from the goal, a layer each in turn."""
+    around = neighbours(len(start) // columns, columns)
+    paths: tuple[dict[Tiles, list[int]], ...] = {start: []}, {goal: []}
+    layers, side = [[start], [goal]], 0
+    while True:
+        seen, layer, layers[side] = paths[side], layers[side], []
+        for tiles in layer:
+            for cell in around[tiles.index(0)]:
+                if (moved := after_sliding(tiles, tiles[cell])) not in seen:
+                    seen[moved] = [*seen[tiles], tiles[cell]]
+                    layers[side].append(moved)
+                    if moved in paths[1 - side]:
+                        return paths[0][moved] + paths[1][moved][::-1]
+        monitor.report(None, len(paths[0]) + len(paths[1]))
+        side = 1 - side
 
 
 def _manhattan_distance(tiles: Tiles, columns: int) -> int:

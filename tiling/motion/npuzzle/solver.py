@@ -60,5 +60,6 @@ def solve_npuzzle(
 
 def _parity_reason(puzzle: NPuzzle) -> str:
     reason = "the tiles have the wrong parity; swapping any two would make it solvable"
+    named = isinstance(puzzle.goal, str)
     other = NPuzzle(puzzle.table, goal="blank-first")
-    return reason + (", as would the goal blank-first" if other.solvable else "")
+    return reason + (", as would the goal blank-first" if named and other.solvable else "")
