@@ -1,5 +1,6 @@
 """Completing many positions of one puzzle, on one shared cover."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache
 
@@ -28,12 +29,16 @@ class Completer:
     def __init__(self, problem: BoardProblem, settings: Settings, monitor: Monitor) -> None:
         self.problem, self.settings, self.monitor = problem, settings, monitor
         self._item_of = {cell: item for item, cell in enumerate(problem.cells)}
+        self._copies_left = problem.puzzle.copies_left()
         self._overlapping = cache(self._options_overlapping)
         self._option_for = cache(self._find_option)
 
     def completions(self, placed: Collection[int], limit: int) -> list[Pieces]:
         """Up to `limit` solutions that hold these options. Fewer means that there are no more."""
         self.monitor.tick()
+        uses = Counter(name for option in placed if (name := self.problem.names[option]))
+        if any(used > self._copies_left[name][1] for name, used in uses.items()):
+            return []
         if dlx.ENGINE.allowed_by(self.settings):
             found = self._solve_with_dlx(placed, limit)
             if found is not None:

@@ -1,6 +1,7 @@
 """Reveal one more piece, or say that the position is dead and which pieces to lift."""
 
 import argparse
+import os
 import sys
 
 from tiling.challenge.hints import hint
@@ -14,12 +15,20 @@ from tiling.formats.givens import with_givens
 from tiling.formats.load import load_puzzle
 from tiling.render.text import solution_text
 
+# Suffixes that promise something other than a drawing in text.
+_NOT_WRITTEN = (".gif", ".jpg", ".jpeg", ".pdf", ".html", ".json", ".npy", ".toml", ".xmpuzzle")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_puzzle(parser)
     add = parser.add_argument
     add("--keep", metavar="FILE", help="the starting position, whose pieces are never lifted")
-    add("-o", "--output", metavar="FILE", help="write the position after the hint, for --given")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write the position after the hint: text for --given, or a .svg or .png picture",
+    )
     options.add_search(parser)
     add_json(parser)
 
@@ -31,6 +40,9 @@ def run(args: argparse.Namespace) -> int:
         raise PuzzleError("--json and -o - both want standard output")
     if args.output not in (None, "-"):
         check_writable(args.output)
+    suffix = os.path.splitext(args.output or "")[1].lower()
+    if suffix in _NOT_WRITTEN:
+        raise PuzzleError(f"hint writes text, .svg or .png, not {suffix}")
     # The givens of the puzzle's own file are no moves of the player's.
     start = load_puzzle(args.puzzle, **puzzle_options(args) | {"given": None})
     note_twins(start)
@@ -50,7 +62,11 @@ def run(args: argparse.Namespace) -> int:
         print(printable(str(advice)))
         if advice.status != "unsolvable":
             print(f"\n{solution_text(advice.position, sys.stdout)}")
-    if args.output not in (None, "-"):
+    if suffix in (".svg", ".png"):
+        from tiling.export.pictures import draw  # start-up: most hints are text
+
+        draw(advice.position, args.output)
+    elif args.output not in (None, "-"):
         with atomic_write(args.output) as stream:
             stream.write(f"{advice.position}\n".encode())
     return DONE if advice.status in ("place", "solved") else NOT_FOUND
