@@ -41,7 +41,6 @@ def test_secondary_items_colours_and_multiplicities(text, expected):
         ("a b\na a\n", "line 2: this option names an item twice"),
         ("a b\na:red\n", "only secondary ones take a colour"),
         ("a | s\na s:\n", "not like item:colour"),
-        ("a | s\ns\n", "line 2: this option has no primary item"),
         ("| only a comment\n", "no items"),
     ],
 )

@@ -8,7 +8,7 @@ import colorsys
 import gzip
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, i
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import note
 from tiling.common.text import at_line, plural, printable, quoted, within
 from tiling.model.board import Board
 from tiling.model.grid import CUBE, SPHERE, SQUARE, Cell, Grid
@@ -25,6 +26,7 @@ from tiling.model.puzzle import Puzzle
 
 GRID_TYPES = {0: CUBE, 2: SPHERE}
 MOST_COLORS = 63  # all that BurrTools has
+MOST_COPIES = 65_535  # of one piece; BurrTools keeps the number in 16 bits
 _MOST_SOLUTION_LISTS = 5_000  # that are cut out before parsing; a problem has one
 _OTHER_GRIDS = {1: "triangular prism", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
 
@@ -67,10 +69,36 @@ def read_burrtools(text: str, number: int | None) -> BurrToolsProblem:
         pieces = _pieces(problem, shapes, grid)
         board = _board(problem, shapes, grid)
         max_open = _number(problem, "maxHoles") if "maxHoles" in problem.attrib else None
+        if max_open is not None and _is_unheeded(max_open, len(board.cells), _sizes(pieces)):
+            max_open = _stale_limit(max_open, text)
     if grid is CUBE and board.extent[2] == 1 and all(piece.flat for piece in pieces):
         # Turning a solid piece over in a flat tray is a flip.
         board, pieces = board.on_grid(SQUARE), [piece.replace(grid=SQUARE) for piece in pieces]
     return BurrToolsProblem(board, pieces, max_open, problem.get("name", ""), len(problems))
+
+
+def _sizes(pieces: list[Piece]) -> list[tuple[int, int, int | None]]:
+    return [(len(piece.cells), *piece.count) for piece in pieces]
+
+
+def _is_unheeded(max_open: int, area: int, sizes: Sequence[tuple[int, int, int | None]]) -> bool:
+    """Whether the limit rules out every solution, while BurrTools pays it no heed.
+
+    It looks at `maxHoles` only if some piece has a range. `sizes` are (cells, least, most).
+    """
+    fixed = all(least == most for _, least, most in sizes)
+    return fixed and area - sum(cells * least for cells, least, _ in sizes) > max_open
+
+
+def _stale_limit(max_open: int, text: str) -> int | None:
+    """What becomes of such a limit. Release 0.1.0 wrote it and meant it."""
+    why = f"BurrTools ignores maxHoles={max_open} when no piece has a range"
+    # BurrTools puts no space in an empty tag, and 0.1.0 always wrote this one.
+    if "<comment />" in text and 'name="board"' in text:
+        note(f"{why}, but tiling seems to have written this file, so the limit was kept")
+        return max_open
+    note(f"{why}, so it was left out")
+    return None
 
 
 def _parse(text: str) -> Element:
@@ -203,9 +231,9 @@ def _pieces(problem: Element, shapes: list[Element], grid: Grid) -> list[Piece]:
 
 
 def _copies(entry: Element) -> tuple[int, int]:
-    if "min" in entry.attrib or "max" in entry.attrib:
+    if "count" not in entry.attrib and ("min" in entry.attrib or "max" in entry.attrib):
         return _number(entry, "min"), _number(entry, "max")
-    return _number(entry, "count"), _number(entry, "count")
+    return _number(entry, "count", 1), _number(entry, "count", 1)
 
 
 def _names(indices: list[int], shapes: list[Element]) -> list[str]:
@@ -256,7 +284,8 @@ def burrtools_bytes(puzzle: Puzzle) -> bytes:
     SubElement(root, "comment")
     indent(root)
     text = f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
-    return gzip.compress(text.encode("ascii", "xmlcharrefreplace"), mtime=0)
+    # BurrTools keeps one byte of a character reference, and passes UTF-8 through.
+    return gzip.compress(text.encode(), mtime=0)
 
 
 def _check_free_to_turn(piece: Piece, grid: Grid) -> None:
@@ -307,12 +336,24 @@ def _add_shape(
 
 def _add_problem(parent: Element, puzzle: Puzzle, numbers: _ColorNumbers) -> None:
     problem = SubElement(parent, "problem", name=printable(puzzle.title), state="0")
+    left = puzzle.copies_left()
+    if not any(most for _, most in left.values()):
+        raise PuzzleError("no piece is left to place, so nothing is left for BurrTools")
     if puzzle.max_open is not None:
+        sizes = [(len(piece.cells), *left[piece.name]) for piece in puzzle.pieces]
+        if _is_unheeded(puzzle.max_open, len(puzzle.free_cells()), sizes):
+            raise PuzzleError(
+                "these pieces leave more cells open than max_open allows, and BurrTools ignores "
+                "that limit when no piece has a range; write .toml or .dlx instead"
+            )
         problem.set("maxHoles", str(min(puzzle.max_open, len(puzzle.board.cells))))
     entries = SubElement(problem, "shapes")
-    for index, (least, most) in enumerate(puzzle.copies_left().values()):
+    for index, (least, most) in enumerate(left.values()):
+        if most > MOST_COPIES:
+            raise PuzzleError(f"BurrTools takes {MOST_COPIES:,} copies of a piece, not {most:,}")
         bounds = {"count": str(least)} if least == most else {"min": str(least), "max": str(most)}
-        SubElement(entries, "shape", {"id": str(index)} | bounds)
+        if most:  # BurrTools would count a shape with no copies once
+            SubElement(entries, "shape", {"id": str(index)} | bounds)
     SubElement(problem, "result", id=str(len(puzzle.pieces)))
     pairs = SubElement(problem, "bitmap")
     for (color, piece), (allowed, result) in product(numbers.items(), repeat=2):

@@ -1,4 +1,7 @@
-"""Knuth's DLX text, read and written: a line of items, then a line for each option."""
+"""Knuth's DLX text, read and written: a line of items, then a line for each option.
+
+A matrix of 0 and 1 states the same kind of problem, and is read here too.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,9 +9,11 @@ from itertools import count, islice
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, on_line, printable, quoted, suggestion
+from tiling.common.notes import note
+from tiling.common.text import at_line, on_line, plural, printable, quoted, suggestion
 from tiling.cover.placements import Placer
-from tiling.formats.drawings import is_drawn
+from tiling.formats.drawings import is_drawn, without_title
+from tiling.formats.layout import lines_of
 from tiling.model.cover_problem import CoverProblem, Item, Option
 from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle
@@ -52,17 +57,50 @@ def read_dlx(text: str) -> CoverProblem:
         items = _items(header[1])
     # Options share these pairs, which keeps a large problem small.
     entries = {item.name: (index, "") for index, item in enumerate(items)}
-    options = []
+    options, skipped = [], []
     for number, line in lines:
         try:
-            options.append(_option(line, entries, items))
+            option = _option(line, entries, items)
         except PuzzleError as error:
             raise at_line(number, str(error)) from None
+        if items[min(option)[0]].primary:
+            options.append(option)
+        else:
+            skipped.append(number)
+    _note_skipped(skipped, "has no primary item")
     return CoverProblem(items, tuple(options))
 
 
+def _note_skipped(lines: list[int], why: str) -> None:
+    if lines:
+        others = f", and so were {len(lines) - 1:,} more" if len(lines) > 1 else ""
+        note(f"line {lines[0]}: this option {why}, so it was skipped{others}")
+
+
+def read_matrix(text: str) -> CoverProblem:
+    """A matrix of 0 and 1, with a column for each item (A, B and so on) and a row per option."""
+    options, skipped, width = [], [], 0
+    for number, line in without_title(lines_of(text)):
+        if not (row := re.sub(r'[\s,;"]', "", line)):
+            continue
+        if stray := row.strip("01")[:1]:
+            raise at_line(number, f"a matrix holds only 0 and 1, not {quoted(stray)}")
+        if len(row) != (width := width or len(row)):
+            raise at_line(number, f"this row has {plural(len(row), 'column')}, the first {width}")
+        limits.ITEMS.check(width)
+        if option := tuple((one.start(), "") for one in re.finditer("1", row)):
+            options.append(option)
+        else:
+            skipped.append(number)
+    if not width:
+        raise PuzzleError("the matrix has no rows")
+    _note_skipped(skipped, "is all zeros")
+    names = (cell_name((0, column, 0)).removesuffix("1") for column in range(width))
+    return CoverProblem(tuple(map(Item, names)), tuple(options))
+
+
 def _items(line: str) -> tuple[Item, ...]:
-    words = line.split(maxsplit=limits.ITEMS.most + 1)
+    words = re.sub(r"(?<=\s)\|(?=\S)", "| ", line).split(maxsplit=limits.ITEMS.most + 1)
     limits.ITEMS.check(len(words) - ("|" in words))
     if words.count("|") > 1:
         raise PuzzleError("one | parts the primary items from the secondary ones, not two")
@@ -81,7 +119,7 @@ def _item(word: str, primary: bool) -> Item:
     if not match:
         raise PuzzleError(
             f"{quoted(word)} is not like name, 2|name or 2:3|name; "
-            "the | before the secondary items has a space on each side"
+            "the | before the secondary items has a space in front"
         )
     lower, upper, name = match.groups()
     limits.NAME_LENGTH.check(len(name))
@@ -101,8 +139,6 @@ def _option(line: str, entries: dict[str, tuple[int, str]], items: tuple[Item, .
     option = tuple([entries.get(word) or _colored(word, entries, items) for word in words])
     if len(dict(option)) < len(option):
         raise PuzzleError("this option names an item twice")
-    if not items[min(option)[0]].primary:
-        raise PuzzleError("this option has no primary item")
     return option
 
 
