@@ -1,13 +1,11 @@
 """The `terminal` fixture: runs the real command in a pseudo-terminal, and reads its screen."""
 
-import fcntl
 import os
 import re
 import select
 import struct
 import subprocess
 import sys
-import termios
 import time
 from pathlib import Path
 
@@ -15,6 +13,10 @@ import pyte
 import pytest
 
 import tiling
+
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 PATIENCE = 60  # seconds; a test waits for a condition, never for a time
 KEYS = {
@@ -36,7 +38,6 @@ KEYS = {
 }
 ALTERNATE_SCREEN = 1049 << 5  # as pyte numbers private modes
 MOUSE = 1002 << 5
-DEVICE_STRING = re.compile(rb"\x1bP.*?\x1b\\", re.S)
 
 
 class Emulator(pyte.Screen):
@@ -65,7 +66,6 @@ class Session:
         self.screen.write_process_input = lambda reply: os.write(self._master, reply.encode())
         self._stream = pyte.ByteStream(self.screen)
         self.output = b""
-        self._unfed = b""
         self.resize(rows, columns)
         self._modes = termios.tcgetattr(self._slave)
         inherited = {k: v for k, v in os.environ.items() if not re.match("LC_|.*COLOR", k)}
@@ -115,6 +115,11 @@ class Session:
         where = f"\x1b[<0;{column + 1};{row + 1}"
         self.press(f"{where}M{where}m")
 
+    def drag(self, start, end):
+        """Press at one (row, column), move to the other, and let go."""
+        first, last = (f"{column + 1};{row + 1}" for row, column in (start, end))
+        self.press(f"\x1b[<0;{first}M\x1b[<32;{last}M\x1b[<0;{last}m")
+
     def resize(self, rows, columns):
         self.screen.resize(rows, columns)
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
@@ -151,16 +156,15 @@ class Session:
         ):
             data += os.read(self._master, 2**16)
         self.output += data
-        # pyte would print blessed's queries, which real terminals answer or ignore.
-        known, start, unfinished = DEVICE_STRING.sub(b"", self._unfed + data).partition(b"\x1bP")
-        self._unfed = start + unfinished
-        self._stream.feed(known)
+        self._stream.feed(data)
         return bool(data)
 
 
 @pytest.fixture
 def terminal():
     """Starts `tiling ARGUMENTS`, or the Python source in `script`. A None in `env` unsets."""
+    if sys.platform == "win32":
+        pytest.skip("needs a pseudo-terminal")
     sessions = []
 
     def start(*arguments, rows=24, columns=80, env=None, cwd=None, stdin=None, script=None):

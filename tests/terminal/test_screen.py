@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 
 import pytest
@@ -37,6 +38,29 @@ def test_keys_clicks_and_resizes_arrive_by_name(terminal):
     session.wait_for("ready 20x110")
 
 
+@pytest.mark.parametrize(
+    "env", [{"FORCE_COLOR": "1"}, {"TERM": "no-such-terminal"}, {"TERM": None}, {"TERM": "vt100"}]
+)
+def test_any_terminal_is_cleared_and_none_is_queried(terminal, env):
+    session = terminal(script="print('\\n' * 20, 'left over')" + ECHO, env=env)
+    session.screen.write_process_input = lambda reply: None
+    session.wait_for("ready")
+    session.press("up", "\x1bOB", "home", "\x1b[4~", "backtab", "pageup", "delete")
+    session.wait_for("up down home end backtab pageup delete")
+    session.resize(24, 60)
+    session.wait_for("ready 24x60")
+    assert session.output.count(b"\x1b[2J") == 2
+    assert "left over" not in session.text
+    assert b"Warning" not in session.output
+    # Every query is a device string, or ends in one of n, c, q, p, t and u.
+    assert set(re.findall(rb"\x1b(?:\[[ -?]*)?(.)", session.output)) <= set(
+        map(str.encode, "hlHJm")
+    )
+    session.press("!")
+    session.finish()
+    assert session.restored
+
+
 def test_only_changes_are_sent(terminal):
     session = terminal(script=ECHO)
     session.wait_for("ready")
@@ -48,7 +72,7 @@ def test_only_changes_are_sent(terminal):
     assert session.output[sent:] == b"\x1b[2;3H%"
 
 
-@pytest.mark.parametrize("ending", ["!", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["!", "SIGTERM", "SIGHUP"])
 def test_the_terminal_is_restored_after_an_error_or_a_signal(terminal, ending):
     session = terminal(script=ECHO)
     session.wait_for("ready")
@@ -56,7 +80,7 @@ def test_the_terminal_is_restored_after_an_error_or_a_signal(terminal, ending):
     if ending == "!":
         session.press(ending)
     else:
-        os.kill(session.process.pid, ending)
+        os.kill(session.process.pid, getattr(signal, ending))
     assert session.finish() != 0
     assert session.restored
     assert ("RuntimeError: on purpose" if ending == "!" else "KeyboardInterrupt") in session.text

@@ -17,11 +17,17 @@ from tiling.model.grid import Cell
 from tiling.render.canvas import RESET, Canvas, Glyph, TerminalCaps, text_width
 from tiling.render.palette import DIM
 
-# Blessed's `mouse_enabled` first queries the terminal, and leaves the mouse off if none answers.
+# Blessed reads the keys. What is sent is plain ANSI, which needs no entry for `TERM` and no answer.
+_CLEAR = "\x1b[H\x1b[2J"
+_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"  # the second screen, the cursor
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
 _KEY_NAMES = {"pgup": "pageup", "pgdown": "pagedown", "btab": "backtab"}
-_CONTROL_KEYS = {"\t": "tab", "\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace"}
+_KEYS = {"\t": "tab", "\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace"}
+_KEYS |= {"\x1b": "escape", "\x1b[Z": "backtab", "\x1b[1~": "home", "\x1b[4~": "end"}
+_KEYS |= {"\x1b[7~": "home", "\x1b[8~": "end", "\x1bOH": "home", "\x1bOF": "end"}
+_KEYS |= {"\x1bOA": "up", "\x1bOB": "down", "\x1bOC": "right", "\x1bOD": "left"}
+_STYLE_SETTINGS = ("NO_COLOR", "FORCE_COLOR", "CLICOLOR_FORCE")  # these overrule `force_styling`
 _POLL = 0.1  # seconds between looks at the terminal's size
 _SHORT_GAP = 4  # unchanged columns that cost less to send again than to jump over
 
@@ -50,7 +56,7 @@ class Screen:
             raise PuzzleError("this needs a terminal, and standard output is not one")
         _reattach_keyboard()
         self.caps = TerminalCaps.of(sys.stdout)
-        self._terminal = _blessed_terminal()
+        self._terminal = _keyboard()
         self.rows, self.columns = self._measure()
         self._mouse = mouse
         self._shown: Canvas | None = None
@@ -82,7 +88,7 @@ class Screen:
         parts: list[str] = []
         if old is None or (old.rows, old.columns) != (canvas.rows, canvas.columns):
             old = Canvas(canvas.rows, canvas.columns)
-            parts.append(self._terminal.clear)
+            parts.append(_CLEAR)
         for row, (before, after) in enumerate(zip(old.lines, canvas.lines, strict=True)):
             if row == self.rows - 1 and after and canvas.columns >= self.columns:
                 # Writing in the very last position scrolls some terminals.
@@ -124,8 +130,8 @@ class Screen:
             position = int(report[3]) - 1, int(report[2]) - 1
             cell = self._shown.cell_at(*position) if self._shown else None
             return Event("click" if report[1] == "0" else "drag", cell, position)
-        if len(text) == 1:
-            return Event("escape" if text == "\x1b" else _CONTROL_KEYS.get(text, text))
+        if len(text) == 1 or text in _KEYS:
+            return Event(_KEYS.get(text, text))
         if text != str(key) or not key.name:
             return None
         name = key.name.removeprefix("KEY_").lower()
@@ -134,11 +140,11 @@ class Screen:
     def _whole_sequence(self, text: str) -> str:
         """Blessed hands over a sequence that it does not know, such as a click, in pieces."""
         if text == "\x1b":
-            if (following := self._terminal.inkey(0)) != "[":
+            if (following := self._terminal.inkey(0)) not in ("[", "O"):
                 self._terminal.ungetch(following)
                 return text
-            text += "["
-        while re.fullmatch(r"\x1b\[[0-?]*", text) and (more := self._terminal.inkey(_POLL)):
+            text += following
+        while re.fullmatch(r"\x1b(\[[0-?]*|O)", text) and (more := self._terminal.inkey(_POLL)):
             text += more
         return text
 
@@ -157,10 +163,8 @@ class Screen:
     def _take_over(self) -> None:
         with signals_held():
             self._modes.enter_context(self._terminal.cbreak())
-            self._modes.enter_context(self._terminal.fullscreen())
-            self._modes.enter_context(self._terminal.hidden_cursor())
-            self._modes.callback(self._send, RESET + _MOUSE_OFF * self._mouse)
-            self._send(_MOUSE_ON * self._mouse)
+            self._modes.callback(self._send, RESET + _MOUSE_OFF * self._mouse + _LEAVE)
+            self._send(_ENTER + _MOUSE_ON * self._mouse)
 
     def _give_back(self) -> None:
         # A terminal that has gone fails in several ways, and has nothing left to restore.
@@ -210,11 +214,11 @@ def _reattach_keyboard() -> None:
             os.dup2(keyboard.fileno(), 0)
 
 
-def _blessed_terminal() -> blessed.Terminal:
-    """Under NO_COLOR blessed would not even move the cursor; we leave out the colours."""
-    no_color = os.environ.pop("NO_COLOR", None)
+def _keyboard() -> blessed.Terminal:
+    """Blessed with no styles: with them it queries the terminal, and waits long for an answer."""
+    settings = {name: os.environ.pop(name) for name in _STYLE_SETTINGS if name in os.environ}
     try:
-        return blessed.Terminal()
+        # A Windows console always answers, and takes ANSI only once blessed has set up its styles.
+        return blessed.Terminal(force_styling=True if sys.platform == "win32" else None)
     finally:
-        if no_color is not None:
-            os.environ["NO_COLOR"] = no_color
+        os.environ.update(settings)
