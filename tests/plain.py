@@ -26,8 +26,12 @@ def turn(orientation, motion):
 def orientations(piece, grid):
     flips = piece.flip and grid not in geometry.SOLID
     motions = geometry.motions(grid) if piece.rotate else [geometry.STILL, geometry.LEFT_TO_RIGHT]
-    drawn = [(geometry.spot(grid, cell), piece.cell_colors.get(cell, "")) for cell in piece.cells]
-    return {turn(drawn, motion) for motion in motions if flips or not motion.reflects} - {None}
+    drawn = [
+        [(geometry.spot(grid, cell), shape.cell_colors.get(cell, "")) for cell in shape.cells]
+        for shape in (piece, *piece.alternatives)
+    ]
+    allowed = [motion for motion in motions if flips or not motion.reflects]
+    return {turn(shape, motion) for shape in drawn for motion in allowed} - {None}
 
 
 def placements(piece, board):
@@ -54,7 +58,9 @@ def all_solutions(puzzle):
     def extend(placed, empty, left_open):
         uses = Counter(name for name, _ in placed)
         if not empty:
-            if all(uses[piece.name] >= piece.count.least for piece in puzzle.pieces):
+            covered = set().union(*(cells for _, cells in placed))
+            enough = all(uses[piece.name] >= piece.count.least for piece in puzzle.pieces)
+            if enough and all(len(set(g) - covered) == 1 for g in puzzle.groups.values()):
                 yield frozenset(placed)
             return
         cell = min(empty)
@@ -76,13 +82,15 @@ def image(placed, cells, names):
     return frozenset((names[name], frozenset(map(cells.get, on))) for name, on in placed)
 
 
-def symmetries(puzzle):
+def symmetries(puzzle, rotations_only=False):
     """For each motion that keeps the puzzle: where each cell goes, and what each piece becomes."""
     board, grid = puzzle.board, puzzle.board.grid.name
     spots = [geometry.spot(grid, cell) for cell in board.cells]
     cell_at = dict(zip(geometry.moved(spots), board.cells, strict=True))
     rules = {cell: (cell in board.optional, board.cell_colors.get(cell)) for cell in board.cells}
     givens = {(name, frozenset(cells)) for name, cells in puzzle.givens}
+    groups = set(map(frozenset, puzzle.groups.values()))
+    one_layer = len({layer for _, _, layer in board.cells}) == 1
     alike = defaultdict(list)
     for piece in puzzle.pieces:
         if piece.count.most != 0:
@@ -99,16 +107,19 @@ def symmetries(puzzle):
         return names
 
     for motion in filter(lambda motion: motion.keeps_grid, geometry.motions(grid)):
+        if rotations_only and (motion.reflects or (one_layer and motion.matrix[2, 2] < 0.99)):
+            continue
         cells = dict(zip(board.cells, map(cell_at.get, geometry.moved(spots, motion)), strict=True))
-        if all(rules.get(to) == rules[cell] for cell, to in cells.items()):
+        kept = {frozenset(map(cells.get, group)) for group in groups} == groups
+        if kept and all(rules.get(to) == rules[cell] for cell, to in cells.items()):
             names = renaming(motion)
             if names is not None and image(givens, cells, names) == givens:
                 yield cells, names
 
 
-def distinct(puzzle, solutions):
+def distinct(puzzle, solutions, rotations_only=False):
     """How many symmetry classes the puzzle's solutions, from `all_solutions`, form."""
-    group, unseen, classes = list(symmetries(puzzle)), set(solutions), 0
+    group, unseen, classes = list(symmetries(puzzle, rotations_only)), set(solutions), 0
     while unseen:
         solution = next(iter(unseen))
         orbit = {image(solution, cells, names) for cells, names in group}
@@ -134,7 +145,10 @@ def turned(puzzle, number):
         optional=map(to.get, board.optional),
         cell_colors={to[cell]: colors for cell, colors in board.cell_colors.items()},
     )
-    return puzzle.replace(board=new, givens=[(n, map(to.get, c)) for n, c in puzzle.givens])
+    groups = {name: map(to.get, cells) for name, cells in puzzle.groups.items()}
+    return puzzle.replace(
+        board=new, givens=[(n, map(to.get, c)) for n, c in puzzle.givens], groups=groups
+    )
 
 
 def _carve(grid, cells, chance):
@@ -179,7 +193,35 @@ def random_puzzle(chance):
         pieces[-1] = Piece("z", cells[:1], sum(map(len, shapes[4:])))
     givens = [(p.name, p.cells) for p in pieces[:4] if chance.random() < 0.1]
     board = Board(cells, grid=grid, optional=optional, cell_colors=colors)
-    return Puzzle(board, pieces, givens=givens, max_open=chance.choice([None, None, 0, 1, 2]))
+    puzzle = Puzzle(board, pieces, givens=givens, max_open=chance.choice([None, None, 0, 1, 2]))
+    if chance.random() < 0.2:
+        puzzle = _with_alternatives(puzzle, shapes, colors, chance)
+    return _with_groups(puzzle, chance) if chance.random() < 0.2 else puzzle
+
+
+def _with_alternatives(puzzle, shapes, colors, chance):
+    """Some pieces may also take the shapes of others, of any size, or a part of their own."""
+
+    def alternative(piece):
+        cells = chance.choice([*shapes, piece.cells[1:] or piece.cells, piece.cells])
+        return Piece("other", cells, cell_colors={c: colors[c] for c in cells[-1:] if colors})
+
+    pieces = [
+        piece.replace(alternatives=[alternative(piece) for _ in range(chance.randint(0, 2))])
+        for piece in puzzle.pieces
+    ]
+    return puzzle.replace(pieces=pieces)
+
+
+def _with_groups(puzzle, chance):
+    """Groups, which may overlap. Pieces may then be left over, so that there are solutions."""
+    cells = puzzle.board.cells
+    groups = {
+        f"group {number}": chance.sample(cells, min(chance.choice([1, 2, 3, 99]), len(cells)))
+        for number in range(chance.randint(1, 3))
+    }
+    pieces = [piece.replace(count=(0, piece.count.most)) for piece in puzzle.pieces]
+    return puzzle.replace(pieces=pieces, groups=groups, max_open=chance.choice([None, None, 2]))
 
 
 def random_problem(chance):

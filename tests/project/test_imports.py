@@ -18,7 +18,7 @@ MAY_USE = {
     "engines": "common model cover",
     "search": "common model cover engines",
     "design": SEARCHING,
-    "challenge": SEARCHING,
+    "challenge": f"{SEARCHING} design",
     "formats": "common model cover",
     "render": "common model",
     "export": f"{SEARCHING} challenge formats render",

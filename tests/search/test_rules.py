@@ -38,7 +38,11 @@ def test_cell_colours_break_symmetry():
     ("source", "options", "words"),
     [
         ("5x8", {"pieces": "tetrominoes=2,domino=2"}, "cover 44 cells and the board has 40"),
-        ("9x9", {"pieces": "pentominoes,trominoes=3"}, "to leave 3 cells open, draw"),
+        (
+            "9x9",
+            {"pieces": "pentominoes,trominoes=3"},
+            "--fit lets any 3 cells stay open, or draw those that may as ?; `tiling pack`",
+        ),
         ("3x3", {"pieces": "domino=any"}, "no choice of the pieces covers exactly 9 cells"),
         ("2x30", {"pieces": "pentominoes"}, "fits nowhere"),
         ("###./###./###./..#./..##", {"pieces": "tetrominoes:O=any"}, "cell C4 cannot be covered"),

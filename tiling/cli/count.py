@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--distinct", action="store_true", help="also count without rotations and reflections")
+    options.add_distinct(parser, "also count without rotations and reflections")
     add("--limit", type=options.positive, metavar="N", help="stop at N solutions")
     add("--estimate", action="store_true", help="guess the count and its time, in about a second")
     add("--checkpoint", metavar="FILE", help="save the work here, and resume from it")
@@ -32,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
     if args.estimate:
         return _estimate(args)
     puzzle, status = read_problem(args), DONE
-    keywords = {"distinct": args.distinct, "limit": args.limit, **options.search_options(args)}
+    keywords = {"distinct": args.distinct, "symmetry": args.symmetry, "limit": args.limit}
+    keywords |= options.search_options(args)
     with ExitStack() as cleanup:
         client = cleanup.enter_context(options.cluster_client(args))
         try:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tiling.cli.output import DONE, add_json, print_json
 from tiling.formats.catalogue import catalogue
+from tiling.formats.generated import FAMILIES
 
 HEADINGS = {
     "puzzle": "Puzzles (tiling count NAME)",
@@ -28,5 +29,12 @@ def run(args: argparse.Namespace) -> int:
         [HEADINGS[kind], *(f"  {entry.name:<{width}}  {entry.title}".rstrip() for entry in group)]
         for kind, group in groupby(entries, lambda entry: entry.kind)
     ]
+    largest = (f"poly{ending}-{size}" for ending, (_, size) in FAMILIES.items())
+    sections.append(
+        [
+            "Generated sets, every shape of a size (--pieces polyominoes-7 or heptominoes)",
+            f"  up to {', '.join(largest)}",
+        ]
+    )
     print("\n\n".join(map("\n".join, sections)))
     return DONE

@@ -12,6 +12,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.settings import parse_size
 from tiling.common.text import excerpt
 from tiling.formats.load import LoadRequest, load_request, require_board
+from tiling.model import symmetry
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.grid import GRIDS
 from tiling.model.puzzle import Puzzle
@@ -81,6 +82,18 @@ def note_slow_path() -> None:
         note(f"note: using the slower mask engine; {native.ADVICE}")
 
 
+def add_distinct(parser: argparse.ArgumentParser, meaning: str) -> None:
+    """--distinct and --symmetry."""
+    parser.add_argument("--distinct", action="store_true", help=meaning)
+    parser.add_argument(
+        "--symmetry",
+        type=str.lower,
+        choices=symmetry.CHOICES,
+        default="all",
+        help="what --distinct counts as the same; rotations keeps mirror images apart",
+    )
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=whole_number, metavar="N", help="repeat a random run")
 
@@ -127,6 +140,8 @@ def add_puzzle(
     add("--no-rotate", dest="rotate", action="store_false", help="pieces may not be turned")
     add("--given", metavar="FILE", help="pieces already placed, drawn as solve prints them")
     add("--block", metavar="CELLS", action=_Joined, help="remove cells: Oct,6 or D4,E5")
+    add("--date", metavar="DATE", help="on a calendar, leave it open: 2026-12-25 or today")
+    add("--fit", action="store_true", help="any cell may stay open")
     add("--invert", action="store_true", help="swap the drawing's cells and gaps")
     add("--grid", type=str.lower, choices=list(GRIDS), help="for a size or a plain drawing")
     add("--problem", type=positive, metavar="N", help="which problem of a BurrTools file, from 1")
@@ -144,7 +159,7 @@ def puzzle_options(args: argparse.Namespace) -> dict[str, Any]:
     """What `add_puzzle` read, as the keywords of `load`."""
     if [args.puzzle, args.pieces, args.given].count("-") > 1:
         raise PuzzleError("only one of PUZZLE, --pieces and --given can be standard input")
-    names = ("pieces", "flip", "rotate", "given", "block", "invert", "problem", "grid")
+    names = LoadRequest._fields[1:]
     return {name: getattr(args, name) for name in names}
 
 

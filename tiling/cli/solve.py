@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--all", action="store_true", help="every solution")
     add("--limit", type=options.positive, metavar="N", help="at most N solutions")
+    options.add_distinct(parser, "one solution of each class under symmetry")
     add("--random", action="store_true", help="draw them at random")
     add("--format", type=str.lower, choices=FORMATS, help="default: text, or as -o is named")
     add("-o", "--output", metavar="FILE", help="write to a file")
@@ -51,6 +52,10 @@ def run(args: argparse.Namespace) -> int:
         check_writable(args.output)
     search = options.search_options(args)
     del search["threads"]  # one thread keeps the order of solutions the same on every run
+    if not args.random:
+        search |= {"distinct": args.distinct, "symmetry": args.symmetry}
+    elif args.distinct or args.symmetry != "all":
+        raise PuzzleError("--random draws from all the solutions, so it cannot be --distinct")
     limit = args.limit or (None if args.all else 1)
     facts = {"seed": options.chosen_seed(args)} if args.random else {}
     with ProgressBar() as bar:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+from contextlib import suppress
 from dataclasses import replace
 
 from tiling.cli import options
@@ -11,6 +12,8 @@ from tiling.cli.output import DONE, ProgressBar, add_json, note
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import encode
+from tiling.model.calendar import calendar_of
+from tiling.model.puzzle import Puzzle
 from tiling.search.survey import Survey, survey
 
 FORMATS = ("table", "csv", "json")
@@ -19,6 +22,7 @@ FORMATS = ("table", "csv", "json")
 def configure(parser: argparse.ArgumentParser) -> None:
     add_puzzle(parser)
     add = parser.add_argument
+    add("--dates", action="store_true", help="a calendar's real dates, with the impossible ones")
     add("--format", type=str.lower, choices=FORMATS, help="default: from -o's name, else table")
     add(
         "--sort",
@@ -38,13 +42,15 @@ def run(args: argparse.Namespace) -> int:
     if path is not None:
         check_writable(path)
     puzzle = read_puzzle(args)
-    if not puzzle.board.optional:
+    if not (puzzle.board.optional or args.dates):
         note("note: the board has no optional cells; draw each cell that may stay open as ?")
     search = options.search_options(args)
     with ProgressBar() as bar:
-        result = survey(puzzle, progress=bar, **search)
+        result = survey(puzzle, dates=args.dates, progress=bar, **search)
     if not result.cases and (reason := encode(puzzle).reason):
         note(f"note: {reason}")
+    if result.impossible is None and _is_calendar(puzzle):
+        note("note: --dates keeps to real dates, and lists those that have no solution")
     if args.sort == "solutions":
         result = replace(result, cases=tuple(sorted(result.cases, key=lambda c: c.solutions)))
     if path is not None:
@@ -68,3 +74,9 @@ def _text(result: Survey, format: str) -> str:
     if format == "csv":
         return result.to_csv()
     return f"{json.dumps(result.to_json()) if format == 'json' else result}\n"
+
+
+def _is_calendar(puzzle: Puzzle) -> bool:
+    with suppress(PuzzleError):
+        return bool(calendar_of(puzzle.board))
+    return False

@@ -1,10 +1,12 @@
 """Why a puzzle has no solution, where that can be seen without a search."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import chain
 from math import prod
+from operator import or_
 
-from tiling.common.text import plural
+from tiling.common.text import excerpt, plural
 from tiling.cover.cover import Cover
 from tiling.cover.placements import Remainder, Supply
 from tiling.model.grid import Cell
@@ -21,6 +23,7 @@ def placement_reason(remainder: Remainder, cover: Cover, names: Sequence[str | N
     """The cause, if the placements show one. `names` has each option's piece."""
     reason = (
         _unplaceable_piece(remainder, names)
+        or _covered_group(remainder)
         or _uncoverable_cell(remainder, cover)
         or _cut_off_region(remainder, cover)
         or _colouring(remainder, remainder.cells, remainder.supplies)
@@ -43,17 +46,22 @@ def turning_note(puzzle: Puzzle) -> str | None:
     return f"{' and '.join(off)} are off" if off else None
 
 
-def _areas(supplies: Sequence[Supply], limit: int, *, any_subset: bool = False) -> int:
+def reachable_areas(supplies: Sequence[Supply], limit: int, *, any_subset: bool = False) -> int:
     """The areas up to `limit` that the pieces can add up to, as the bits of a number."""
     reachable, keep = 1, (2 << limit) - 1
     for supply in supplies:
         least = 0 if any_subset else supply.least
-        reachable = reachable << min(least * supply.size, limit + 1) & keep
+        if len(sizes := supply.piece.sizes) > 1:
+            for copy in range(min(supply.most, limit + 1)):
+                more = reduce(or_, (reachable << size for size in sizes)) & keep
+                reachable = more if copy < least else reachable | more
+            continue
+        reachable = reachable << min(least * supply.smallest, limit + 1) & keep
         spare = min(supply.most - least, limit)
         bundle = 1
         while spare:  # bundles of 1, 2, 4, ... copies make up any number of them
             bundle = min(bundle, spare)
-            reachable |= reachable << min(bundle * supply.size, limit + 1) & keep
+            reachable |= reachable << min(bundle * supply.smallest, limit + 1) & keep
             spare -= bundle
             bundle *= 2
     return reachable
@@ -63,14 +71,20 @@ def _area(remainder: Remainder) -> str | None:
     puzzle, cells, supplies = remainder.puzzle, remainder.cells, remainder.supplies
     area = len(cells)
     required = area - remainder.most_open(cells)
-    if _areas(supplies, area) >> required:
+    if reachable_areas(supplies, max(area - remainder.fewest_open, 0)) >> required:
         return None
-    least = sum(supply.least * supply.size for supply in supplies)
-    most = sum(supply.most * supply.size for supply in supplies)
+    least = sum(supply.least * supply.smallest for supply in supplies)
+    most = sum(supply.most * supply.largest for supply in supplies)
     pieces = "the pieces left" if puzzle.givens else "the pieces"
     has = f"the board has {area:,}{' free' if puzzle.givens else ''}"
     if least > area:
         return f"{pieces} cover {'at least ' * (least < most)}{plural(least, 'cell')} and {has}"
+    if least > area - remainder.fewest_open:
+        groups = excerpt(", ".join(puzzle.groups))
+        return (
+            f"{pieces} cover {plural(least, 'cell')} and {has}, "
+            f"too few to leave one open in each group ({groups})"
+        )
     if most >= required or any(piece.count.most is None for piece in puzzle.pieces):
         wanted = plural(area, "cell") if required == area else f"{required:,} to {area:,} cells"
         return f"no choice of {pieces} covers exactly {wanted}"
@@ -78,8 +92,8 @@ def _area(remainder: Remainder) -> str | None:
     if required < area:
         return f"{reason}, of which only {area - required:,} may stay open"
     return (
-        f"{reason}; to leave {plural(area - most, 'cell')} open, draw the cells that may stay open "
-        f"as ?, or add monomino={area - most} to --pieces"
+        f"{reason}; --fit lets any {plural(area - most, 'cell')} stay open, or draw those that may "
+        "as ?; `tiling pack` finds the fullest packing"
     )
 
 
@@ -94,6 +108,12 @@ def _unplaceable_piece(remainder: Remainder, names: Sequence[str | None]) -> str
     placeable = set(names)
     needed = (supply.piece.name for supply in remainder.supplies if supply.least)
     return next((f"piece {name} fits nowhere" for name in needed if name not in placeable), None)
+
+
+def _covered_group(remainder: Remainder) -> str | None:
+    free, groups = set(remainder.cells), remainder.puzzle.groups
+    covered = (name for name, group in groups.items() if free.isdisjoint(group))
+    return next((f"the givens cover all of group {name}" for name in covered), None)
 
 
 def _uncoverable_cell(remainder: Remainder, cover: Cover) -> str | None:
@@ -111,7 +131,7 @@ def _cut_off_region(remainder: Remainder, cover: Cover) -> str | None:
     for option in cover.options:
         if len({region_of[item] for item in option if item < len(region_of)}) > 1:
             return None  # a piece in several parts joins two regions
-    areas = _areas(supplies, len(remainder.cells), any_subset=True)
+    areas = reachable_areas(supplies, len(remainder.cells), any_subset=True)
     for region in sorted(regions, key=len):
         required = len(region) - remainder.most_open(region)
         where = f"the region of {plural(len(region), 'cell')} at {puzzle.board.name_of(region[0])}"
@@ -136,9 +156,9 @@ def _colouring(
     area = len(cells)
     reachable, keep = 1 << area, (2 << 2 * area) - 1  # bit area + e: the pieces' excess can be e
     for supply in supplies:
-        if excess := abs(_excess(supply.piece.cells)):
-            for copy in range(min(supply.most, area // supply.size)):
-                more = (reachable << excess | reachable >> excess) & keep
+        if any(excesses := {abs(_excess(shape.cells)) for shape in supply.piece.shapes}):
+            for copy in range(min(supply.most, area // supply.smallest)):
+                more = reduce(or_, (reachable << e | reachable >> e for e in excesses)) & keep
                 reachable = more if copy < supply.least else reachable | more
     optional = puzzle.board.optional.intersection(cells)
     dark = (len(optional) + _excess(optional)) // 2

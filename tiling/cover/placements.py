@@ -22,8 +22,12 @@ class Supply(NamedTuple):
     most: int
 
     @property
-    def size(self) -> int:
-        return len(self.piece.cells)
+    def smallest(self) -> int:
+        return self.piece.sizes[0]
+
+    @property
+    def largest(self) -> int:
+        return self.piece.sizes[-1]
 
 
 class Remainder:
@@ -41,9 +45,24 @@ class Remainder:
         """The connected groups of free cells."""
         return self.puzzle.board.grid.regions(self.cells)
 
-    def most_open(self, cells: Iterable[Cell]) -> int:
+    @cached_property
+    def fewest_open(self) -> int:
+        """A bound on the cells that stay open: one in each of some groups that share no cell."""
+        taken: set[Cell] = set()
+        fewest = 0
+        for group in self.puzzle.groups.values():
+            if taken.isdisjoint(group):
+                taken.update(group)
+                fewest += 1
+        return fewest
+
+    def most_open(self, cells: Sequence[Cell]) -> int:
         """How many of these cells may stay open."""
         optional, limit = len(self.puzzle.board.optional.intersection(cells)), self.puzzle.max_open
+        if groups := self.puzzle.groups.values():
+            here = self.puzzle.board.optional.intersection(cells)
+            by_groups = sum(not here.isdisjoint(group) for group in groups)
+            optional = min(optional, len(here.difference(*groups)) + by_groups)
         return optional if limit is None else min(optional, limit)
 
 
@@ -65,12 +84,13 @@ class Placer:
         """Each set of cells that the piece can cover, as indices into `cells`, then `extra`."""
         options = (o for turned in self._fitting(piece) for o in self._shifts(turned, extra))
         # Two colourings of one shape may cover the same cells.
-        return dict.fromkeys(options) if piece.cell_colors else options
+        return dict.fromkeys(options) if any(s.cell_colors for s in piece.shapes) else options
 
     def check_size(self, pieces: Sequence[Piece]) -> None:
         """Refuse too many placements before any is built, by counting them on bit masks."""
         most = len(self._cells) * len(self._board.grid.isometries)
-        if most * sum(len(piece.cells) for piece in pieces) <= limits.PLACEMENT_CELLS.most:
+        cells = sum(len(shape.cells) for piece in pieces for shape in piece.shapes)
+        if most * cells <= limits.PLACEMENT_CELLS.most:
             return
         lowest, highest = min(self._item_at), max(self._item_at)
         if highest - lowest > _MOST_BITS:

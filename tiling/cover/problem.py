@@ -2,6 +2,7 @@
 
 A puzzle is encoded with a cell item for each free cell and a quota for each piece. An optional cell
 gets an option of its own, which leaves it open, so no engine meets a cell that need not be covered.
+A group of cells is a quota of exactly one, which those options use.
 A new rule of the game is added here, as items and options.
 """
 
@@ -21,7 +22,7 @@ from tiling.model.cover_problem import CoverProblem, CoverSolution
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
-from tiling.model.symmetry import symmetries
+from tiling.model.symmetry import check_symmetry, symmetries
 
 
 class Problem:
@@ -93,6 +94,9 @@ class BoardProblem(Problem):
         self._bounds = _quota_bounds(self.remainder)
         # Of the pieces whose counts matter; None is for the cells left open.
         self.quota_items = {name: item for item, name in enumerate(self._bounds, len(self.cells))}
+        groups = dict.fromkeys(map(frozenset, puzzle.groups.values()))
+        first = len(self.cells) + len(self._bounds)
+        self.group_items = {group: item for item, group in enumerate(groups, first)}
 
     @cached_property
     def _options(self) -> _Options:
@@ -108,13 +112,18 @@ class BoardProblem(Problem):
             options += placer.options(piece, quota(piece.name))
             names += repeat(piece.name, len(options) - len(names))
         optional = self.puzzle.board.optional
-        options += [(i, *quota(None)) for i, cell in enumerate(self.cells) if cell in optional]
+        options += [
+            (item, *quota(None), *(own for cells, own in self.group_items.items() if cell in cells))
+            for item, cell in enumerate(self.cells)
+            if cell in optional
+        ]
         names += repeat(None, len(options) - len(names))
         return _Options(options, names)
 
     @cached_property
     def cover(self) -> Cover:
-        return Cover(len(self.cells), tuple(self._bounds.values()), self._options.items)
+        quotas = (*self._bounds.values(), *[(1, 1)] * len(self.group_items))
+        return Cover(len(self.cells), quotas, self._options.items)
 
     @property
     def names(self) -> Sequence[str | None]:
@@ -132,13 +141,19 @@ class BoardProblem(Problem):
 
     @cached_property
     def group(self) -> Group:
+        return self.group_of("all")
+
+    def group_of(self, which: str) -> Group:
+        """Its symmetries: `all`, or the `rotations`."""
         item_of = {cell: item for item, cell in enumerate(self.cells)}
         permutations = []
-        for symmetry in symmetries(self.puzzle):
+        for symmetry in symmetries(self.puzzle, which):
             names: dict[str | None, str | None] = {None: None}
             names.update(symmetry.pieces.items())
             cells = [item_of[symmetry.cells[cell]] for cell in self.cells]
             quotas = [self.quota_items[names[name]] for name in self.quota_items]
+            images = (frozenset(map(symmetry.cells.__getitem__, each)) for each in self.group_items)
+            quotas += map(self.group_items.__getitem__, images)
             permutations.append(Permutation((*cells, *quotas), names))
         return Group(self.cover, self.names, permutations)
 
@@ -170,12 +185,26 @@ def encode(puzzle: Puzzle | CoverProblem) -> Problem:
     raise PuzzleError(f"expected a puzzle, as from tiling.load, not {type(puzzle).__name__}")
 
 
+def distinct_group(problem: Problem, distinct: bool, symmetry: str) -> Group | None:
+    """The group that a call's arguments `distinct` and `symmetry` ask for, if any."""
+    check_symmetry(symmetry)
+    if not distinct:
+        if symmetry != "all":
+            raise PuzzleError("--symmetry says what --distinct counts as the same; give both")
+        return None
+    if not isinstance(problem, BoardProblem):
+        raise PuzzleError("--distinct needs a board: an exact cover problem has no rotations")
+    if problem.reason:
+        return None
+    return problem.group if symmetry == "all" else problem.group_of(symmetry)
+
+
 def _quota_bounds(remainder: Remainder) -> dict[str | None, Bounds]:
     """The counts that limit a solution. Any other would only keep equal states apart."""
     area, supplies = len(remainder.cells), remainder.supplies
     bounds: dict[str | None, Bounds] = {}
     for supply in supplies:
-        fitting = area // supply.size
+        fitting = area // supply.smallest
         most = min(supply.most, fitting)
         if supply.least or most < fitting:
             least = min(supply.least, fitting + 1)
@@ -183,8 +212,12 @@ def _quota_bounds(remainder: Remainder) -> dict[str | None, Bounds]:
     most_open = remainder.most_open(remainder.cells)
     if len(bounds) == len(supplies):
         # Counting open cells is then free, and stops a search that has left too many.
-        spare = area - sum(supply.least * supply.size for supply in supplies)
+        spare = area - sum(supply.least * supply.smallest for supply in supplies)
         most_open = max(0, min(most_open, spare))
-    if most_open < len(remainder.puzzle.board.optional.intersection(remainder.cells)):
+    puzzle = remainder.puzzle
+    ungrouped = puzzle.board.optional.intersection(remainder.cells).difference(
+        *puzzle.groups.values()
+    )
+    if most_open < len(ungrouped) + len(puzzle.groups):
         bounds[None] = 0, most_open
     return bounds

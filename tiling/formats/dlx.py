@@ -207,21 +207,32 @@ def as_cover_problem(puzzle: Puzzle) -> CoverProblem:
         elif counted:
             items.append(Item(piece.name, least=least, most=most))
     optional = [index for index, cell in enumerate(free) if cell in board.optional]
-    _let_stay_open(optional if puzzle.max_open != 0 else [], puzzle.max_open, items, options)
+    groups = {name: set(map(index_of.__getitem__, cells)) for name, cells in puzzle.groups.items()}
+    _let_stay_open(
+        optional if puzzle.max_open != 0 else [], puzzle.max_open, groups, items, options
+    )
     return _primary_first(_with_short_names(items), options, puzzle.title)
 
 
 def _let_stay_open(
-    optional: list[int], max_open: int | None, items: list[Item], options: list[Indices]
+    optional: list[int],
+    max_open: int | None,
+    groups: dict[str, set[int]],
+    items: list[Item],
+    options: list[Indices],
 ) -> None:
     """Optional cells become secondary items where they can. Otherwise each gets a lone option."""
     bounded = max_open is not None and max_open < len(optional)
     loose = {*optional, *(index for index, item in enumerate(items) if not item.primary)}
-    if not bounded and len(loose) < len(items) and not any(map(loose.issuperset, options)):
+    if not (bounded or groups or len(loose) == len(items) or any(map(loose.issuperset, options))):
         for index in optional:
             items[index] = items[index]._replace(primary=False)
         return
-    options += [(index, len(items)) if bounded else (index,) for index in optional]
+    members = dict(enumerate(groups.values(), len(items)))
+    items += map(Item, groups)
+    for index in optional:
+        own = (item for item, cells in members.items() if index in cells)
+        options.append((index, *own, len(items)) if bounded else (index, *own))
     if bounded and max_open:
         items.append(Item("open", True, 0, max_open))
 

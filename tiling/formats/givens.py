@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
+from math import gcd
 
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath, is_file, read_text, source_name
@@ -156,7 +157,7 @@ def _placements(
         piece = pieces[word]
         cells = [(row + offset[0], column + offset[1], layer) for row, column, layer in drawn]
         with on_line(layout.line_of(drawn[0])):
-            several = number is None and piece.count.most != 1 and len(cells) > len(piece.cells)
+            several = number is None and piece.count.most != 1 and len(cells) > piece.sizes[0]
             for part in _split_copies(piece, cells, board.grid) if several else [cells]:
                 placements.append(check_given(piece, part, board, on_board))
     return placements
@@ -168,7 +169,7 @@ def _placements(
 def _split_copies(piece: Piece, cells: list[Cell], grid: Grid) -> list[list[Cell]]:
     """The one way to part the cells into copies of the piece."""
     shapes = list({tuple(point for point, _ in turned) for turned in piece.orientations(grid)})
-    connected = len(grid.regions(piece.cells)) == 1
+    connected = all(len(grid.regions(shape.cells)) == 1 for shape in piece.shapes)
     parts = []
     for region in grid.regions(cells) if connected else [cells]:
         where = f"the cells marked {piece.name} at {cell_name(region[0])}"
@@ -188,7 +189,7 @@ def _two_ways(
     shapes: list[tuple[Point, ...]], points: list[Point], period: int
 ) -> list[list[list[Point]]] | None:
     """Up to two ways to part the sorted points into shapes, by backtracking; None if too slow."""
-    if len(points) % len(shapes[0]):
+    if len(points) % gcd(*map(len, shapes)):
         return []
     free = set(points)
 

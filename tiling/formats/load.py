@@ -8,6 +8,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date as Date
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from tiling.common.text import find_name, quoted, suggestion, within
 from tiling.formats import toml
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
 from tiling.formats.drawings import is_drawn, is_size, read_board_drawing
+from tiling.formats.generated import Family
 from tiling.formats.pieces import (
     SetFile,
     find_set,
@@ -27,17 +29,15 @@ from tiling.formats.pieces import (
     with_unique_names,
 )
 from tiling.formats.toml import TomlTable
-from tiling.model.board import Board
+from tiling.model.board import Board, Cells, cells_named
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
-from tiling.model.notation import as_cell, cell_name, named_cell
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, checked_pieces
 from tiling.model.solution import Solution
 
 Pieces = FilePath | Iterable[Piece]
 Given = FilePath | Solution | Iterable[Placement]
-Cells = str | Iterable[str | int | Iterable[int]]
 NoteHandler = Callable[[str], None]
 
 _MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
@@ -57,6 +57,8 @@ class LoadRequest(NamedTuple):
     invert: bool = False
     problem: int | None = None
     grid: str | Grid | None = None
+    fit: bool = False
+    date: Date | str | None = None
 
     @property
     def name(self) -> str:
@@ -76,6 +78,7 @@ class ParsedFile(NamedTuple):
     board: Board | TomlTable | str | None = None
     pieces: list[Piece] | TomlTable | str | None = None
     givens: TomlTable | None = None
+    groups: TomlTable | None = None
     cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
     grid: Grid | None = None
     max_open: int | None = None
@@ -95,13 +98,17 @@ def load(
     invert: bool = False,
     problem: int | None = None,
     grid: str | Grid | None = None,
+    fit: bool = False,
+    date: Date | str | None = None,
 ) -> Puzzle | CoverProblem:
     """The puzzle in a catalogue name, a size, a file, a drawing, or `-` for standard input.
 
     The keywords are the command's options. DLX text gives a problem without a board, which
     `count` and `solutions` take.
     """
-    request = LoadRequest(source, pieces, flip, rotate, given, block, invert, problem, grid)
+    request = LoadRequest(
+        source, pieces, flip, rotate, given, block, invert, problem, grid, fit, date
+    )
     return load_request(request)
 
 
@@ -131,9 +138,16 @@ def load_any(
     if parsed.cover_problem is None and request.pieces is None and request.given is None:
         if parsed.board is None and parsed.pieces:
             return _restricted(_pieces(parsed, parsed.grid), request.flip, request.rotate)
-        only_board = not (parsed.pieces or parsed.givens) and parsed.max_open is None
+        only_board = (
+            not (parsed.pieces or parsed.givens or parsed.groups) and parsed.max_open is None
+        )
         if only_board or isinstance(parsed.board, str):
-            return _board_and_pieces(parsed, request)[0]
+            if request.date is not None:
+                raise PuzzleError("--date needs a whole puzzle; name some pieces with --pieces")
+            board = _board_and_pieces(parsed, request)[0]
+            board = board.with_optional(board.cells) if request.fit else board
+            with within("--block"):
+                return board.blocking(cells_named(request.block or (), board))
     return _build(parsed, request)
 
 
@@ -251,6 +265,7 @@ def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
         board=table if "board" in table else None,
         pieces=table if table.raw("pieces") else None,
         givens=table if (table.drawing("given") or "").strip() else None,
+        groups=table.table("groups") if "groups" in table else None,
         grid=grid,
         max_open=max_open,
         title=table.get("title", str) or "",
@@ -273,7 +288,10 @@ def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
             "(`tiling list` shows the sets)"
         )
     pieces = _restricted(pieces, request.flip, request.rotate)
-    puzzle = Puzzle(board, pieces, max_open=parsed.max_open, title=parsed.title)
+    with within(parsed.name):
+        groups = _groups(parsed.groups, board) if parsed.groups else None
+    puzzle = Puzzle(board, pieces, max_open=parsed.max_open, title=parsed.title, groups=groups)
+    puzzle = _with_open_cells(puzzle, request)
     if parsed.givens is None and request.given is None:
         return puzzle
     from tiling.formats.givens import read_givens, with_givens  # start-up: few puzzles have any
@@ -307,9 +325,6 @@ def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, 
     if request.invert:
         with within("--invert"):
             board = _inverted(board)
-    if request.block is not None:
-        with within("--block"):
-            board = _blocked(board, request.block)
     return board, pieces
 
 
@@ -346,7 +361,7 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
     picked: dict[tuple[str, str], Piece] = {}
     for name, names, copies in split_spec(spec, folder):
         file = find_set(name, folder, paths)
-        origin = os.path.realpath(file.path) if file else name
+        origin = os.path.realpath(file.path) if isinstance(file, SetFile) else name
         if origin not in sets:
             sets[origin] = _read_set(name, file, grid, paths)
         for piece in sets[origin] if names is None else pick(names, sets[origin], name):
@@ -361,9 +376,13 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
 
 
 def _read_set(
-    name: str, file: SetFile | None, grid: Grid | None, paths: tuple[str, ...]
+    name: str, file: SetFile | Family | None, grid: Grid | None, paths: tuple[str, ...]
 ) -> Sequence[Piece]:
     """The pieces in a file; with no file, the name is itself their drawing."""
+    if isinstance(file, Family):
+        from tiling.model.polyforms import polyforms  # start-up: most sets are in files
+
+        return polyforms(file.grid, file.size, file.one_sided)
     if file is None:
         parsed = _parse(name, quoted(name), ())
     elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
@@ -383,10 +402,29 @@ def _restricted(pieces: Sequence[Piece], flip: bool, rotate: bool) -> tuple[Piec
     return tuple(p.replace(flip=p.flip and flip, rotate=p.rotate and rotate) for p in pieces)
 
 
-def _blocked(board: Board, cells: Cells) -> Board:
-    """The board without the cells that are named, by label, as on a spreadsheet or by numbers."""
-    names = re.findall(r"[^,;\s]+", cells) if isinstance(cells, str) else cells
-    return board.without([cell for name in names for cell in _cells_named(name, board)])
+def _groups(table: TomlTable, board: Board) -> dict[str, list[Cell]]:
+    """The table `[groups]`: under each name, cells as `--block` names them."""
+    limits.GROUPS.check(len(table.values))
+    groups = {}
+    for name, listed in table.values.items():
+        with table.reading(name):
+            if not isinstance(listed, str | list):
+                raise PuzzleError(f'group {name} lists labels or cells, as in ["Jan", "B2"]')
+            groups[name] = cells_named(listed, board)
+    return groups
+
+
+def _with_open_cells(puzzle: Puzzle, request: LoadRequest) -> Puzzle:
+    """The puzzle after `date`, `block` and `fit`."""
+    if request.date is not None:
+        from tiling.model.calendar import on_date  # start-up: few puzzles are calendars
+
+        with within("--date"):
+            puzzle = on_date(puzzle, request.date)
+    if request.block is not None:
+        with within("--block"):
+            puzzle = puzzle.blocking(cells_named(request.block, puzzle.board))
+    return puzzle.fitting() if request.fit else puzzle
 
 
 def _inverted(board: Board) -> Board:
@@ -404,18 +442,3 @@ def _inverted(board: Board) -> Board:
         cell_colors={cell: c for cell, c in board.cell_colors.items() if cell not in required},
         extent=board.extent,
     )
-
-
-def _cells_named(name: str | int | Iterable[int], board: Board) -> list[Cell]:
-    """Every cell with that label, or else the one with that spreadsheet name."""
-    if not isinstance(name, str | int):
-        return [as_cell(name)]
-    name = str(name)
-    if label := find_name(name, set(board.labels.values())):
-        return [cell for cell, text in board.labels.items() if text == label]
-    if cell := named_cell(name):
-        return [cell]
-    advice = f"name a cell by column and row, such as {cell_name(board.cells[0])}"
-    if board.labels:
-        advice = suggestion(name, board.labels.values())
-    raise PuzzleError(f"no cell is called {quoted(name)}; {advice}")

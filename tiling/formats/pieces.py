@@ -30,6 +30,7 @@ from tiling.formats.drawings import (
     read_size,
     without_title,
 )
+from tiling.formats.generated import Family, family_named
 from tiling.formats.layout import GAPS, Line, is_rule, lines_of
 from tiling.model.grid import CUBE, SQUARE, Grid
 from tiling.model.piece import Copies, Piece
@@ -225,8 +226,8 @@ def _term(term: str, folder: str) -> SpecTerm:
     return SpecTerm(term.strip(), names, copies)
 
 
-def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | None:
-    """The file of a set; None if the name is itself a drawing or a size.
+def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | Family | None:
+    """The file or the family of a set; None if the name is itself a drawing or a size.
 
     `parents` are the files that are being read, of which the last one names this set.
     """
@@ -242,6 +243,8 @@ def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | None
         return SetFile(path)
     if found:
         return SetFile(sets[found], in_catalogue=True)
+    if family := family_named(name):
+        return SetFile(sets[family.entry], in_catalogue=True) if family.entry else family
     if is_size(name) or (is_drawn(name) and not name.isalnum()):
         return None
     advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")

@@ -41,6 +41,9 @@ def file_bytes(thing: Savable, format: str) -> bytes:
     if format not in FORMATS:
         raise PuzzleError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
     if isinstance(thing, Puzzle) and format == "xmpuzzle":
+        if thing.groups or any(piece.alternatives for piece in thing.pieces):
+            lacking = "groups" if thing.groups else "a piece's alternative shapes"
+            raise PuzzleError(f"a BurrTools file cannot hold {lacking}; write .toml or .dlx")
         from tiling.formats.burrtools import burrtools_bytes  # start-up: it loads an XML parser
 
         return burrtools_bytes(thing)

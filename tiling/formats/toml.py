@@ -24,9 +24,9 @@ T = TypeVar("T")
 FORMAT = 1
 KEYS = (
     *("format", "title", "description", "grid", "board", "pieces"),
-    *("labels", "cell_colors", "max_open", "given"),
+    *("labels", "cell_colors", "max_open", "given", "groups"),
 )
-PIECE_KEYS = ("shape", "count", "flip", "rotate", "color", "cell_colors")
+PIECE_KEYS = ("shape", "shapes", "count", "flip", "rotate", "color", "cell_colors")
 
 _QUICK_LENGTH = 10_000  # characters; the parser is quick on so few, whatever they are
 _STRING_OR_COMMENT = (
@@ -134,6 +134,11 @@ class TomlTable:
     def table(self, key: str) -> "TomlTable":
         """The table under that key; an empty one if the key is missing."""
         return TomlTable(self.get(key, dict) or {}, self._text, (*self._path, key))
+
+    def tables(self, key: str, bare_key: str) -> "list[TomlTable]":
+        """The list under that key. An entry that is no table is the value of `bare_key` in one."""
+        entries = (e if isinstance(e, dict) else {bare_key: e} for e in self.get(key, list) or [])
+        return [TomlTable(entry, self._text, (*self._path, key)) for entry in entries]
 
     def error(self, key: str, cause: str) -> PuzzleError:
         """An error on the line of that key."""
@@ -254,15 +259,49 @@ def _piece(entries: TomlTable, name: str, grid: Grid | None) -> Piece:
         details = entries.table(name)
         details.allow(PIECE_KEYS)
         home, key = details, "shape"
-    elif name.casefold() in KEYS:
+    elif name.casefold() in KEYS and name.casefold() != "groups":  # that is a table of its own
         raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
     elif isinstance(entries.values[name], str | list):
         details, home, key = TomlTable({}, ""), entries, name
     else:
         raise entries.error(name, f'piece {name} is a drawing in quotes, such as "###/#.."')
-    text = home.drawing(key)
-    if text is None:
-        raise entries.error(name, f"piece {name} has no shape")
+    first, *others = (
+        _shape(name, *place, grid) for place in _shape_places(name, home, key, details)
+    )
+    with details.reading("count"):
+        copies = Copies.parse(details.raw("count") if "count" in details else 1)
+    flip, rotate = (details.get(key, bool) is not False for key in ("flip", "rotate"))
+    if (color := details.get("color", str)) is not None:
+        with details.reading("color"):
+            check_color(name, color)
+    with entries.reading(name):
+        return first.replace(
+            count=copies, flip=flip, rotate=rotate, color=color, alternatives=others
+        )
+
+
+def _shape_places(
+    name: str, home: TomlTable, key: str, details: TomlTable
+) -> list[tuple[TomlTable, str, TomlTable]]:
+    """For each shape of a piece: the table and key that draw it, and the table of its colours."""
+    if "shapes" not in details:
+        return [(home, key, details)]
+    if "shape" in details or "cell_colors" in details:
+        raise details.error(
+            "shapes", f"piece {name} has shapes, so each shape and its cell_colors go in that list"
+        )
+    if not (tables := details.tables("shapes", "shape")):
+        raise details.error("shapes", f"piece {name} has no shape")
+    limits.ALTERNATIVES.check(len(tables) - 1)
+    for table in tables:
+        table.allow(("shape", "cell_colors"))
+    return [(table, "shape", table) for table in tables]
+
+
+def _shape(name: str, home: TomlTable, key: str, details: TomlTable, grid: Grid | None) -> Piece:
+    """One shape, with its cell colours."""
+    if (text := home.drawing(key)) is None:
+        raise home.error(key, f"piece {name} has no shape")
     with home.reading(key):
         drawing = read_size(text, grid) if is_size(text) else read_shape(lines_of(text), grid)
         cells = drawing.piece_cells(name)
@@ -271,20 +310,6 @@ def _piece(entries: TomlTable, name: str, grid: Grid | None) -> Piece:
         raise details.error(
             "cell_colors", "a piece's cell has one colour; a board's allows several"
         )
-    with details.reading("count"):
-        copies = Copies.parse(details.raw("count") if "count" in details else 1)
-    flip, rotate = (details.get(key, bool) is not False for key in ("flip", "rotate"))
-    if (color := details.get("color", str)) is not None:
-        with details.reading("color"):
-            check_color(name, color)
-    with entries.reading(name):
-        return Piece(
-            name,
-            cells,
-            copies,
-            flip=flip,
-            rotate=rotate,
-            color=color,
-            grid=drawing.grid,
-            cell_colors={cell: word.casefold() for cell, word in colors.items()},
-        )
+    with home.reading(key):
+        colors = {cell: word.casefold() for cell, word in colors.items()}
+        return Piece(name, cells, grid=drawing.grid, cell_colors=colors)

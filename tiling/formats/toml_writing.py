@@ -24,7 +24,7 @@ def puzzle_toml(puzzle: Puzzle) -> str:
         lines.append(f"max_open = {puzzle.max_open}")
     if puzzle.givens:
         lines.append(f"given = {_block(str(Solution(puzzle, puzzle.givens)))}")
-    return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names))
+    return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names) + _group_lines(puzzle))
 
 
 def board_toml(board: Board) -> str:
@@ -83,7 +83,7 @@ def _drawing(cells: Sequence[Cell], optional: Collection[Cell], extent: Extent, 
 
 def _color_names(board: Board | None, pieces: Sequence[Piece]) -> dict[str, str]:
     """The colours' own names, if a file can spell all of them; otherwise numbers."""
-    colors = {color for piece in pieces for color in piece.cell_colors.values()}
+    colors = {color for p in pieces for shape in p.shapes for color in shape.cell_colors.values()}
     plain = _NO_COLOR not in colors
     colors.update(*(board.cell_colors.values() if board else ()))
     plain = plain and all(color.isalnum() and color == color.casefold() for color in colors)
@@ -110,20 +110,49 @@ def _piece_lines(pieces: Sequence[Piece], grid: Grid, names: Mapping[str, str]) 
 
 
 def _piece_line(piece: Piece, grid: Grid, names: Mapping[str, str]) -> str:
-    cells = in_corner(piece.cells, grid)
-    extent = extent_of(cells)
-    details = {"shape": _inline(_drawing(cells, (), extent, grid))}
+    first, *others = (_shape_keys(shape, grid, names) for shape in piece.shapes)
+    if others:
+        shapes = (_table(each) if len(each) > 1 else each["shape"] for each in (first, *others))
+        first = {"shapes": f"[{', '.join(shapes)}]"}
+    colors = first.pop("cell_colors", None)
+    details = dict(first)
     if piece.count != (1, 1):
         exact = piece.count.least == piece.count.most
         details["count"] = str(piece.count) if exact else f'"{piece.count}"'
     details |= {key: "false" for key in ("flip", "rotate") if not getattr(piece, key)}
     if piece.color:
         details["color"] = _string(piece.color)
-    if piece.cell_colors:
-        moved = dict(zip(piece.cells, cells, strict=True))
-        colors = {moved[cell]: names[color] for cell, color in piece.cell_colors.items()}
-        details["cell_colors"] = _inline(picture(colors, extent, grid, spaced=True))
-    key = piece.name if re.fullmatch(r"[A-Za-z0-9_-]+", piece.name) else _string(piece.name)
-    if len(details) == 1 and piece.name.casefold() not in KEYS:
-        return f"{key} = {details['shape']}"
-    return f"{key} = {{ {', '.join(f'{name} = {value}' for name, value in details.items())} }}"
+    if colors:
+        details["cell_colors"] = colors
+    if details.keys() == {"shape"} and piece.name.casefold() not in KEYS:
+        return f"{_key(piece.name)} = {details['shape']}"
+    return f"{_key(piece.name)} = {_table(details)}"
+
+
+def _shape_keys(shape: Piece, grid: Grid, names: Mapping[str, str]) -> dict[str, str]:
+    cells = in_corner(shape.cells, grid)
+    extent = extent_of(cells)
+    keys = {"shape": _inline(_drawing(cells, (), extent, grid))}
+    if shape.cell_colors:
+        moved = dict(zip(shape.cells, cells, strict=True))
+        colors = {moved[cell]: names[color] for cell, color in shape.cell_colors.items()}
+        keys["cell_colors"] = _inline(picture(colors, extent, grid, spaced=True))
+    return keys
+
+
+def _group_lines(puzzle: Puzzle) -> list[str]:
+    """Cells go by their coordinates, since a name such as A1 could be another cell's label."""
+    axes = 3 if puzzle.board.grid.solid else 2
+    lines = [
+        f"{_key(name)} = {[list(cell[:axes]) for cell in cells]}"
+        for name, cells in puzzle.groups.items()
+    ]
+    return ["", "[groups]", *lines] if lines else []
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _string(name)
+
+
+def _table(values: Mapping[str, str]) -> str:
+    return f"{{ {', '.join(f'{key} = {value}' for key, value in values.items())} }}"

@@ -1,5 +1,6 @@
 """The cells to be covered, and measures of their shape."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -8,9 +9,12 @@ from typing import Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.model import notation
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, Point, grid_named, reading_order, transform
-from tiling.model.notation import Extent, Shape, as_cell, cell_name
+from tiling.model.notation import Extent, Shape, as_cell, cell_name, named_cell
+
+Cells = str | Iterable[str | int | Iterable[int]]  # as `cells_named` reads them
 
 
 @dataclass(frozen=True, init=False)
@@ -23,6 +27,8 @@ class Board:
     labels: Mapping[Cell, str] = field(hash=False)
     cell_colors: Mapping[Cell, frozenset[str]] = field(hash=False)  # what each cell allows
     extent: Extent = field(compare=False)  # of the drawing, with its gaps
+    # Cells that were taken out but stay in sight, each with its label or "". Only pictures differ.
+    blocked: Mapping[Cell, str] = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -61,6 +67,7 @@ class Board:
             labels=named,
             cell_colors=allowed,
             extent=tuple(map(max, drawn, extent)),
+            blocked={},
         )
 
     @classmethod
@@ -76,21 +83,34 @@ class Board:
         gone = {as_cell(cell) for cell in cells}
         if strays := gone.difference(self.cells):
             raise PuzzleError(f"{cell_name(min(strays))} is not a cell of the board")
-        return self._rebuilt(self.grid, gone)
+        return self._rebuilt(self.grid, gone, self.optional)
+
+    def blocking(self, cells: Iterable[Iterable[int]]) -> Self:
+        """As `without`, but pictures show the cells: as a window on a label, or as a peg."""
+        gone = {cell: self.labels.get(cell, "") for cell in map(as_cell, cells)}
+        board = self.without(gone)
+        vars(board).update(blocked={**self.blocked, **gone})
+        return board
+
+    def with_optional(self, cells: Iterable[Cell]) -> Self:
+        """This board with just these cells optional."""
+        return self._rebuilt(self.grid, set(), frozenset(cells))
 
     def on_grid(self, grid: Grid) -> Self:
         """The same drawing, read on another grid."""
-        return self._rebuilt(grid, set())
+        return self._rebuilt(grid, set(), self.optional)
 
-    def _rebuilt(self, grid: Grid, gone: set[Cell]) -> Self:
-        return type(self)(
+    def _rebuilt(self, grid: Grid, gone: set[Cell], optional: frozenset[Cell]) -> Self:
+        board = type(self)(
             [cell for cell in self.cells if cell not in gone],
             grid=grid,
-            optional=self.optional - gone,
+            optional=optional - gone,
             labels={cell: text for cell, text in self.labels.items() if cell not in gone},
             cell_colors={cell: c for cell, c in self.cell_colors.items() if cell not in gone},
             extent=self.extent,
         )
+        vars(board).update(blocked=self.blocked)
+        return board
 
     def name_of(self, cell: Cell) -> str:
         """The cell's label, or its spreadsheet name."""
@@ -125,3 +145,24 @@ def congruence_class(cells: Iterable[Cell], grid: Grid) -> tuple[Point, ...]:
     """A value that two shapes share if one is a turned, mirrored or shifted copy of the other."""
     points = [grid.to_point(cell) for cell in cells]
     return min(tuple(sorted(grid.to_origin(transform(m, points)))) for m in grid.isometries)
+
+
+def cells_named(named: Cells, board: Board) -> list[Cell]:
+    """The cells that are named, by label, as on a spreadsheet or by numbers."""
+    names = re.findall(r"[^,;\s]+", named) if isinstance(named, str) else named
+    return [cell for name in names for cell in _cells_called(name, board)]
+
+
+def _cells_called(name: str | int | Iterable[int], board: Board) -> list[Cell]:
+    """Every cell with that label, or else the one with that spreadsheet name."""
+    if not isinstance(name, str | int):
+        return [as_cell(name)]
+    name = str(name)
+    if label := find_name(name, set(board.labels.values())):
+        return [cell for cell, text in board.labels.items() if text == label]
+    if cell := named_cell(name):
+        return [cell]
+    advice = f"name a cell by column and row, such as {cell_name(board.cells[0])}"
+    if board.labels:
+        advice = suggestion(name, board.labels.values())
+    raise PuzzleError(f"no cell is called {quoted(name)}; {advice}")

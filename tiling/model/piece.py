@@ -1,8 +1,9 @@
 """A piece, the ways it can be turned, and the colours that it may be painted."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from tiling.common import limits
@@ -58,7 +59,11 @@ def check_color(name: str, color: str) -> None:
 
 @dataclass(frozen=True, init=False)
 class Piece:
-    """A named shape, from a drawing, a numpy array or cell coordinates."""
+    """A named shape, from a drawing, a numpy array or cell coordinates.
+
+    `alternatives` are other shapes that it may take instead, such as the back of a two-faced piece:
+    each a shape, or a piece of which the cells and their colours are taken.
+    """
 
     name: str
     cells: tuple[Cell, ...]
@@ -68,6 +73,7 @@ class Piece:
     color: str | None  # only how it is painted
     grid: Grid | None  # None: whichever the board has
     cell_colors: Mapping[Cell, str] = field(hash=False)  # the board's cell must allow these
+    alternatives: tuple["Piece", ...]
 
     def __init__(
         self,
@@ -80,6 +86,7 @@ class Piece:
         color: str | None = None,
         grid: str | Grid | None = None,
         cell_colors: Mapping[Cell, str] | None = None,
+        alternatives: "Iterable[Shape | Piece]" = (),
     ) -> None:
         if not isinstance(name, str) or not name:
             raise PuzzleError(f"a piece's name is some text, not {name!r}")
@@ -106,7 +113,18 @@ class Piece:
             color=color,
             grid=grid,
             cell_colors=colors,
+            alternatives=(),
         )
+        if isinstance(alternatives, str) or not isinstance(alternatives, Iterable):
+            raise PuzzleError(f"the alternatives of piece {name} are a list of shapes")
+        others = [
+            self.replace(shape=other.cells, cell_colors=other.cell_colors)
+            if isinstance(other, Piece)
+            else self.replace(shape=other, cell_colors=None)
+            for other in islice(alternatives, limits.ALTERNATIVES.most + 1)
+        ]
+        limits.ALTERNATIVES.check(len(others))
+        vars(self).update(alternatives=tuple(others))
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
@@ -115,12 +133,22 @@ class Piece:
         return type(self)(**(arguments | changes))
 
     @property
+    def shapes(self) -> "tuple[Piece, ...]":
+        """Itself and its alternatives: read the `cells` and `cell_colors` of each."""
+        return self, *self.alternatives
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The numbers of cells that it can cover, ascending."""
+        return tuple(sorted({len(shape.cells) for shape in self.shapes}))
+
+    @property
     def flat(self) -> bool:
-        """Whether it is drawn in one layer."""
-        return self.cells[0][2] == self.cells[-1][2]
+        """Whether each of its shapes is drawn in one layer."""
+        return all(shape.cells[0][2] == shape.cells[-1][2] for shape in self.shapes)
 
     def orientations(self, grid: Grid) -> tuple[Orientation, ...]:
-        """Each different way it may be turned. A solid grid has no flip but its rotations."""
+        """Each different way it may lie, in any shape. A solid grid has no flip but rotations."""
         flips = self.flip and not grid.solid
         if self.rotate:
             matrices = grid.isometries if flips else grid.rotations
@@ -130,7 +158,9 @@ class Piece:
         colors = [self.cell_colors.get(cell, "") for cell in self.cells]
         starts = [points, *(grid.twisted(points) if self.rotate else ())]
         turned = (grid.to_origin(transform(m, start)) for start in starts for m in matrices)
-        return tuple(dict.fromkeys(tuple(sorted(zip(t, colors, strict=True))) for t in turned))
+        own = [tuple(sorted(zip(each, colors, strict=True))) for each in turned]
+        others = (each for other in self.alternatives for each in other.orientations(grid))
+        return tuple(dict.fromkeys([*own, *others]))
 
     def __str__(self) -> str:
         marks = dict.fromkeys(notation.in_corner(self.cells, self.grid), "#")

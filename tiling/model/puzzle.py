@@ -1,7 +1,7 @@
 """A board, its pieces, and the pieces already placed."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -25,13 +25,17 @@ class Placement(NamedTuple):
 
 @dataclass(frozen=True, init=False, eq=False)
 class Puzzle(Displayed):
-    """What is to be tiled, and with what. Givens are part of their pieces' counts."""
+    """What is to be tiled, and with what. Givens are part of their pieces' counts.
+
+    Of each of the `groups` of cells, exactly one stays open. Their cells are optional.
+    """
 
     board: Board
     pieces: tuple[Piece, ...]
     givens: tuple[Placement, ...]
     max_open: int | None  # how many optional cells may stay open
     title: str
+    groups: Mapping[str, tuple[Cell, ...]]
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Puzzle(Displayed):
         givens: Iterable[tuple[str, Iterable[Iterable[int]]]] = (),
         max_open: int | None = None,
         title: str = "",
+        groups: Mapping[str, Iterable[Iterable[int]]] | None = None,
     ) -> None:
         if not isinstance(board, Board):
             raise PuzzleError(f"a puzzle's board is a Board, not {excerpt(repr(board))}")
@@ -51,7 +56,11 @@ class Puzzle(Displayed):
             board = board.on_grid(CUBE)
         for piece in pieces:
             _check_grid(piece, board)
+        checked = _checked_groups(groups or {}, board)
+        if required := set().union(*checked.values()) - board.optional:
+            board = board.with_optional(board.optional | required)
         vars(self).update(board=board, pieces=pieces, givens=(), max_open=max_open, title=title)
+        vars(self).update(groups=checked)
         vars(self).update(givens=self._checked_givens(givens))
 
     def __eq__(self, other: object) -> bool:
@@ -65,16 +74,40 @@ class Puzzle(Displayed):
         pieces = tuple(
             (
                 (piece.name, piece.count, piece.flip, piece.rotate, piece.color),
-                tuple(in_corner(piece.cells, self.board.grid)),
-                tuple(map(piece.cell_colors.get, piece.cells)),
+                *(tuple(in_corner(shape.cells, self.board.grid)) for shape in piece.shapes),
+                *(tuple(map(shape.cell_colors.get, shape.cells)) for shape in piece.shapes),
             )
             for piece in self.pieces
         )
-        return self.board, pieces, frozenset(self.givens), self.max_open, self.title
+        rules = frozenset(self.givens), self.max_open, frozenset(self.groups.items())
+        return self.board, pieces, rules, self.title
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
         return type(self)(**(vars(self) | changes))
+
+    def blocking(self, cells: Iterable[Iterable[int]]) -> Self:
+        """This puzzle with some cells blocked, as `--block` does.
+
+        A blocked cell is the open cell of its groups, whose other cells must then be covered.
+        """
+        board = self.board.blocking(cells)
+        gone = board.blocked.keys() - self.board.blocked.keys()
+        met = {name for name, group in self.groups.items() if not gone.isdisjoint(group)}
+        settled = {cell for name in met for cell in self.groups[name]}
+        groups = {
+            name: set(each) - settled for name, each in self.groups.items() if name not in met
+        }
+        return self.replace(
+            board=board.with_optional(board.optional - settled) if settled else board,
+            groups=groups,
+            max_open=self.max_open and max(self.max_open - len(gone & settled), 0),
+        )
+
+    def fitting(self) -> Self:
+        """This puzzle with no rule on what stays open, as `--fit` has it."""
+        board = self.board.with_optional(self.board.cells)
+        return self.replace(board=board, max_open=None, groups=None)
 
     def piece(self, name: str) -> Piece:
         """The piece of that name."""
@@ -97,16 +130,16 @@ class Puzzle(Displayed):
         for piece in self.pieces:
             least, most = piece.count
             least = max(least - given[piece.name], 0)
-            fitting = max(least, room // len(piece.cells))
+            fitting = max(least, room // piece.sizes[0])
             left[piece.name] = least, fitting if most is None else most - given[piece.name]
         return left
 
     def twins(self) -> list[list[str]]:
         """Each group of pieces that differ only in name, so that swapping them counts anew."""
-        sizes = Counter(len(piece.cells) for piece in self.pieces)
+        sizes = Counter(piece.sizes for piece in self.pieces)
         groups: dict[frozenset[Orientation], list[str]] = {}
         for piece in self.pieces:
-            if sizes[len(piece.cells)] > 1 and piece.count.most != 0:
+            if sizes[piece.sizes] > 1 and piece.count.most != 0:
                 shapes = frozenset(piece.orientations(self.board.grid))
                 groups.setdefault(shapes, []).append(piece.name)
         return [names for names in groups.values() if len(names) > 1]
@@ -145,11 +178,28 @@ def checked_pieces(offered: Iterable[Piece]) -> tuple[Piece, ...]:
     if not all(isinstance(piece, Piece) for piece in pieces):
         raise PuzzleError(f"a puzzle's pieces are a list of Piece, not {excerpt(repr(offered))}")
     limits.PIECES.check(len(pieces))
-    limits.PIECE_CELLS.check(sum(len(piece.cells) for piece in pieces))
+    limits.PIECE_CELLS.check(sum(len(shape.cells) for piece in pieces for shape in piece.shapes))
     name, uses = Counter(as_word(piece.name) for piece in pieces).most_common(1)[0]
     if uses > 1:
         raise PuzzleError(f"{uses} pieces are named {name}")
     return pieces
+
+
+def _checked_groups(
+    groups: Mapping[str, Iterable[Iterable[int]]], board: Board
+) -> dict[str, tuple[Cell, ...]]:
+    if not isinstance(groups, Mapping):
+        raise PuzzleError(f"groups are a dict of names and cells, not {excerpt(repr(groups))}")
+    limits.GROUPS.check(len(groups))
+    on_board, checked = set(board.cells) if groups else set(), {}
+    for name, listed in groups.items():
+        limits.NAME_LENGTH.check(len(str(name)))
+        if not (cells := set(map(as_cell, listed))):
+            raise PuzzleError(f"group {name} has no cells")
+        if strays := cells - on_board:
+            raise PuzzleError(f"group {name}: {cell_name(min(strays))} is not a cell of the board")
+        checked[str(name)] = tuple(sorted(cells, key=reading_order))
+    return checked
 
 
 def _check_grid(piece: Piece, board: Board) -> None:
@@ -177,10 +227,10 @@ def check_given(
 
 
 def _check_shape(piece: Piece, cells: tuple[Cell, ...], board: Board) -> None:
-    if len(cells) != len(piece.cells):
+    if len(cells) not in piece.sizes:
         raise PuzzleError(
             f"given piece {piece.name} covers {plural(len(cells), 'cell')}, "
-            f"but it has {len(piece.cells)}"
+            f"but it has {' or '.join(map(str, piece.sizes))}"
         )
     grid = board.grid
     cell_at = dict(zip(grid.to_origin([grid.to_point(c) for c in cells]), cells, strict=True))
@@ -189,7 +239,7 @@ def _check_shape(piece: Piece, cells: tuple[Cell, ...], board: Board) -> None:
         return [
             {cell_at[point]: color for point, color in orientation if color}
             for orientation in candidate.orientations(grid)
-            if all(point in cell_at for point, _ in orientation)
+            if {point for point, _ in orientation} == cell_at.keys()
         ]
 
     where = f"given piece {piece.name} at {cell_name(cells[0])}"

@@ -76,6 +76,6 @@ def spaced(puzzle: Puzzle) -> bool:
 def array_type(puzzle: Puzzle) -> str:
     """The smallest numpy type that holds every number of `Solution.to_numpy`."""
     area = len(puzzle.board.cells)
-    copies = max(min(p.count.most or area, area // len(p.cells)) for p in puzzle.pieces)
+    copies = max(min(p.count.most or area, area // p.sizes[0]) for p in puzzle.pieces)
     largest = len(puzzle.pieces) * max(copies, 1)
     return "int8" if largest < 2**7 else "int16" if largest < 2**15 else "int32"

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tiling.common.errors import PuzzleError
 from tiling.model.board import Board
 from tiling.model.grid import Cell, Grid, Matrix, transform
 from tiling.model.piece import Copies, Orientation
 from tiling.model.puzzle import Puzzle
+
+CHOICES = ("all", "rotations")
 
 # Pieces that only their names tell apart.
 _Kind = tuple[frozenset[Orientation], Copies]
@@ -20,11 +23,22 @@ class Symmetry(NamedTuple):
     pieces: dict[str, str]
 
 
-def symmetries(puzzle: Puzzle) -> list[Symmetry]:
-    """The puzzle's symmetry group, the identity first."""
+def check_symmetry(name: str) -> None:
+    """Refuse anything but the name of a choice of symmetries."""
+    if name not in CHOICES:
+        raise PuzzleError(f"symmetry is {' or '.join(CHOICES)}, not {name!r}")
+
+
+def symmetries(puzzle: Puzzle, which: str = "all") -> list[Symmetry]:
+    """The puzzle's symmetry group or its `rotations` alone, the identity first."""
     grid = puzzle.board.grid
     in_play = [piece for piece in puzzle.pieces if piece.count.most != 0]
-    motions = list(_board_motions(puzzle.board))
+    cell_groups = set(map(frozenset, puzzle.groups.values()))
+    motions = [
+        (matrix, cells)
+        for matrix, cells in _board_motions(puzzle.board, which)
+        if {frozenset(map(cells.__getitem__, group)) for group in cell_groups} == cell_groups
+    ]
     # A flat piece that turns freely is its own image under any motion.
     bound = [p for p in in_play if not (p.rotate and (p.flat if grid.solid else p.flip))]
     kinds: dict[_Kind, list[str]] = defaultdict(list)
@@ -50,11 +64,15 @@ def symmetries(puzzle: Puzzle) -> list[Symmetry]:
     return group
 
 
-def _board_motions(board: Board) -> Iterator[tuple[Matrix, dict[Cell, Cell]]]:
+def _board_motions(board: Board, which: str) -> Iterator[tuple[Matrix, dict[Cell, Cell]]]:
     grid = board.grid
     points = [grid.to_point(cell) for cell in board.cells]
     cell_at = dict(zip(grid.to_origin(points), board.cells, strict=True))
-    for matrix in grid.isometries:
+    matrices = grid.isometries if which == "all" else grid.rotations
+    if which != "all" and board.cells[0][2] == board.cells[-1][2]:
+        # A board of one layer is not turned over, even on a solid grid.
+        matrices = tuple(matrix for matrix in matrices if matrix[2] == (0, 0, 1))
+    for matrix in matrices:
         images = grid.to_origin(transform(matrix, points))
         if all(point in cell_at for point in images):
             moved = {cell: cell_at[point] for cell, point in zip(board.cells, images, strict=True)}

@@ -25,12 +25,15 @@ def verify(solution: Solution) -> None:
         raise PuzzleError(f"cell {cell_name(min(bare))} is not covered")
     if puzzle.max_open is not None and len(left_open) > puzzle.max_open:
         raise PuzzleError(f"{len(left_open)} cells are open; the limit is {puzzle.max_open}")
+    for name, group in puzzle.groups.items():
+        if (number := len(left_open.intersection(group))) != 1:
+            raise PuzzleError(f"group {name} has {number} open cells, not 1")
     placed = {(name, frozenset(cells)) for name, cells in solution.placements}
     for name, cells in puzzle.givens:
         if (name, frozenset(cells)) not in placed:
             raise PuzzleError(f"given piece {name} is not in its place")
     for name, cells in solution.placements:
-        if not _can_cover(puzzle.piece(name), cells, board):
+        if not any(_can_cover(shape, cells, board) for shape in puzzle.piece(name).shapes):
             raise PuzzleError(f"piece {name} cannot lie as it does at {cell_name(cells[0])}")
     uses = Counter(name for name, _ in solution.placements)
     for piece in puzzle.pieces:

@@ -71,7 +71,7 @@ class ArrayBuilder:
 
         # What is not a cell is written to one spare place, past the end.
         self._area = prod(board.extent)
-        largest = max(len(piece.cells) for piece in puzzle.pieces)
+        largest = max(piece.sizes[-1] for piece in puzzle.pieces)
         self._places = np.full((len(placements), largest), self._area, np.intp)
         self._numbers, self._starts = np.zeros((2, len(placements)), np.int64)
         _, columns, layers = board.extent

@@ -39,7 +39,7 @@ LEVEL_HEAD = struct.Struct("<IQ")
 DIGEST_SIZE = 32
 
 
-def fingerprint(puzzle: Puzzle | CoverProblem) -> str:
+def fingerprint(puzzle: Puzzle | CoverProblem, symmetry: str = "all") -> str:
     """Of all that decides the counts: not of titles, labels or paint. Part of the format."""
     facts: list[Any]
     if isinstance(puzzle, CoverProblem):
@@ -53,6 +53,13 @@ def fingerprint(puzzle: Puzzle | CoverProblem) -> str:
         )
         facts = [board.grid.name, board.cells, sorted(board.optional), colors, pieces]
         facts += [sorted(puzzle.givens), puzzle.max_open]
+        others = sorted(
+            (other.name, other.cells, sorted(other.cell_colors.items()))
+            for piece in puzzle.pieces
+            for other in piece.alternatives
+        )
+        if others or puzzle.groups or symmetry != "all":  # without them, it is as it always was
+            facts += [others, sorted(puzzle.groups.values()), symmetry]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
@@ -63,9 +70,11 @@ class Checkpoint:
     only while it is being read.
     """
 
-    def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle | CoverProblem) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], puzzle: Puzzle | CoverProblem, symmetry: str = "all"
+    ) -> None:
         self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
-        self._fingerprint = fingerprint(puzzle)
+        self._fingerprint = fingerprint(puzzle, symmetry)
         self._saved_at, self._saving_time = time.monotonic(), 0.0
         self._packed_covers: dict[Cover, str] = {}
         self._lock = filelock.FileLock(beside(self._path, "lock"))
@@ -132,7 +141,7 @@ class Checkpoint:
         file.seek(len(first_line))
         header: dict[str, Any] = json.loads(file.readline())
         if header["fingerprint"] != self._fingerprint:
-            raise self._refusal("is the checkpoint of another puzzle")
+            raise self._refusal("is the checkpoint of another puzzle, or of another --symmetry")
         return header
 
     @property

@@ -6,11 +6,12 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.common.errors import Interrupted, PuzzleError, check_limit
+from tiling.common.errors import Interrupted, check_limit
 from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.settings import Settings
 from tiling.cover.infeasible import turning_note
-from tiling.cover.problem import BoardProblem, Problem, encode
+from tiling.cover.orbits import Group
+from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
 from tiling.engines import dlx
 from tiling.engines.engine import AUTO, Plan, checked_settings
 from tiling.model.cover_problem import CoverProblem
@@ -42,6 +43,7 @@ def count(
     puzzle: Puzzle | CoverProblem,
     *,
     distinct: bool = False,
+    symmetry: str = "all",
     limit: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
@@ -52,16 +54,15 @@ def count(
 ) -> Count:
     """Count every solution, or stop at `limit`.
 
-    `distinct` also counts them once per symmetry class. `checkpoint` is a file from which an
-    interrupted count resumes, and `client` a Dask client whose workers share the work.
-    On Ctrl-C, `Interrupted.result` is the count so far.
+    `distinct` also counts them once per class under the `symmetry`: `all`, or `rotations` alone.
+    `checkpoint` is a file from which an interrupted count resumes, and `client` a Dask client whose
+    workers share the work. On Ctrl-C, `Interrupted.result` is the count so far.
     """
     started = time.perf_counter()
     check_limit(limit)
     settings, monitor = checked_settings(engine, threads, memory), Monitor(progress, limit=limit)
-    if distinct and not isinstance(puzzle, Puzzle):
-        raise PuzzleError("--distinct needs a board: an exact cover problem has no rotations")
     problem = encode(puzzle)
+    group = distinct_group(problem, distinct, symmetry)
     facts = _Facts(dlx.ENGINE.name if settings.engine == AUTO else settings.engine)
 
     def answer(solutions: int, complete: bool) -> Count:
@@ -78,7 +79,7 @@ def count(
         )
 
     try:
-        with _opened(checkpoint, puzzle) as saved:
+        with _opened(checkpoint, puzzle, symmetry) as saved:
             if problem.reason:
                 return answer(0, True)
             if limit and not saved and _soon_reaches(problem, limit, settings, monitor):
@@ -91,7 +92,7 @@ def count(
                 facts.nodes = search.nodes
                 monitor.report(1.0, search.solutions)
             else:
-                _count_in_terms(problem, chosen, distinct, settings, monitor, saved, client, facts)
+                _count_in_terms(problem, chosen, group, settings, monitor, saved, client, facts)
     except Stopped as stop:
         if limit is None or stop.args[0] is not monitor:
             raise
@@ -117,13 +118,13 @@ def _why_none(problem: Problem) -> str | None:
 
 
 def _opened(
-    path: str | os.PathLike[str] | None, puzzle: Puzzle | CoverProblem
+    path: str | os.PathLike[str] | None, puzzle: Puzzle | CoverProblem, symmetry: str
 ) -> "AbstractContextManager[Checkpoint | None]":
     if path is None:
         return nullcontext()
     from tiling.search.checkpoint import Checkpoint  # start-up: a plain count has none
 
-    return Checkpoint(path, puzzle)
+    return Checkpoint(path, puzzle, symmetry)
 
 
 def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Monitor) -> bool:
@@ -135,7 +136,7 @@ def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Mon
 def _count_in_terms(
     problem: Problem,
     chosen: Plan | None,
-    distinct: bool,
+    group: Group | None,
     settings: Settings,
     monitor: Monitor,
     saved: "Checkpoint | None",
@@ -151,8 +152,8 @@ def _count_in_terms(
     try:
         with saved.keeping(state) if saved else nullcontext():
             runner.finish(state.terms[0], chosen)
-            if distinct and monitor.found:
-                state.add_symmetries(problem)
+            if group and monitor.found:
+                state.add_symmetries(group, problem.orders)
                 for term in state.terms[1:]:
                     runner.finish(term)
                 facts.distinct = state.distinct()

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, overload
 from tiling.common.errors import PuzzleError, check_limit
 from tiling.common.monitor import Monitor, Progress, ProgressCallback
 from tiling.common.settings import Settings
-from tiling.cover.problem import Problem, encode
+from tiling.cover.orbits import Group
+from tiling.cover.problem import Problem, distinct_group, encode
 from tiling.engines import dlx
 from tiling.engines.engine import AUTO, Plan, Rows, checked_settings, log_ns, split_rows
 from tiling.model.cover_problem import CoverProblem, CoverSolution
@@ -28,6 +29,8 @@ BATCH_BYTES = 2**18
 def solutions(
     puzzle: Puzzle,
     *,
+    distinct: bool = False,
+    symmetry: str = "all",
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
@@ -37,6 +40,8 @@ def solutions(
 def solutions(
     puzzle: CoverProblem,
     *,
+    distinct: bool = False,
+    symmetry: str = "all",
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
@@ -45,22 +50,29 @@ def solutions(
 def solutions(
     puzzle: Puzzle | CoverProblem,
     *,
+    distinct: bool = False,
+    symmetry: str = "all",
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
     progress: ProgressCallback | None = None,
 ) -> Iterator[Solution | CoverSolution]:
-    """Each solution once, found as it is asked for."""
+    """Each solution once, found as it is asked for; with `distinct`, one of each class."""
     check_limit(limit)
     settings, problem = checked_settings(engine, memory=memory, listing=True), encode(puzzle)
+    group = distinct_group(problem, distinct, symmetry)
     if problem.reason:
         return iter(())
-    return map(problem.solution, solution_options(problem, settings, Monitor(progress), limit))
+    return map(
+        problem.solution, solution_options(problem, settings, Monitor(progress), limit, group)
+    )
 
 
 def solution_arrays(
     puzzle: Puzzle,
     *,
+    distinct: bool = False,
+    symmetry: str = "all",
     limit: int | None = None,
     engine: str = "auto",
     memory: int | str = "1G",
@@ -73,35 +85,48 @@ def solution_arrays(
     settings = checked_settings(engine, memory=memory, listing=True)
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError("only a puzzle with a board has solutions as arrays")
-    if (problem := encode(puzzle)).reason:
+    group = distinct_group(problem := encode(puzzle), distinct, symmetry)
+    if problem.reason:
         return iter(())
     builder = ArrayBuilder(problem)
-    matrices = solution_matrices(problem, settings, Monitor(progress), limit)
+    matrices = solution_matrices(problem, settings, Monitor(progress), limit, group)
     return (batch for matrix in matrices for batch in builder.arrays(matrix))
 
 
 def solution_options(
-    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
+    problem: Problem,
+    settings: Settings,
+    monitor: Monitor,
+    limit: int | None = None,
+    group: Group | None = None,
 ) -> Iterator[list[int]]:
     """Each solution's options, padded with -1."""
-    for rows in solution_rows(problem, settings, monitor, limit):
+    for rows in solution_rows(problem, settings, monitor, limit, group):
         yield from split_rows(rows, problem.cover.longest_solution)
 
 
 def solution_matrices(
-    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
+    problem: Problem,
+    settings: Settings,
+    monitor: Monitor,
+    limit: int | None = None,
+    group: Group | None = None,
 ) -> "Iterator[NDArray[Any]]":
     """The same in batches, as numpy arrays [solution, place]."""
     from tiling.search.arrays import as_matrix  # numpy is a heavy library
 
-    for rows in solution_rows(problem, settings, monitor, limit):
+    for rows in solution_rows(problem, settings, monitor, limit, group):
         yield as_matrix(rows, problem.cover)
 
 
 def solution_rows(
-    problem: Problem, settings: Settings, monitor: Monitor, limit: int | None = None
+    problem: Problem,
+    settings: Settings,
+    monitor: Monitor,
+    limit: int | None = None,
+    group: Group | None = None,
 ) -> Iterator[Rows]:
-    """The same in batches of bytes, which are never empty."""
+    """The same in batches of bytes, which are never empty. With a group, one of each class."""
     found = 0
 
     def report(search: Progress) -> None:
@@ -111,7 +136,12 @@ def solution_rows(
     searching = Monitor(report)
     row_size = 4 * problem.cover.longest_solution
     batch_size = max(1, BATCH_BYTES // row_size) * row_size
-    for rows in _all_rows(problem, settings, searching, few=limit is not None and limit <= FEW):
+    listed = _all_rows(problem, settings, searching, few=limit is not None and limit <= FEW)
+    if group:
+        from tiling.search.distinct import one_of_each_class  # numpy is a heavy library
+
+        listed = one_of_each_class(listed, problem.cover, group)
+    for rows in listed:
         for start in range(0, len(rows), batch_size):
             batch = rows[start : start + batch_size]
             if limit:

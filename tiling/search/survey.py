@@ -15,6 +15,7 @@ from tiling.cover.cover import Cover
 from tiling.cover.problem import BoardProblem, Subproblem, encode
 from tiling.engines import sweep
 from tiling.engines.engine import checked_settings
+from tiling.model.calendar import calendar_of, with_date_groups
 from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
@@ -31,10 +32,15 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Survey:
-    """Every way of leaving cells open that has a solution."""
+    """Every way of leaving cells open that has a solution.
+
+    `impossible` has the dates, or the choices of a cell from each group, that have none. It is None
+    for a puzzle without either, where most sets of cells would be among them.
+    """
 
     puzzle: Puzzle = field(repr=False)
     cases: tuple[Case, ...]
+    impossible: tuple[Case, ...] | None = None
 
     @property
     def solutions(self) -> int:
@@ -45,41 +51,51 @@ class Survey:
         """The object that `survey --json` prints."""
         board = self.puzzle.board
         axes = 3 if board.grid.solid else 2
-        cases = [
-            {
-                "open": [board.labels.get(cell) or list(cell[:axes]) for cell in case.cells],
-                "solutions": case.solutions,
-            }
-            for case in self.cases
-        ]
-        return {"cases": cases, "solutions": self.solutions}
+
+        def listed(case: Case) -> list[Any]:
+            return [board.labels.get(cell) or list(cell[:axes]) for cell in case.cells]
+
+        cases = [{"open": listed(case), "solutions": case.solutions} for case in self.cases]
+        answer: dict[str, Any] = {"cases": cases, "solutions": self.solutions}
+        if self.impossible is not None:
+            answer["impossible"] = list(map(listed, self.impossible))
+        return answer
 
     def to_csv(self) -> str:
         """A heading, then a row for each case: a column for each open cell, and the count."""
-        width = max((len(case.cells) for case in self.cases), default=0)
+        width = max((len(case.cells) for case in self._rows()), default=0)
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([*(f"open {number + 1}" for number in range(width)), "solutions"])
-        for case in self.cases:
+        for case in self._rows():
             padding = [""] * (width - len(case.names))
             writer.writerow([*map(_not_a_formula, case.names), *padding, case.solutions])
         return text.getvalue()
 
     def __str__(self) -> str:
-        if not self.cases:
+        if not self._rows():
             return "0 solutions"
         rows = [("solutions", "open")]
-        rows += [(f"{case.solutions:,}", _describe(case)) for case in self.cases]
+        rows += [(f"{case.solutions:,}", _describe(case)) for case in self._rows()]
         width = max(len(number) for number, _ in rows)
         lines = [f"{number:>{width}}  {names}" for number, names in rows]
         lines += ["", f"{plural(self.solutions, 'solution')} in {plural(len(self.cases), 'case')}"]
-        if len(self.cases) > 1:
+        if len(rows) > 2:
             lines += [self._extreme("fewest", min), self._extreme("most", max)]
+        if self.impossible is None:
+            lines.append("cases with no solution are left out")
+        elif self.impossible:
+            lines.append(f"impossible: {plural(len(self.impossible), 'case')} with no solution")
+        else:
+            lines.append("every case has a solution")
         return "\n".join(lines)
 
+    def _rows(self) -> tuple[Case, ...]:
+        return *(self.impossible or ()), *self.cases
+
     def _extreme(self, word: str, pick: Any) -> str:
-        number = pick(case.solutions for case in self.cases)
-        first, *others = (case for case in self.cases if case.solutions == number)
+        number = pick(case.solutions for case in self._rows())
+        first, *others = (case for case in self._rows() if case.solutions == number)
         ties = f" and {plural(len(others), 'other case')}" if others else ""
         return f"{word}: {number:,} ({_describe(first)}{ties})"
 
@@ -87,6 +103,7 @@ class Survey:
 def survey(
     puzzle: Puzzle,
     *,
+    dates: bool = False,
     engine: str = "auto",
     threads: int | None = None,
     memory: int | str = "1G",
@@ -94,22 +111,47 @@ def survey(
 ) -> Survey:
     """Count the solutions for every way of leaving optional cells open, in one search.
 
-    Cases are in the reading order of their open cells.
+    Cases are in the reading order of their open cells. With `dates` they are a calendar's real
+    dates: 366, or that on each weekday.
     """
     check_kind(puzzle, Puzzle)
     settings = checked_settings(engine, threads, memory, listing=True)
+    puzzle = with_date_groups(puzzle) if dates else puzzle
+    choices = group_choices(puzzle, settings.memory) if puzzle.groups else None
     counts = count_by_open_cells(puzzle, settings, Monitor(progress))
-    return Survey(puzzle, _cases(puzzle, counts))
+    if choices is None:
+        return Survey(puzzle, _cases(puzzle, counts))
+    if dates:
+        calendar = calendar_of(puzzle.board)
+        real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
+        counts = {cells: n for cells, n in counts.items() if cells & on_calendar in real}
+        choices = [cells for cells in choices if cells & on_calendar in real]
+    grouped = frozenset().union(*puzzle.groups.values())
+    impossible = set(choices).difference(cells & grouped for cells in counts)
+    return Survey(puzzle, _cases(puzzle, counts), _cases(puzzle, dict.fromkeys(impossible, 0)))
+
+
+def group_choices(puzzle: Puzzle, memory: int) -> list[frozenset[Cell]]:
+    """Every set of cells that has exactly one in each group."""
+    choices, earlier = [frozenset[Cell]()], set[Cell]()
+    for group in puzzle.groups.values():
+        fresh = [cell for cell in group if cell not in earlier]
+        unmet = [cells for cells in choices if cells.isdisjoint(group)]
+        _check_room(len(unmet) * len(fresh), memory)
+        choices = [cells for cells in choices if len(cells.intersection(group)) == 1]
+        choices += [cells | {cell} for cells in unmet for cell in fresh]
+        earlier.update(group)
+    return choices
 
 
 def _cases(puzzle: Puzzle, counts: Mapping[frozenset[Cell], int]) -> tuple[Case, ...]:
-    name = {cell: puzzle.board.name_of(cell) for cell in puzzle.board.optional}
-    cases = []
-    for open_cells, solutions in counts.items():
-        if solutions:
-            cells = tuple(sorted(open_cells, key=reading_order))
-            cases.append(Case(cells, tuple(name[cell] for cell in cells), solutions))
-    return tuple(sorted(cases, key=lambda case: [reading_order(cell) for cell in case.cells]))
+    cells = sorted(puzzle.board.optional, key=reading_order)
+    rank, names = {cell: n for n, cell in enumerate(cells)}, list(map(puzzle.board.name_of, cells))
+    ranked = sorted((sorted(map(rank.__getitem__, each)), n) for each, n in counts.items())
+    return tuple(
+        Case(tuple(map(cells.__getitem__, ranks)), tuple(map(names.__getitem__, ranks)), solutions)
+        for ranks, solutions in ranked
+    )
 
 
 def _describe(case: Case) -> str:
@@ -138,10 +180,11 @@ def count_by_open_cells(
     method = _by_sweep if sweep.ENGINE.allowed_by(settings) else _by_listing
     cases = method(problem, settings, monitor)
     counts: Counter[frozenset[Cell]] = Counter()
+    cell_of = {o: problem.cells_of(o)[0] for o, name in enumerate(problem.names) if name is None}
     for open_options, solutions in cases:
-        counts[frozenset(problem.cells_of(option)[0] for option in open_options)] += solutions
+        counts[frozenset(map(cell_of.__getitem__, open_options))] += solutions
         _check_room(len(counts), settings.memory)
-    return dict(counts)
+    return dict(+counts)
 
 
 def _check_room(cases: int, memory: int) -> None:

@@ -4,6 +4,7 @@ The raw count is one *term*. A distinct count adds a term for each class of symm
 Burnside's lemma. A term is counted by one search, or as *parts* that are shared among workers.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Any, Protocol
@@ -12,6 +13,7 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.common.signals import signals_held
 from tiling.cover.cover import Cover, Order
+from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, Subproblem
 from tiling.engines.engine import AUTO, Plan, SavedTable, Trait, engine_names
 from tiling.search.parts import Assignment, Dispatcher, Outcome, Part
@@ -55,13 +57,13 @@ class CountState:
         term.adopt(chosen)
         return cls([term], False, chosen.engine.name)
 
-    def add_symmetries(self, problem: Problem) -> None:
-        """Add a term for each class of the problem's symmetries, once."""
+    def add_symmetries(self, group: Group, orders: Sequence[Order]) -> None:
+        """Add a term for each class of the symmetries, once."""
         terms = []
-        if problem.group and not self.has_symmetries:
-            for permutation, members in problem.group.classes():
-                cover, orders = problem.group.fixed_by(permutation, problem.orders)
-                terms.append(Term(cover, orders, [Part(cover.all_options, inf)], 0, members))
+        if not self.has_symmetries:
+            for permutation, members in group.classes():
+                cover, folded = group.fixed_by(permutation, orders)
+                terms.append(Term(cover, folded, [Part(cover.all_options, inf)], 0, members))
         with signals_held():
             self.terms += terms
             self.has_symmetries = True

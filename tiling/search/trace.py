@@ -95,6 +95,9 @@ class SearchTrace:
     def _subject(self, item: int) -> Cell | str | None:
         if item < len(self._problem.cells):
             return self._problem.cells[item]
+        for group, quota in self._problem.group_items.items():
+            if quota == item:
+                return min(group)
         return next(name for name, quota in self._problem.quota_items.items() if quota == item)
 
     @property

@@ -1,0 +1,94 @@
+"""Calendar puzzles: boards whose cells are labelled, in English, with months, days and weekdays."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from tiling.common.errors import PuzzleError
+from tiling.common.text import quoted
+from tiling.model.board import Board
+from tiling.model.grid import Cell
+from tiling.model.puzzle import Puzzle
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
+    *("October", "November", "December"),
+)
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_WORDS = {"month": MONTHS, "day": tuple(map(str, range(1, 32))), "weekday": WEEKDAYS}
+_LEAP_YEAR = 2000
+
+
+def meaning(label: str) -> tuple[str, int] | None:
+    """`month`, `day` or `weekday`, and which from 0: of `Jan`, `SEPT.`, `04`, `1st`, `Thurs`."""
+    word = label.strip().removesuffix(".").lower()
+    if match := re.fullmatch(r"0?([1-9][0-9]?)(?:st|nd|rd|th)?", word):
+        return ("day", int(match[1]) - 1) if int(match[1]) <= 31 else None
+    for kind, shortest in (("month", 3), ("weekday", 2)):
+        for index, name in enumerate(_WORDS[kind]):
+            if len(word) >= shortest and name.lower().startswith(word):
+                return kind, index
+    return None
+
+
+class Calendar(NamedTuple):
+    """The cells of a board's months, days and weekdays, each in order. Weekdays may be missing."""
+
+    months: tuple[Cell, ...]
+    days: tuple[Cell, ...]
+    weekdays: tuple[Cell, ...]
+
+    def cells_of(self, date: datetime.date) -> tuple[Cell, ...]:
+        """The cells that stay open on that date."""
+        weekday = self.weekdays[date.weekday() : date.weekday() + 1]
+        return self.months[date.month - 1], self.days[date.day - 1], *weekday
+
+    def dates(self) -> Iterator[tuple[Cell, ...]]:
+        """The open cells of each of the 366 real dates, on each weekday."""
+        first = datetime.date(_LEAP_YEAR, 1, 1)
+        year = (self.cells_of(first + datetime.timedelta(days))[:2] for days in range(366))
+        weekdays: list[tuple[Cell, ...]] = [(cell,) for cell in self.weekdays] or [()]
+        return (date + weekday for date, weekday in product(year, weekdays))
+
+
+def calendar_of(board: Board) -> Calendar:
+    """The calendar on a board, which must have every month and day exactly once."""
+    found: dict[tuple[str, int], Cell] = {}
+    for cell, label in board.labels.items():
+        if (key := meaning(label)) and found.setdefault(key, cell) != cell:
+            raise PuzzleError(f"the board has two cells for {_WORDS[key[0]][key[1]]}")
+    kinds = {kind for kind, _ in found}
+    if "month" not in kinds:
+        raise PuzzleError("dates need a board with labels such as Jan and 1, as `calendar` has")
+    cells = []
+    for kind, words in _WORDS.items():
+        wanted = words if kind in kinds or kind != "weekday" else ()
+        if missing := [word for index, word in enumerate(wanted) if (kind, index) not in found]:
+            raise PuzzleError(f"the board has no cell for the {kind} {missing[0]}")
+        cells.append(tuple(found[kind, index] for index in range(len(wanted))))
+    return Calendar(*cells)
+
+
+def with_date_groups(puzzle: Puzzle) -> Puzzle:
+    """The puzzle in which exactly one month, one day and one weekday stay open."""
+    groups = dict(puzzle.groups)
+    for name, cells in calendar_of(puzzle.board)._asdict().items():
+        if cells and set(cells) not in map(set, groups.values()):
+            groups[name if name not in groups else f"the calendar's {name}"] = cells
+    return puzzle.replace(groups=groups)
+
+
+def on_date(puzzle: Puzzle, date: datetime.date | str) -> Puzzle:
+    """The puzzle with that date's cells blocked. Text is `today` or like `2026-12-25`."""
+    if isinstance(date, str) and date.strip().lower() == "today":
+        date = datetime.date.today()
+    elif not isinstance(date, datetime.date):
+        try:
+            date = datetime.datetime.strptime(str(date).strip(), "%Y-%m-%d")
+        except ValueError:
+            raise PuzzleError(
+                f"{quoted(str(date))} is not a date; write one as 2026-12-25, or today"
+            ) from None
+    return with_date_groups(puzzle).blocking(calendar_of(puzzle.board).cells_of(date))
