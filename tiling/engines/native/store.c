@@ -1,8 +1,5 @@
 /* Records wait in blocks. All blocks have one size and come from one pool, so the memory in use is
  * known exactly, and what one level frees the next can use while it is still in the cache. */
-#define _DEFAULT_SOURCE
-#include <sys/mman.h>
-
 #include "sweep.h"
 
 enum { FIRST_SLAB = 1 << 16, HUGE_PAGE = 1 << 21 };
@@ -16,25 +13,23 @@ void pool_init(Pool *pool, int record_words, size_t size) {
     pool->block_words = (records ? records : 1) * (size_t)record_words;
     pool->slab_size = FIRST_SLAB;
     while (pool->slab_size < 2 * block_size(pool)) pool->slab_size *= 2;
-    pthread_mutex_init(&pool->lock, NULL);
+    lock_init(&pool->lock);
 }
 
 void pool_free(Pool *pool) {
     for (void *slab = pool->slabs, *next; slab; slab = next) {
         next = *(void **)slab;
-        free(slab);
+        aligned_free(slab);
     }
-    pthread_mutex_destroy(&pool->lock);
+    lock_destroy(&pool->lock);
 }
 
 /* A probe needs one small slab. After that, huge pages save most of the page faults. */
 static bool add_slab(Pool *pool) {
     size_t size = pool->slab_size;
-    char *slab = aligned_alloc(size < HUGE_PAGE ? 64 : HUGE_PAGE, size);
+    char *slab = aligned_new(size < HUGE_PAGE ? 64 : HUGE_PAGE, size);
     if (!slab) return false;
-#ifdef MADV_HUGEPAGE
-    if (size >= HUGE_PAGE) madvise(slab, size, MADV_HUGEPAGE);
-#endif
+    if (size >= HUGE_PAGE) prefer_huge_pages(slab, size);
     *(void **)slab = pool->slabs;
     pool->slabs = slab;
     pool->fresh = slab + 64;
@@ -46,7 +41,7 @@ static bool add_slab(Pool *pool) {
 
 static Block *take_from_pool(Pool *pool) {
     size_t size = block_size(pool);
-    pthread_mutex_lock(&pool->lock);
+    lock_acquire(&pool->lock);
     Block *block = pool->spare;
     if (block) {
         pool->spare = block->next;
@@ -54,7 +49,7 @@ static Block *take_from_pool(Pool *pool) {
         block = (Block *)pool->fresh;
         pool->fresh += size;
     }
-    pthread_mutex_unlock(&pool->lock);
+    lock_release(&pool->lock);
     if (block) pool->used += size;
     return block;
 }
@@ -85,10 +80,10 @@ void chain_drop_first(Chain *chain, Worker *worker) {
         worker->spare_size += block_size(pool);
         return;
     }
-    pthread_mutex_lock(&pool->lock);
+    lock_acquire(&pool->lock);
     block->next = pool->spare;
     pool->spare = block;
-    pthread_mutex_unlock(&pool->lock);
+    lock_release(&pool->lock);
     pool->used -= block_size(pool);
 }
 

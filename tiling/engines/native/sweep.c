@@ -83,10 +83,10 @@ static void run_round(Sweep *sweep, int level, bool only_merge, size_t byte_limi
         started = 1;
     /* A thread that cannot be started leaves its buckets to the others. */
     while (started < wanted &&
-           !pthread_create(&sweep->workers[started].thread, NULL, work, &sweep->workers[started]))
+           thread_start(&sweep->workers[started].thread, work, &sweep->workers[started]))
         started++;
     work(&sweep->workers[0]);
-    while (--started) pthread_join(sweep->workers[started].thread, NULL);
+    while (--started) thread_join(&sweep->workers[started].thread);
     sweep->compacted[level] = sweep_held(sweep, level);
     if (!sweep->compacted[level]) release_level(sweep, level);
 }
@@ -182,7 +182,7 @@ void sweep_export(Sweep *sweep, int level, char *records, bool remove) {
 
 /* Zeroed, and aligned for vectors. */
 static void *planes(size_t count) {
-    void *memory = aligned_alloc(sizeof(Plane), count * sizeof(Plane));
+    void *memory = aligned_new(sizeof(Plane), count * sizeof(Plane));
     return memory ? memset(memory, 0, count * sizeof(Plane)) : NULL;
 }
 
@@ -200,10 +200,11 @@ static bool worker_init(Worker *worker, Sweep *sweep) {
 static void worker_free(Worker *worker, const Layout *layout) {
     for (int level = 0; worker->buckets && level <= layout->cells; level++)
         free(worker->buckets[level]);
-    void *arrays[] = {worker->buckets,       worker->origins,    worker->slots,
-                      worker->fits,          worker->key_planes, worker->parents.keys,
-                      worker->children.keys, worker->table,      worker->index};
+    void *arrays[] = {worker->buckets, worker->origins, worker->table, worker->index};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
+    void *aligned[] = {worker->slots, worker->fits, worker->key_planes, worker->parents.keys,
+                       worker->children.keys};
+    for (size_t i = 0; i < sizeof aligned / sizeof *aligned; i++) aligned_free(aligned[i]);
 }
 
 /* Blocks, buckets and tables small enough that their slack stays well inside the ceiling. */
@@ -236,7 +237,7 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights,
     size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);
     if (!laid_out || !ALLOCATE(sweep->weights, layout->options) || !thinning_init(sweep) ||
         !ALLOCATE(sweep->compacted, layout->cells + 1) ||
-        !(sweep->workers = aligned_alloc(_Alignof(Worker), workers_size)))
+        !(sweep->workers = aligned_new(_Alignof(Worker), workers_size)))
         return false;
     memset(sweep->workers, 0, workers_size);
     for (int option = 0; option < layout->options; option++)
@@ -263,7 +264,7 @@ void sweep_free(Sweep *sweep) {
         worker_free(&sweep->workers[t], &sweep->layout);
     pool_free(&sweep->pool);
     layout_free(&sweep->layout);
-    free(sweep->workers);
+    aligned_free(sweep->workers);
     free(sweep->weights);
     free(sweep->level_stats);
     free(sweep->bonuses);

@@ -25,7 +25,8 @@
 #ifndef TILING_SWEEP_H
 #define TILING_SWEEP_H
 
-#include <pthread.h>
+#include "platform.h"
+
 #include <stdatomic.h>
 
 #include "cover.h"
@@ -111,7 +112,7 @@ typedef struct {
 } Chain;
 
 typedef struct {
-    pthread_mutex_t lock;
+    Lock lock;
     size_t block_words, slab_size, worker_share;
     Block *spare;
     char *fresh, *fresh_end; /* the unused part of the newest slab */
@@ -186,7 +187,7 @@ typedef struct {
     size_t table_size, index_size;
     int index_bits;
     uint64_t random, nodes;
-    pthread_t thread;
+    Thread thread;
 } Worker;
 
 /* What a thinned run has learnt about one level. */
