@@ -56,7 +56,7 @@ def stamp(path):
     ("puzzle", "answer"),
     [
         (["lonpos-pyramid", "--distinct"], "2,448 solutions, 306 distinct\n"),
-        (["16x16", "--pieces", "domino=any"], f"{DOMINOES_16:,} solutions\n"),
+        (["16x16", "--pieces=domino=any", "--engine=sweep"], f"{DOMINOES_16:,} solutions\n"),
     ],
 )
 def test_a_process_killed_at_random_moments_loses_nothing(tmp_path, puzzle, answer):
@@ -100,9 +100,9 @@ def test_a_count_resumes_with_other_settings(tmp_path, small_steps, first, secon
 @pytest.mark.compiled
 def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
     puzzle, path = tiling.load("16x16", pieces="domino=any"), tmp_path / "c"
-    whole = tiling.count(puzzle)
-    stop_early(puzzle, path, past=0.6, threads=2)
-    resumed = tiling.count(puzzle, checkpoint=path, threads=1, memory="64M")
+    whole = tiling.count(puzzle, engine="sweep")
+    stop_early(puzzle, path, past=0.6, threads=2, engine="sweep")
+    resumed = tiling.count(puzzle, checkpoint=path, threads=1, memory="64M", engine="sweep")
     assert resumed.solutions == whole.solutions == DOMINOES_16
     assert resumed.nodes < 0.6 * whole.nodes
 
@@ -110,9 +110,9 @@ def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
 @pytest.mark.compiled
 def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps, monkeypatch):
     puzzle, path = tiling.load("16x16", pieces="domino=128"), tmp_path / "c"
-    stop_early(puzzle, path)
+    stop_early(puzzle, path, engine="sweep")
     monkeypatch.setattr(compiled.core, "pruned", lambda cover, weights: bytes(len(weights)))
-    assert tiling.count(puzzle, checkpoint=path).solutions == DOMINOES_16
+    assert tiling.count(puzzle, checkpoint=path, engine="sweep").solutions == DOMINOES_16
 
 
 @pytest.mark.parametrize("name", ["c[1]", "c" * 49, "c" * 50, "c" * 51, "é" * 60])
@@ -128,7 +128,7 @@ def test_its_own_drafts_are_cleared_and_no_others(tmp_path, name):
 @pytest.mark.compiled
 def test_a_loaded_table_outlasts_the_replacing_of_its_file(tmp_path, small_steps):
     puzzle, path = tiling.load("16x16", pieces="domino=any"), tmp_path / "c"
-    stop_early(puzzle, path)
+    stop_early(puzzle, path, engine="sweep")
     with Checkpoint(path, puzzle) as saved:
         state = saved.load()
         levels = list(state.terms[0].table.levels())
@@ -244,5 +244,6 @@ def test_format_1_still_opens(tmp_path, name, source, pieces, solutions, distinc
         term = saved.load().terms[0]
         assert (bool(term.table), bool(term.parts)) == (name == "table", name != "finished")
         assert term.table or term.total
-    result = tiling.count(puzzle, checkpoint=path, distinct=bool(distinct))
+    engine = "sweep" if name == "table" else "auto"  # a determinant would drop the table
+    result = tiling.count(puzzle, checkpoint=path, distinct=bool(distinct), engine=engine)
     assert (result.solutions, result.distinct) == (solutions, distinct)

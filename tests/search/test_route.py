@@ -80,6 +80,6 @@ def test_ctrl_c_in_the_middle_of_a_slice_is_saved(tmp_path, monkeypatch):
         with pytest.raises(tiling.Interrupted):
             tiling.count(puzzle, engine="sweep", checkpoint=path)
         assert path.stat().st_size
-    resumed = tiling.count(puzzle, checkpoint=path)
+    resumed = tiling.count(puzzle, checkpoint=path, engine="sweep")
     assert resumed.solutions == whole.solutions
     assert resumed.nodes < 0.7 * whole.nodes

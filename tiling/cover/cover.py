@@ -57,6 +57,11 @@ class Cover:
         smallest = min((len(o) for o in self.options if o[-1] < cells), default=cells + 1)
         return max(1, min(cells, by_quota + cells // smallest))
 
+    @property
+    def is_pairs(self) -> bool:
+        """Whether no option has more than two cells."""
+        return all(len(option) < 3 or option[2] >= self.cells for option in self.options)
+
     def is_single(self, item: int) -> bool:
         """Whether every solution has exactly one option with this item."""
         return item < self.cells or self.quotas[item - self.cells] == (1, 1)

@@ -35,6 +35,7 @@ class Trait(Flag):
     STEPS = auto()  # its search is a `SteppableSearch`
     SAVES = auto()  # its search can be saved half way, as a `SavedTable`
     THREADS = auto()  # one search uses several threads
+    PAIRS = auto()  # it counts options of two cells with no search, so parts would gain nothing
 
 
 # The engine NAME is the `ENGINE` of the module NAME in this folder, which is imported on first use.
@@ -42,6 +43,7 @@ REGISTRY = {
     "sweep": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.SAVES | Trait.THREADS,
     "dlx": Trait.COMPILED | Trait.LISTS | Trait.STEPS,
     "mask": Trait.LISTS | Trait.STEPS,
+    "determinant": Trait.PAIRS,
 }
 AUTO = "auto"
 
@@ -171,7 +173,8 @@ class Plan(NamedTuple):
 
     @property
     def needs_merging(self) -> bool:
-        return self.forecast is not None and self.forecast.needs_merging
+        """Whether dividing it into parts could multiply its work."""
+        return self.engine.has(Trait.PAIRS) or bool(self.forecast and self.forecast.needs_merging)
 
     def start(self, settings: Settings, *, listing: bool = False) -> Search:
         """A search that counts, or one that also returns its solutions."""

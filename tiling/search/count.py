@@ -16,6 +16,7 @@ from tiling.engines import dlx
 from tiling.engines.engine import AUTO, Plan, checked_settings
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
+from tiling.search.pairs import for_pairs
 from tiling.search.plan import is_best_whole, plan
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ def count(
                 return answer(0, True)
             if limit and not saved and _soon_reaches(problem, limit, settings, monitor):
                 return answer(limit, False)
+            if engine == AUTO:
+                settings = for_pairs(problem, settings, monitor)
             chosen = None if saved and saved.is_begun else plan(problem, settings, monitor)
             plain = not (distinct or saved or client)
             if chosen and plain and is_best_whole(chosen, settings.threads):

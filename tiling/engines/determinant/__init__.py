@@ -1,0 +1,121 @@
+"""The determinant engine: it counts two-cell pieces on a flat board in polynomial time.
+
+`kasteleyn.py` turns the cover into matrices, on a drawing that `planar.py` finds from the options
+alone, and `elimination.py` takes their determinants. It is all plain Python, in whole numbers.
+"""
+
+import time
+from collections.abc import Iterator
+from itertools import accumulate
+from math import isqrt, log2
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.cover.cover import Cover, Weights
+from tiling.cover.problem import Problem, Subproblem
+from tiling.engines.determinant.elimination import determinant, log_determinant, row_work, work
+from tiling.engines.determinant.kasteleyn import Matrix, Unsuitable, matrices
+from tiling.engines.engine import (
+    Engine,
+    Plan,
+    Planning,
+    Rows,
+    Search,
+    Trait,
+    engine_named,
+    usable_engines,
+)
+
+if TYPE_CHECKING:
+    from random import Random
+
+SLICE_SECONDS = 0.03
+ROUNDING = 1e-6  # in a logarithm from floats: far more than elimination loses
+
+_latest: WeakKeyDictionary[Cover, tuple[Weights, list[Matrix]]] = WeakKeyDictionary()
+
+
+def _matrices(cover: Cover, weights: Weights, monitor: Monitor) -> list[Matrix]:
+    """The matrices, which are kept from a plan to its search."""
+    known = _latest.get(cover)
+    if known is None or known[0] != weights:
+        known = _latest[cover] = weights, matrices(cover, weights, monitor.tick)
+    return known[1]
+
+
+class DeterminantSearch(Search):
+    """The product of the matrices' counts. `solutions` is 0 until the end."""
+
+    def __init__(self, factors: list[Matrix]) -> None:
+        self._steps = self._multiply(factors)
+
+    def _multiply(self, factors: list[Matrix]) -> Iterator[None]:
+        product, done, total = 1, 0.0, sum(work(matrix.rows) for matrix in factors)
+        for rows, skew in factors:
+            before = list(accumulate(row_work(rows), initial=done))
+            steps, done = determinant(rows), before[-1]
+            try:
+                while True:
+                    self.fraction = before[next(steps)] / (total + 1)
+                    yield
+            except StopIteration as end:
+                product *= isqrt(end.value) if skew else end.value
+            if not product:
+                break
+        self.solutions, self.fraction, self.finished = product, 1.0, True
+
+    def advance(self) -> Rows:
+        deadline = time.monotonic() + SLICE_SECONDS
+        for _ in self._steps:
+            if time.monotonic() >= deadline:
+                break
+        return b""
+
+
+class DeterminantEngine(Engine):
+    """Kasteleyn's method. It only counts."""
+
+    name = "determinant"
+    cost_error = (4, 4)
+
+    def plan(self, problem: Problem, planning: Planning) -> Plan:
+        try:
+            return self._plan(problem, planning)
+        except Unsuitable as cause:
+            if isinstance(problem, Subproblem):  # folding a suitable puzzle can spoil it
+                return engine_named(usable_engines(Trait.LISTS)[0]).plan(problem, planning)
+            raise PuzzleError(
+                f"the determinant engine counts two-cell pieces on a flat board, but here {cause}; "
+                "use --engine auto"
+            ) from None
+
+    def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
+        try:
+            return self._plan(problem, planning)
+        except Unsuitable:
+            return None
+
+    def _plan(self, problem: Problem, planning: Planning) -> Plan:
+        cover, weights = problem.cover, problem.weights
+        _matrices(cover, weights, planning.monitor)
+        plan = Plan(self, cover, weights, tuple(range(cover.cells)))
+        return plan._replace(log_cost=self.probe(plan))
+
+    def probe(self, plan: Plan) -> float:
+        factors = _matrices(plan.cover, plan.weights, Monitor())
+        return log2(1 + sum(work(matrix.rows) for matrix in factors))
+
+    def start(self, plan: Plan, settings: Settings, listing: bool) -> Search:
+        return DeterminantSearch(_matrices(plan.cover, plan.weights, Monitor()))
+
+    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+        """The count in floats, a little to either side, so that an interval holds the true one."""
+        factors = _matrices(plan.cover, plan.weights, Monitor())
+        log_count = sum(log_determinant(rows) / (2 if skew else 1) for rows, skew in factors)
+        yield from [log_count - ROUNDING, log_count + ROUNDING] * 2
+
+
+ENGINE = DeterminantEngine()
