@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from tiling.search.estimate import estimate as estimate
     from tiling.search.listing import solution_arrays as solution_arrays
     from tiling.search.listing import solutions as solutions
+    from tiling.search.pack import Packing as Packing
+    from tiling.search.pack import pack as pack
     from tiling.search.sample import random_solutions as random_solutions
     from tiling.search.survey import Survey as Survey
     from tiling.search.survey import survey as survey
@@ -55,6 +57,8 @@ _HOMES = {
     "challenges": "challenge.generate",
     "Hint": "challenge.hints",
     "hint": "challenge.hints",
+    "Packing": "search.pack",
+    "pack": "search.pack",
     "Survey": "search.survey",
     "survey": "search.survey",
     "catalogue": "formats.catalogue",

@@ -51,7 +51,7 @@ def test_each_format(cli, tmp_path):
     assert [case["open"] for case in cases] == [[[0, 0]], [[0, 2]], [[2, 2]]]
     number = str(cases[0]["solutions"])
     assert [line.split() for line in table[:2]] == [["solutions", "open"], [number, "A1"]]
-    assert table[-1] == f"most: {number} (A1 and 2 other cases)"
+    assert table[-2] == f"most: {number} (A1 and 2 other cases)"
     assert cli("survey", *puzzle, "-o", tmp_path / "cases.CSV").out == ""
     rows = list(csv.reader((tmp_path / "cases.CSV").read_text().splitlines()))
     assert rows == [["open 1", "solutions"], ["A1", number], ["C1", number], ["C3", number]]

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as cleanup:
         client = cleanup.enter_context(options.cluster_client(args))
         try:
-            with ProgressBar() as bar:
+            with ProgressBar(doing="counting") as bar:
                 result = count(
                     puzzle, checkpoint=args.checkpoint, client=client, progress=bar, **keywords
                 )

@@ -13,6 +13,7 @@ from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
 from tiling.formats.givens import with_givens
 from tiling.formats.load import load_puzzle
+from tiling.render.scene import solution_scene
 from tiling.render.text import solution_text
 
 # Suffixes that promise something other than a drawing in text.
@@ -61,11 +62,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(printable(str(advice)))
         if advice.status != "unsolvable":
-            print(f"\n{solution_text(advice.position, sys.stdout)}")
+            print(f"\n{solution_text(advice.position, sys.stdout, rulers=True)}")
     if suffix in (".svg", ".png"):
         from tiling.export.pictures import draw  # start-up: most hints are text
 
-        draw(advice.position, args.output)
+        draw(solution_scene(advice.position, rulers=True), args.output)
     elif args.output not in (None, "-"):
         with atomic_write(args.output) as stream:
             stream.write(f"{advice.position}\n".encode())

@@ -21,6 +21,7 @@ from tiling.common.errors import PuzzleError
 COMMANDS = {
     "count": "count every solution",
     "solve": "print one solution, or all of them",
+    "pack": "cover the most of a board, or find the least box",
     "show": "draw a puzzle and its pieces",
     "list": "list the catalogue",
     "watch": "animate the search while it counts",
@@ -95,6 +96,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # a process of our own: a short run need collect no garbage
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     sys.set_int_max_str_digits(0)  # counts are exact at any size
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import time
+from math import inf
 from typing import Any, Self
 
 from tiling.common.monitor import Progress
@@ -40,15 +41,19 @@ def duration(seconds: float) -> str:
 
 
 class ProgressBar:
-    """A progress callback that draws on a terminal's standard error, after the first second."""
+    """A progress callback that draws on a terminal's standard error, after the first second.
+
+    Off a terminal it says once, after a few seconds, what it is `doing` and how long that may take.
+    """
 
     DELAY, INTERVAL, WIDTH = 1.0, 0.1, 24
+    NOTICE_DELAY = 5.0
 
-    def __init__(self, noun: str = "solution") -> None:
-        self._noun = noun
+    def __init__(self, noun: str = "solution", doing: str = "searching") -> None:
+        self._noun, self._doing = noun, doing
         self._enabled = sys.stderr.isatty()
         self._started = time.monotonic()
-        self._next_draw = self._started + self.DELAY
+        self._next_draw = self._started + (self.DELAY if self._enabled else self.NOTICE_DELAY)
         self._drawn = 0
         self._warning: str | None = None
         self._first_fraction: float | None = None  # above 0 when a checkpoint resumes
@@ -61,17 +66,30 @@ class ProgressBar:
             self.clear()
             note(f"note: {progress.warning}")
         now = time.monotonic()
-        if self._enabled and now >= self._next_draw:
-            self._next_draw = now + self.INTERVAL
-            self._draw(self._describe(progress, now - self._started))
+        if now < self._next_draw:
+            return
+        self._next_draw = now + self.INTERVAL if self._enabled else inf
+        elapsed = now - self._started
+        if self._enabled:
+            self._draw(self._describe(progress, elapsed))
+        else:
+            outlook = (
+                self._time_left(progress, elapsed) or "there is no telling how long it will take"
+            )
+            note(f"note: still {self._doing} after {duration(elapsed)}; {outlook}")
+
+    def _time_left(self, progress: Progress, elapsed: float) -> str | None:
+        fraction = progress.fraction or 0
+        gained = fraction - (self._first_fraction or 0)
+        return f"about {duration(elapsed * (1 - fraction) / gained)} left" if gained > 0 else None
 
     def _describe(self, progress: Progress, elapsed: float) -> str:
         parts = [duration(elapsed)]
         if (fraction := progress.fraction) is not None:
             bar = ("#" * int(fraction * self.WIDTH)).ljust(self.WIDTH, "-")
             parts.insert(0, f"[{bar}] {fraction:4.0%}")
-            if (gained := fraction - (self._first_fraction or 0)) > 0:
-                parts.append(f"about {duration(elapsed * (1 - fraction) / gained)} left")
+        if left := self._time_left(progress, elapsed):
+            parts.append(left)
         if progress.found:
             parts.append(plural(progress.found, self._noun))
         return "  ".join(parts)

@@ -37,6 +37,8 @@ def _summary(puzzle: Puzzle) -> str:
     if board.optional:
         limit = "" if puzzle.max_open is None else f" (at most {puzzle.max_open:,} open)"
         facts.append(f"{len(board.optional):,} optional{limit}")
+    if puzzle.groups:
+        facts.append(f"one open in each of {plural(len(puzzle.groups), 'group')}")
     facts.append(plural(len(puzzle.pieces), "piece"))
     if puzzle.givens:
         facts.append(f"{len(puzzle.givens):,} given")
@@ -51,6 +53,11 @@ def _described(puzzle: Puzzle) -> dict[str, Any]:
         "board": str(puzzle.board).splitlines(),
         "pieces": [
             {"name": piece.name, "shape": str(piece).splitlines(), "count": str(piece.count)}
+            | (
+                {"shapes": [str(s).splitlines() for s in piece.shapes]}
+                if piece.alternatives
+                else {}
+            )
             for piece in puzzle.pieces
         ],
         "givens": Solution(puzzle, puzzle.givens).to_json()["pieces"],

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if not (puzzle.board.optional or args.dates):
         note("note: the board has no optional cells; draw each cell that may stay open as ?")
     search = options.search_options(args)
-    with ProgressBar() as bar:
+    with ProgressBar(doing="counting") as bar:
         result = survey(puzzle, dates=args.dates, progress=bar, **search)
     if not result.cases and (reason := encode(puzzle).reason):
         note(f"note: {reason}")

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import fields
 
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import NoteHandler, handled_by
+
+_SURELY_PRINTABLE_BITS = 2000  # the limit can be set as low as 640 digits
 
 
 def printable(text: str) -> str:
@@ -14,9 +17,27 @@ def printable(text: str) -> str:
     return "".join(c for c in text if c.isprintable() or c == "\n")
 
 
+def digits(number: int, grouping: str = "") -> str:
+    """A whole number of any length as text. Python's own `str` stops at 4,300 digits."""
+    if number.bit_length() < _SURELY_PRINTABLE_BITS:
+        return format(number, grouping)
+    from decimal import Decimal  # start-up: few numbers are so long
+
+    return format(Decimal(number), f"{grouping}f")
+
+
+class LongNumbers:
+    """The `repr` of a dataclass whose counts may have any number of digits."""
+
+    def __repr__(self) -> str:
+        values = ((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)  # type: ignore[arg-type]
+        shown = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
 def plural(number: int, noun: str) -> str:
     """`1 cell`, `21,200 solutions`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{digits(number, ',')} {noun}{'' if number == 1 else 's'}"
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -3,8 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from math import dist
-from typing import TypeVar
+from operator import itemgetter
+from typing import TYPE_CHECKING, TypeVar
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor, ProgressCallback
@@ -13,11 +15,14 @@ from tiling.export.pictures import format_of
 from tiling.render.figure import Area, Disc, Figure, framed
 from tiling.render.painting import MARGIN, cell_size, scene_figure
 from tiling.render.palette import WHITE
-from tiling.render.raster import Image, figure_image
 from tiling.render.scene import Scene
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MOST_FRAMES = 600  # bounds the file's size and the time to draw it
 LAST_FRAME_SECONDS = 2.5  # to see the end before the loop starts again
+LONGEST_FRAME_SECONDS = 655  # a GIF holds a frame's hundredths of a second in 16 bits
 _LONGEST_SIDE = 640  # pixels
 _MOST_PIXELS = 120_000_000  # in all the frames, which Pillow holds in memory
 _COLOR_SAMPLES = 6  # frames from which the colours are chosen
@@ -54,6 +59,12 @@ def save_gif(
     monitor: Monitor,
 ) -> None:
     """Save figures, each for its own time, centred on a frame that holds the largest."""
+    from tiling.render.raster import Image, figure_image  # a heavy library
+
+    # Pillow would join equal frames itself, and add up their times past the limit.
+    runs = [list(run) for _, run in groupby(zip(figures, seconds, strict=True), itemgetter(0))]
+    figures = [run[0][0] for run in runs]
+    seconds = [min(sum(time for _, time in run), LONGEST_FRAME_SECONDS) for run in runs]
     width, height = max(f.width for f in figures), max(f.height for f in figures)
 
     def image(figure: Figure) -> Image.Image:
@@ -76,8 +87,10 @@ def save_gif(
         )
 
 
-def _palette(figures: Sequence[Figure], samples: list[Image.Image]) -> Image.Image:
+def _palette(figures: Sequence[Figure], samples: "list[Image.Image]") -> "Image.Image":
     """The shapes' own colours exactly, and then the blends that are common at their edges."""
+    from tiling.render.raster import Image  # a heavy library
+
     fills = (
         shape.fill
         for figure in figures

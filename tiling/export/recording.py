@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Monitor, ProgressCallback
@@ -48,6 +49,7 @@ def record(
     """
     check_kind(puzzle, Puzzle)
     format_of(path, ["gif"])
+    import_module("tiling.render.raster")  # without Pillow, say so before the search
     if not 2 <= frames <= MOST_FRAMES:
         raise PuzzleError(f"a recording has 2 to {MOST_FRAMES} frames, not {frames}")
     if speed is not None and not speed >= 1:

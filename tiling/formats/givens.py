@@ -16,6 +16,7 @@ from tiling.model.grid import Cell, Grid, Point
 from tiling.model.notation import as_word, cell_name
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, check_given
+from tiling.model.rulers import without_rulers
 from tiling.model.solution import Solution, spaced
 
 _OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
@@ -28,7 +29,7 @@ Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has
 def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     """The placements drawn in `text`, each checked against the puzzle."""
     pieces = {as_word(piece.name): piece for piece in puzzle.pieces}
-    lines = _without_title(lines_of(text), pieces, puzzle)
+    lines = _without_title(lines_of(without_rulers(text)), pieces, puzzle)
     words = {word for line in lines for word in re.findall(_WORD, line.text)}
     layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces, puzzle))
     if not layout.marks:

@@ -81,7 +81,7 @@ def picture(
     """The inverse of `parse`. Marks longer than a character are padded and spaced."""
     grid = grid or SQUARE
     rows, columns, layers = extent
-    width = max(map(len, marks.values()), default=1)
+    width = mark_width(marks)
     space = " " if spaced or width > 1 or grid.staggered else ""
     half_cell = " " * ((width + 1) // 2) if grid.staggered else ""
 
@@ -90,6 +90,11 @@ def picture(
         return half_cell * (row % 2) + space.join(texts).rstrip()
 
     return "\n---\n".join("\n".join(line(r, layer) for r in range(rows)) for layer in range(layers))
+
+
+def mark_width(marks: Mapping[Cell, str]) -> int:
+    """The characters that `picture` gives to each cell."""
+    return max(map(len, marks.values()), default=1)
 
 
 def as_word(name: str) -> str:
@@ -163,12 +168,17 @@ def cell_name(cell: Cell) -> str:
     row, column, layer = cell
     if min(cell) < 0:
         return str(cell if layer else cell[:2])
+    return f"{column_name(column)}{row + 1}" + (f":{layer + 1}" if layer else "")
+
+
+def column_name(column: int) -> str:
+    """A to Z, then AA, AB and so on."""
     letters = ""
     while column >= 0:
         column, digit = divmod(column, 26)
         letters = chr(ord("A") + digit) + letters
         column -= 1
-    return f"{letters}{row + 1}" + (f":{layer + 1}" if layer else "")
+    return letters
 
 
 def named_cell(name: str) -> Cell | None:

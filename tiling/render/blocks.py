@@ -12,7 +12,7 @@ from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.canvas import BLANK, Canvas, Glyph, TerminalCaps, clipped, text_width
 from tiling.render.geometry import TESSELLATIONS, UNIT, Spot, TileLayout, label_cells, lay_out
-from tiling.render.palette import DIM, ON_TERMINAL, WHITE, ink_on, mix
+from tiling.render.palette import DIM, INK, ON_TERMINAL, PEG, WHITE, ink_on, mix
 from tiling.render.pixels import has_seams, joined_cells, pixel_centre, pixel_owners, pixel_size
 from tiling.render.scene import Region, Scene
 
@@ -120,6 +120,7 @@ def floor_colors(scene: Scene, caps: TerminalCaps) -> dict[Cell, RGB]:
     """The colour of each cell of the bare floor."""
     colors = dict.fromkeys(scene.cells, ON_TERMINAL.floor)
     colors.update(dict.fromkeys(scene.optional, ON_TERMINAL.optional))
+    colors.update({c: WHITE if text else ON_TERMINAL.floor for c, text in scene.blocked.items()})
     for cell, tint in scene.tints.items():
         colors[cell] = _blend(ON_TERMINAL.floor, tint, 0.45) if caps.colors > 16 else tint
     return colors
@@ -164,6 +165,8 @@ def _writings(scene: Scene, owners: Mapping[Cell, Region], lettered: bool) -> di
     bare.update(dict.fromkeys(scene.optional, ("?", DIM, False)))
     for cell, label in scene.labels.items():
         bare[cell] = (label, None if cell in scene.tints else ON_TERMINAL.label, False)
+    for cell, label in scene.blocked.items():
+        bare[cell] = (label, INK, True) if label else ("●", PEG, False)
     for cell, color in scene.goals.items():
         bare[cell] = (scene.labels.get(cell, "◆"), color, True)
     texts = {cell: writing for cell, writing in bare.items() if cell not in owners}

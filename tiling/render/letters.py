@@ -24,7 +24,7 @@ Positions = dict[Cell, tuple[int, int]]  # the row and first column of each cell
 def letter_scales(scene: Scene) -> list[Spot]:
     """The columns and rows to a cell that suit the scene's longest text, largest first."""
     texts = {region.label or region.name for region in scene.regions}
-    texts.update(scene.labels.values(), scene.names)
+    texts.update(scene.labels.values(), scene.blocked.values(), scene.names)
     width = min(max(map(text_width, texts), default=1), LONGEST_TEXT) or 1
     if TESSELLATIONS[scene.grid].triangles:
         return [(width + 1, 1), (1, 1)]
@@ -58,7 +58,7 @@ def draw_letters(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> 
         region, mark = owners.get(cell), scene.marks.get(cell)
         text = _cell_text(scene, cell, region, cell in floor, width)
         fill = mark.color if mark else region_color(region, caps) if region else None
-        if not fill and cell in scene.tints:
+        if not fill and (cell in scene.tints or scene.blocked.get(cell)):
             fill = floor[cell]
         left = (width - text_width(text) + 1) // 2
         padded = " " * left + text + " " * (width - text_width(text) - left)
@@ -103,6 +103,8 @@ def _text_positions(
 def _cell_text(scene: Scene, cell: Cell, region: Region | None, floor: bool, width: int) -> str:
     if region:
         text = region.label or region.name or "#"
+    elif cell in scene.blocked:
+        text = scene.blocked[cell] or "@"
     elif cell in scene.letters:
         text = scene.letters[cell]
     elif cell in scene.goals:

@@ -34,8 +34,9 @@ from tiling.render.geometry import (
     outline,
     wrappings,
 )
-from tiling.render.palette import DIM, INK, ON_PAPER, WHITE, ink_on, mix
-from tiling.render.scene import Region, Scene, SceneBuilder, named
+from tiling.render.palette import DIM, INK, ON_PAPER, PEG, WHITE, ink_on, mix
+from tiling.render.rulers import ticks
+from tiling.render.scene import Region, Scene, SceneBuilder, named, solution_scene
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap
@@ -85,8 +86,28 @@ class ScenePainter:
                 )
         for region in scene.regions:
             shapes += self._region_shapes(region._replace(cells=tuple(region.cells)))
+        shapes += self._blocked(scene)
         shapes += self._details(scene)
-        return Figure(self.width, self.height, shapes)
+        figure = Figure(self.width, self.height, shapes)
+        return self._with_rulers(figure) if scene.rulers else figure
+
+    def _blocked(self, scene: Scene) -> Iterator[Shape]:
+        for cell, label in scene.blocked.items():
+            if label:
+                yield self._tile(cell, WHITE, INK, self.size * 0.04)
+                yield self._text(cell, label, INK, bold=True)
+            else:
+                yield self._floor_shape(cell, False, None)
+                edge = mix(PEG, INK, 0.55)
+                yield Disc(self._at(cell), self._room * 0.32, PEG, edge, self.size * 0.04)
+
+    def _with_rulers(self, figure: Figure) -> Figure:
+        margin, away = self.size * 0.7, self.size * 0.85
+        for text, (x, y), above in ticks({cell: self._at(cell) for cell in self._tiles}):
+            at = (x, y - away) if above else (x - away - self.size * 0.1, y)
+            figure.shapes.append(Text(at, text, self.size * 0.34, ON_PAPER.label))
+        size = figure.width + margin, figure.height + margin
+        return Figure(*size, parts=[((margin, margin), figure)])
 
     def _xy(self, spot: Spot) -> XY:
         return spot[0] * self._x_scale, spot[1] * self._y_scale
@@ -252,14 +273,14 @@ def _figure(thing: Drawable, size: float) -> Figure:
     if isinstance(thing, Puzzle):
         return _puzzle_figure(thing, size)
     if isinstance(thing, Solution):
-        thing = named(SceneBuilder(thing.puzzle).position(thing.placements))
+        thing = solution_scene(thing)
     return scene_figure(thing, cell_size(thing, _LONGEST_SIDE, size))
 
 
 def _puzzle_figure(puzzle: Puzzle, size: float) -> Figure:
     builder = SceneBuilder(puzzle)
     board = _figure(named(builder.position(puzzle.givens)), size)
-    pieces = [_figure(builder.piece(piece), size / 2) for piece in puzzle.pieces]
+    pieces = [_figure(shape, size / 2) for shape in builder.shapes()]
     area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
     tray = wrapped(pieces, max(board.width, 11 * size, area**0.5), gap=size / 2)
     title = [text_figure(puzzle.title, size / 2, INK, bold=True)] if puzzle.title else []

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Literal, NamedTuple
 
+from tiling.common.errors import PuzzleError
 from tiling.model.board import Board
 from tiling.model.grid import Cell
+from tiling.model.notation import named_cell
 from tiling.model.piece import NAMED_COLORS, RGB, Piece, parse_color
 from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.rulers import needs_rulers
+from tiling.model.solution import Solution
 from tiling.render.geometry import TESSELLATIONS
 from tiling.render.palette import PALETTE, mix, nth_color, shades
 
@@ -42,16 +47,21 @@ class Scene:
     spare: AbstractSet[Cell] = frozenset()  # places off the floor, shown as dots
     tints: Mapping[Cell, RGB] = field(default_factory=dict)  # of the floor, or of a region on it
     labels: Mapping[Cell, str] = field(default_factory=dict)  # shown while uncovered
+    # Cells off the floor: a window on this text, or a peg where it is "".
+    blocked: Mapping[Cell, str] = field(default_factory=dict)
     letters: Mapping[Cell, str] = field(default_factory=dict)  # the floor, without colour
     goals: Mapping[Cell, RGB] = field(default_factory=dict)
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
     names: Sequence[str] = ()  # that may appear later: cells keep one size from frame to frame
     caption: str = ""  # under a picture; a screen writes its own text
+    rulers: bool = False  # column letters and row numbers, for text that names a cell
 
     def places(self) -> frozenset[Cell]:
         """Every cell that has something to draw."""
         covered = (region.cells for region in self.regions)
-        return frozenset(self.cells).union(self.spare, self.goals, self.marks, *covered)
+        return frozenset(self.cells).union(
+            self.spare, self.blocked, self.goals, self.marks, *covered
+        )
 
     def owners(self) -> dict[Cell, Region]:
         """The region on each covered cell; the last, if there are several."""
@@ -64,7 +74,7 @@ class SceneBuilder:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.colors = {
-            piece.name: parse_color(piece.color) if piece.color else nth_color(index)
+            piece.name: _own_color(piece) or nth_color(index)
             for index, piece in enumerate(puzzle.pieces)
         }
         self._tints = _tint_colors(puzzle.board, puzzle.pieces)
@@ -75,7 +85,7 @@ class SceneBuilder:
         # A piece that is alone in its puzzle can have the whole palette for its copies.
         self.copy_colors = {
             piece.name: shades(self.colors[piece.name])
-            if piece.color or len(puzzle.pieces) > 1
+            if _own_color(piece) or len(puzzle.pieces) > 1
             else PALETTE
             for piece in puzzle.pieces
             if piece.count.most != 1
@@ -94,6 +104,14 @@ class SceneBuilder:
             given = placement in self._givens
             regions.append(Region(cells, color, name, kind="given" if given else "piece"))
         return replace(self._board, regions=regions)
+
+    def shapes(self) -> list[Scene]:
+        """Every shape of every piece. An alternative has `or` for a caption."""
+        return [
+            self.piece(shape) if shape is piece else replace(self.piece(shape), caption="or")
+            for piece in self.puzzle.pieces
+            for shape in piece.shapes
+        ]
 
     def piece(self, piece: Piece) -> Scene:
         """One piece as it was drawn, with its name and count for a caption."""
@@ -130,6 +148,12 @@ def named(scene: Scene) -> Scene:
     return replace(scene, regions=[region._replace(label=region.name) for region in scene.regions])
 
 
+def solution_scene(position: Solution, rulers: bool = False) -> Scene:
+    """A position with its pieces named. Cells that all have labels need no rulers."""
+    scene = named(SceneBuilder(position.puzzle).position(position.placements))
+    return replace(scene, rulers=rulers and needs_rulers(position.puzzle.board))
+
+
 def board_scene(board: Board) -> Scene:
     """A bare board."""
     return _board_scene(board, _tint_colors(board, ()))
@@ -147,14 +171,23 @@ def _board_scene(board: Board, tints: dict[str, RGB]) -> Scene:
         board.cells,
         optional=board.optional,
         labels=board.labels,
+        # A label such as A1 only says where the cell is, so it gets a peg.
+        blocked={cell: "" if named_cell(text) else text for cell, text in board.blocked.items()},
         tints={cell: blend(names) for cell, names in board.cell_colors.items() if names},
     )
+
+
+def _own_color(piece: Piece) -> RGB | None:
+    """The colour that it was given, or the one that it is named after."""
+    with suppress(PuzzleError):
+        return parse_color(piece.color or piece.name.lstrip("#"))
+    return None
 
 
 def _tint_colors(board: Board, pieces: Iterable[Piece]) -> dict[str, RGB]:
     """Paint for the colours that constrain cells, whose names may be any text."""
     names = {name for allowed in board.cell_colors.values() for name in allowed}
-    names.update(name for piece in pieces for name in piece.cell_colors.values())
+    names.update(name for p in pieces for shape in p.shapes for name in shape.cell_colors.values())
     stock = [parse_color("black"), parse_color("white"), *PALETTE]
     tints = {name: parse_color(name) for name in names if name.lower() in NAMED_COLORS}
     stock = [color for color in stock if color not in tints.values()] or stock

@@ -1,6 +1,7 @@
 """Scenes, solutions and puzzles as text for a terminal."""
 
 import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,12 +11,15 @@ from typing import TextIO
 from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
+from tiling.model.rulers import needs_rulers, with_rulers
 from tiling.model.solution import Solution
 from tiling.render.blocks import block_size, draw_blocks
-from tiling.render.canvas import Canvas, TerminalCaps, text_width, wrap
+from tiling.render.canvas import BLANK, Canvas, TerminalCaps, text_width, wrap
 from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
-from tiling.render.scene import Scene, SceneBuilder, named
+from tiling.render.palette import DIM
+from tiling.render.rulers import ticks
+from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
 
 ENDLESS = 10**9  # rows or columns, where there is no limit
 
@@ -31,11 +35,40 @@ def scene_canvas(
     """
     if not (places := scene.places()):
         return Canvas(0, 0)
-    fit = _fit(scene.grid, places, _forms(scene, caps, largest), rows, columns)
+    top, left = (1, len(str(max(places)[0] + 1)) + 1) if scene.rulers else (0, 0)
+    fit = _fit(scene.grid, places, _forms(scene, caps, largest), rows - top, columns - left)
     if fit is None:
         return None
     (blocks, scale), across = fit
-    return (draw_blocks if blocks else draw_letters)(scene, caps, scale, across)
+    canvas = (draw_blocks if blocks else draw_letters)(scene, caps, scale, across)
+    return _with_rulers(canvas, top, left) if scene.rulers else canvas
+
+
+def _with_rulers(drawing: Canvas, top: int, left: int) -> Canvas:
+    """A letter or number is left out where the drawing, or another one, leaves it no room."""
+    canvas = Canvas(top + drawing.rows, left + drawing.columns)
+    canvas.paste(top, left, drawing)
+    spots: dict[Cell, list[Spot]] = defaultdict(list)
+    for (row, column), cell in drawing.scenes[0][2].items():
+        spots[cell].append((left + column, top + row))
+    centres = {
+        cell: (sum(x for x, _ in own) / len(own), sum(y for _, y in own) / len(own))
+        for cell, own in spots.items()
+    }
+    reach = max(max(own)[0] - min(own)[0] for own in spots.values()) // 2 + 3
+    for text, (x, y), above in ticks(centres):
+        row, column = int(y), int(x)
+        # From the outermost cell, outwards to the first place that is free.
+        places = [
+            (row - n, column) if above else (row, column - len(text) - n) for n in range(reach + 1)
+        ]
+        for row, column in places:
+            line = canvas.lines[row] if row >= 0 and column >= 0 else []
+            room = len(text) + (not above)
+            if line[column : column + room] == [BLANK] * room and not canvas.cell_at(row, column):
+                canvas.write(row, column, text, DIM)
+                break
+    return canvas
 
 
 def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
@@ -47,7 +80,9 @@ def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
     scales = [scale for scale in scales if scale[0] * stretch < largest + 1] or scales[-1:]
     forms = [(caps.blocks, scale) for scale in scales]
     numbered = (region.label for region in scene.regions if len(region.cells) == 1)
-    needed = max(map(text_width, {*numbered, *scene.labels.values()}), default=0)
+    needed = max(
+        map(text_width, {*numbered, *scene.labels.values(), *scene.blocked.values()}), default=0
+    )
     if caps.blocks and 2 < needed <= LONGEST_TEXT and needed < largest:
         # A whole number on a cell that is not square beats half a number on one that is.
         place = sum(scale[0] > needed for scale in scales)
@@ -106,12 +141,13 @@ def scene_text(scene: Scene, stream: TextIO) -> str:
     return caps.text(_printed(scene, caps, _width(stream)))
 
 
-def solution_text(solution: Solution, stream: TextIO) -> str:
+def solution_text(solution: Solution, stream: TextIO, rulers: bool = False) -> str:
     """A coloured drawing if `stream` is a colour terminal, else the letters that --given reads."""
     caps = TerminalCaps.of(stream)
     if not caps.colors:
-        return printable(str(solution))
-    return scene_text(named(SceneBuilder(solution.puzzle).position(solution.placements)), stream)
+        ruled = rulers and needs_rulers(solution.puzzle.board)
+        return printable(with_rulers(solution) if ruled else str(solution))
+    return scene_text(solution_scene(solution, rulers), stream)
 
 
 def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
@@ -119,13 +155,15 @@ def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     caps, columns = TerminalCaps.of(stream), _width(stream)
     builder = SceneBuilder(puzzle)
     board = named(builder.position(puzzle.givens))
-    pieces = [builder.piece(piece) for piece in puzzle.pieces]
+    pieces = builder.shapes()
     if not caps.colors:
         allowed = {cell: "/".join(sorted(c)) for cell, c in puzzle.board.cell_colors.items()}
         board = _in_notation(replace(board, names=()), board.cells, allowed)
         pieces = [
             _in_notation(replace(scene, regions=()), piece.cells, piece.cell_colors)
-            for scene, piece in zip(pieces, puzzle.pieces, strict=True)
+            for scene, piece in zip(
+                pieces, [s for p in puzzle.pieces for s in p.shapes], strict=True
+            )
         ]
     cards = flow([_card(scene, caps, columns) for scene in pieces], columns, gap=3)
     return f"{caps.text(_printed(board, caps, columns))}\n\n{caps.text(cards)}"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tiling.common.errors import Interrupted, check_limit
 from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.settings import Settings
+from tiling.common.text import LongNumbers
 from tiling.cover.infeasible import turning_note
 from tiling.cover.orbits import Group
 from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
 KEPT_LOCAL = "this count stayed on this machine: dividing it among workers would multiply its work"
 
 
-@dataclass(frozen=True)
-class Count:
+@dataclass(frozen=True, repr=False)
+class Count(LongNumbers):
     """The answer of `count`. If it is not `complete`, there are at least this many solutions."""
 
     solutions: int

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import e, inf, log2
 
 from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.text import LongNumbers
 from tiling.cover.problem import encode
 from tiling.engines import dlx
 from tiling.engines.engine import AUTO, checked_settings, log_ns
@@ -20,8 +21,8 @@ MERGING_ERROR = 1000  # probes see few of the merges, and may overrate such a co
 WORTH_A_MERGING_TRIAL = log_ns(seconds=1024)
 
 
-@dataclass(frozen=True)
-class Estimate:
+@dataclass(frozen=True, repr=False)
+class Estimate(LongNumbers):
     """`low` and `high` are meant to hold the count 19 times in 20.
 
     `high` is None if no sample reached a solution. `count_seconds` is the likely time of a count on

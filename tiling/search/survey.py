@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import Settings
-from tiling.common.text import plural, printable
+from tiling.common.text import digits, plural, printable
 from tiling.cover.cover import Cover
 from tiling.cover.problem import BoardProblem, Subproblem, encode
 from tiling.engines import sweep
@@ -28,6 +28,9 @@ class Case(NamedTuple):
     cells: tuple[Cell, ...]
     names: tuple[str, ...]
     solutions: int
+
+    def __repr__(self) -> str:
+        return f"Case(cells={self.cells}, names={self.names}, solutions={digits(self.solutions)})"
 
 
 @dataclass(frozen=True)
@@ -69,14 +72,14 @@ class Survey:
         writer.writerow([*(f"open {number + 1}" for number in range(width)), "solutions"])
         for case in self._rows():
             padding = [""] * (width - len(case.names))
-            writer.writerow([*map(_not_a_formula, case.names), *padding, case.solutions])
+            writer.writerow([*map(_not_a_formula, case.names), *padding, digits(case.solutions)])
         return text.getvalue()
 
     def __str__(self) -> str:
         if not self._rows():
             return "0 solutions"
         rows = [("solutions", "open")]
-        rows += [(f"{case.solutions:,}", _describe(case)) for case in self._rows()]
+        rows += [(digits(case.solutions, ","), _describe(case)) for case in self._rows()]
         width = max(len(number) for number, _ in rows)
         lines = [f"{number:>{width}}  {names}" for number, names in rows]
         lines += ["", f"{plural(self.solutions, 'solution')} in {plural(len(self.cases), 'case')}"]
@@ -97,7 +100,7 @@ class Survey:
         number = pick(case.solutions for case in self._rows())
         first, *others = (case for case in self._rows() if case.solutions == number)
         ties = f" and {plural(len(others), 'other case')}" if others else ""
-        return f"{word}: {number:,} ({_describe(first)}{ties})"
+        return f"{word}: {digits(number, ',')} ({_describe(first)}{ties})"
 
 
 def survey(

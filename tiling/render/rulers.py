@@ -1,0 +1,34 @@
+"""Where a scene's column letters and row numbers go, wherever its cells have been drawn."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tiling.model.grid import Cell
+from tiling.model.notation import column_name
+from tiling.render.geometry import XY
+
+
+class Tick(NamedTuple):
+    """A letter above a column, or a number left of a row. `at` is the centre of the outermost
+    cell that could lie there."""
+
+    text: str
+    at: XY
+    above: bool
+
+
+def ticks(centres: Mapping[Cell, XY]) -> Iterator[Tick]:
+    """The rulers of each layer."""
+    layers: dict[int, dict[Cell, XY]] = defaultdict(dict)
+    for cell, centre in centres.items():
+        layers[cell[2]][cell] = centre
+    for layer in layers.values():
+        left, top = map(min, zip(*layer.values(), strict=True))
+        # Hexagons' columns zigzag, and the letters follow the even rows.
+        odd_rows_first = sorted(layer, key=lambda cell: -(cell[0] % 2))
+        for column, x in {cell[1]: layer[cell][0] for cell in odd_rows_first}.items():
+            yield Tick(column_name(column), (x, top), True)
+        for row in {cell[0] for cell in layer}:
+            heights = [y for cell, (_, y) in layer.items() if cell[0] == row]
+            yield Tick(str(row + 1), (left, (min(heights) + max(heights)) / 2), False)

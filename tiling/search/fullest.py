@@ -1,0 +1,87 @@
+"""A full packing soon, by beam search. It proves nothing unless its beam was wide enough for all.
+
+This is the sweep's dynamic programme with a minimum in place of a sum: of two positions with the
+same cells covered and the same pieces left, the one with fewer open cells is kept. Each level keeps
+the states with the fewest open cells, and among those the ones with the smoothest frontier.
+"""
+
+from heapq import nsmallest
+from typing import Any, NamedTuple
+
+from tiling.common.monitor import Monitor
+from tiling.cover.orders import narrowest
+from tiling.cover.problem import BoardProblem
+
+State = tuple[int, int]  # the covered cells from its level on, and the room in each quota
+Path = tuple[int, Any]  # its open cells, and its options as a linked list
+
+
+class Move(NamedTuple):
+    """An option, at the level of its first cell."""
+
+    option: int
+    cells: int
+    uses: int  # of each quota, in the form of a state's room
+    opens: bool
+
+
+class BeamResult(NamedTuple):
+    """`options` is None if nothing was found. If `exact`, nothing better exists."""
+
+    options: list[int] | None
+    exact: bool
+
+
+class FullestSearch:
+    """For a problem in which every cell may stay open and no piece is needed."""
+
+    def __init__(self, problem: BoardProblem) -> None:
+        cover = problem.cover
+        level_of = {cell: n for n, cell in enumerate(narrowest(cover, problem.orders)[0])}
+        # Each quota's room has a guard bit above it, which a use too many borrows.
+        units, self._guards, self._room = [], 0, 0
+        for _, most in cover.quotas:
+            units.append(1 << self._guards.bit_length())
+            self._room += most * units[-1]
+            self._guards |= units[-1] << most.bit_length()
+        self._moves: list[list[Move]] = [[] for _ in level_of]
+        for number, option in enumerate(cover.options):
+            levels = [level_of[item] for item in option if item < cover.cells]
+            first = min(levels)
+            cells = sum(1 << level - first for level in levels)
+            uses = sum(units[item - cover.cells] for item in option if item >= cover.cells)
+            self._moves[first].append(Move(number, cells, uses, problem.names[number] is None))
+
+    def run(self, beam: int, most_open: int, monitor: Monitor) -> BeamResult:
+        """The fullest packing that a beam of that many states finds, within `most_open`."""
+        guards, exact = self._guards, True
+        levels: list[dict[State, Path]] = [{} for _ in range(len(self._moves) + 1)]
+        levels[0][0, self._room | guards] = 0, None
+        for level, moves in enumerate(self._moves):
+            states, levels[level] = list(levels[level].items()), {}
+            if len(states) > beam:
+                states, exact = nsmallest(beam, states, key=_rank), False
+            monitor.tick()
+            for (covered, room), (opened, options) in states:
+                for option, cells, uses, opens in moves:
+                    if covered & cells or (room - uses) & guards != guards:
+                        continue
+                    if (now_open := opened + opens) <= most_open:
+                        after = covered | cells
+                        step = (after ^ after + 1).bit_length() - 1  # to the next empty cell
+                        following, state = levels[level + step], (after >> step, room - uses)
+                        if state not in following or now_open < following[state][0]:
+                            following[state] = now_open, (option, options)
+        if not levels[-1]:
+            return BeamResult(None, exact)
+        _, linked = min(levels[-1].values(), key=lambda path: path[0])
+        chosen = []
+        while linked:
+            option, linked = linked
+            chosen.append(option)
+        return BeamResult(chosen, exact)
+
+
+def _rank(entry: tuple[State, Path]) -> tuple[int, int]:
+    (covered, _), (opened, _) = entry
+    return opened, (covered ^ covered >> 1).bit_count()

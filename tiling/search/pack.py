@@ -1,0 +1,240 @@
+"""Packing: the most cells of a board that some pieces can cover, or the least box for them all.
+
+Both are a series of questions that the engines answer: can so few cells stay open? do the pieces
+fit in this box? A question that takes too long is put off, and asked again with more time, so that
+there is an answer and a bound whenever the time runs out.
+"""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count as count_from
+from itertools import permutations, takewhile
+from math import inf, prod
+from typing import Any
+
+from tiling.common import limits
+from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.settings import Settings
+from tiling.common.text import LongNumbers, plural
+from tiling.cover.infeasible import reachable_areas
+from tiling.cover.problem import encode
+from tiling.engines.engine import checked_settings
+from tiling.model.board import Board
+from tiling.model.cover_problem import CoverProblem
+from tiling.model.grid import CUBE, SQUARE
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Puzzle, checked_pieces
+from tiling.model.solution import Solution
+from tiling.search.count import count as count_solutions
+from tiling.search.fullest import FullestSearch
+from tiling.search.listing import solution_options
+
+FIRST_TURN = 0.5  # seconds for a question
+FIRST_BOX_TURN = 0.1  # less, since there are many boxes to ask about before one fits
+TURN_GROWTH = 3  # so that the turns that were wasted cost half as much as the last
+BEAM_SHARE = 0.25  # of a turn, for finding a fuller packing rather than proving a bound
+FIRST_BEAM, BEAM_GROWTH = 16, 3
+BYTES_PER_STATE = 5000  # of the beam: its children wait in the levels ahead
+
+Size = tuple[int, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Packing(LongNumbers):
+    """The answer of `pack`. `optimal` says that it is proved to be the best.
+
+    On a board, no packing covers more than `bound` cells. For a box, `size` has its sides, the
+    shortest first, and no box of fewer than `bound` cells will do. `solutions` is the raw number of
+    packings like this one, if that was asked for and this one is optimal.
+    """
+
+    solution: Solution = field(repr=False)
+    optimal: bool
+    bound: int
+    size: Size | None = None
+    solutions: int | None = None
+
+    @property
+    def covered(self) -> int:
+        """The cells under pieces, givens included."""
+        return sum(len(cells) for _, cells in self.solution.placements)
+
+    @property
+    def open(self) -> int:
+        return len(self.solution.puzzle.board.cells) - self.covered
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `pack --json` prints."""
+        answer = {key: getattr(self, key) for key in ("covered", "open", "optimal", "bound")}
+        if self.size:
+            answer["size"] = list(self.size)
+        if self.solutions is not None:
+            answer["solutions"] = self.solutions
+        return answer | {"solution": self.solution.to_json()}
+
+    def __str__(self) -> str:
+        text = f"{plural(self.covered, 'cell')} covered, {self.open:,} open"
+        if self.size:
+            text = f"{'x'.join(map(str, self.size))}: {text}"
+            verdict = f"the least found; none has fewer than {plural(self.bound, 'cell')}"
+        else:
+            verdict = f"the fullest found; none covers more than {self.bound:,}"
+        ways = "" if self.solutions is None else f", in {plural(self.solutions, 'way')}"
+        return f"{text}{ways} ({'optimal' if self.optimal else verdict})"
+
+
+def pack(
+    puzzle: Puzzle | Iterable[Piece] | str,
+    *,
+    square: bool = False,
+    count: bool = False,
+    seconds: float = 10,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    progress: ProgressCallback | None = None,
+) -> Packing:
+    """Cover as many of a puzzle's cells as can be; a piece's count is the most that may be used.
+
+    Given pieces alone, find the box of least area that holds them all, or the least `square`.
+    After `seconds` it returns the best so far. `count` then also counts the best packings.
+    On Ctrl-C, `Interrupted.result` is the best so far, or None.
+    """
+    settings, monitor = checked_settings(engine, threads, memory, listing=True), Monitor(progress)
+    if not (isinstance(seconds, int | float) and seconds > 0):
+        raise PuzzleError(f"seconds is a number above 0, not {seconds!r}")
+    if isinstance(puzzle, CoverProblem):
+        raise PuzzleError("an exact cover problem has no board to pack")
+    if not isinstance(puzzle, Puzzle):
+        pieces = Puzzle(Board.rectangle(1, 1), puzzle).pieces if isinstance(puzzle, str) else puzzle  # type: ignore[arg-type]
+        improvements = _least_boxes(tuple(pieces), square, seconds, settings, monitor)
+    elif square:
+        raise PuzzleError("--square chooses the board, so name only the pieces")
+    else:
+        improvements = _fullest_packings(puzzle, seconds, settings, monitor)
+    best = None
+    try:
+        for best in improvements:
+            monitor.found = best.covered
+        assert best
+        if count and best.optimal:
+            like_it = best.solution.puzzle.replace(max_open=None if best.size else best.open)
+            total = count_solutions(like_it, progress=progress, **settings._asdict())
+            best = replace(best, solutions=total.solutions)
+    except KeyboardInterrupt:
+        raise Interrupted(best) from None
+    return best
+
+
+def _any_solution(puzzle: Puzzle, settings: Settings, monitor: Monitor) -> Solution | None:
+    if (problem := encode(puzzle)).reason:
+        return None
+    options = next(solution_options(problem, settings, monitor.aside(), 1), None)
+    return None if options is None else problem.solution(options)
+
+
+def _fullest_packings(
+    puzzle: Puzzle, seconds: float, settings: Settings, monitor: Monitor
+) -> Iterator[Packing]:
+    """Ever better answers: a beam search raises the packing, and the engines lower the bound."""
+    deadline = time.monotonic() + seconds
+    pieces = [piece.replace(count=(0, piece.count.most)) for piece in puzzle.pieces]
+    loose = puzzle.fitting().replace(pieces=pieces)
+    problem, cells = encode(loose), len(loose.board.cells)
+    free = len(problem.cells)
+    # The numbers of open cells that have not been ruled out, the fewest last.
+    areas = reachable_areas(problem.remainder.supplies, free)
+    possible = [free - area for area, bit in enumerate(bin(areas)[:1:-1]) if bit == "1"]
+    best = Packing(Solution(loose, loose.givens), False, cells)
+
+    def bounded(solution: Solution | None) -> Packing:
+        found = replace(best, solution=Solution(loose, solution.placements)) if solution else best
+        fewest = min(possible[-1], found.open)
+        return replace(found, optimal=fewest == found.open, bound=cells - fewest)
+
+    search, beam, turn = FullestSearch(problem), FIRST_BEAM, FIRST_TURN
+    widest = max(FIRST_BEAM, settings.memory // BYTES_PER_STATE)
+    yield (best := bounded(None))
+    while not best.optimal and (beam == FIRST_BEAM or time.monotonic() < deadline):
+        # The first beam runs to its end whatever the time, so that there is something to show.
+        started, left = time.monotonic(), deadline - time.monotonic()
+        while not best.optimal and beam <= widest:
+            result = None
+            with monitor.within(inf if beam == FIRST_BEAM else deadline - time.monotonic()):
+                result = search.run(beam, best.open - 1, monitor)
+            beam *= BEAM_GROWTH
+            if result:
+                best = bounded(problem.solution(result.options) if result.options else None)
+                possible[-1] = best.open if result.exact else possible[-1]
+                yield (best := bounded(None))
+            # The next beam would take longer than all so far.
+            if time.monotonic() - started > min(left, turn * BEAM_SHARE) / BEAM_GROWTH:
+                break
+        with monitor.within(min(turn, deadline - time.monotonic())):
+            while not best.optimal:
+                found = _any_solution(loose.replace(max_open=possible[-1]), settings, monitor)
+                if not found:
+                    possible.pop()
+                best = bounded(found)
+        yield best
+        turn *= TURN_GROWTH
+
+
+def _least_boxes(
+    offered: tuple[Piece, ...], square: bool, seconds: float, settings: Settings, monitor: Monitor
+) -> Iterator[Packing]:
+    """Ever better answers. Until one box fits, the time is not up."""
+    deadline = time.monotonic() + seconds
+    pieces = [piece.replace(count=_all_copies(piece)) for piece in checked_pieces(offered)]
+    solid = any(piece.grid is CUBE or not piece.flat for piece in pieces)
+    area = sum(piece.count.least * piece.sizes[0] for piece in pieces)
+    turning = all(piece.rotate for piece in pieces)
+    waiting: Iterable[Size] = _boxes(max(area, 1), 2 + solid, square, turning)
+    best, turn = None, FIRST_BOX_TURN
+    while best is None or (not best.optimal and time.monotonic() < deadline):
+        undecided = []
+        for size in waiting:
+            limits.CELLS.check(prod(size))
+            undecided.append(size)
+            found = None
+            with monitor.within(min(turn, deadline - time.monotonic()) if best else turn):
+                box = Puzzle(Board.rectangle(*size), pieces).fitting()
+                found = _any_solution(box, settings, monitor)
+                undecided.pop()
+            if found:
+                best = Packing(found, False, area, tuple(sorted(size)))
+                break
+        assert best and best.size
+        waiting = [size for size in undecided if prod(size) < prod(best.size)]
+        bound = min(map(prod, [*waiting, best.size]))
+        yield (best := replace(best, optimal=not waiting, bound=bound))
+        turn *= TURN_GROWTH
+
+
+def _all_copies(piece: Piece) -> int:
+    if piece.grid not in (None, SQUARE, CUBE):
+        raise PuzzleError(f"there are no boxes on the {piece.grid.name} grid; name a board to pack")
+    if piece.count.most is None:
+        raise PuzzleError(f"no box holds any number of piece {piece.name}; give it a count")
+    return piece.count.most
+
+
+def _boxes(smallest: int, axes: int, square: bool, turning: bool) -> Iterator[Size]:
+    """Every box, by area and then the most compact first. If pieces turn, so may the box."""
+    if square:
+        yield from ((side,) * axes for side in count_from(1) if side**axes >= smallest)
+    for area in count_from(smallest):
+        for size in sorted(_factors(area, axes, 1), key=sum):
+            yield from [size] if turning else sorted(set(permutations(size)))
+
+
+def _factors(number: int, how_many: int, least: int) -> Iterator[Size]:
+    """Each way to write a number as a product, in ascending order."""
+    if how_many == 1:
+        yield (number,)
+        return
+    for first in takewhile(lambda first: first**how_many <= number, count_from(least)):
+        if number % first == 0:
+            yield from ((first, *rest) for rest in _factors(number // first, how_many - 1, first))
