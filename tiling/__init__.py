@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from tiling.common.lazy import exports
 from tiling.common.notebook import Displayed as _Displayed
+from tiling.common.specs import PieceSpecs as _PieceSpecs
 
 __version__ = "0.1.0"
 
@@ -93,7 +94,14 @@ def _notebook_svg(thing: "Puzzle | Solution") -> str:
     return notebook_svg(thing)
 
 
+def _read_pieces(spec: str, grid: str) -> "tuple[Piece, ...]":
+    from tiling.formats.load import load_pieces  # start-up: only `Puzzle(board, spec)` needs it
+
+    return load_pieces(spec, grid)
+
+
 _Displayed.to_svg = _notebook_svg
+_PieceSpecs.read = _read_pieces
 
 if not TYPE_CHECKING:
     __all__, __getattr__, __dir__ = exports(__name__, _HOMES)

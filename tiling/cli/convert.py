@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from tiling.cli.options import add_puzzle, note_reading, note_twins, puzzle_request
+from tiling.cli.options import add_puzzle, note_twins, puzzle_request
 from tiling.cli.output import DONE, add_json, note, print_json
 from tiling.common.errors import PuzzleError
 from tiling.formats.load import load_any, load_pieces
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 def _read(args: argparse.Namespace) -> Savable:
     """The puzzle; or its board or its pieces, if that is all there is."""
     if args.puzzle is not None:
-        return load_any(puzzle_request(args), note_reading)
+        return load_any(puzzle_request(args))
     if args.pieces is None:
         raise PuzzleError("name a FILE to convert, or --pieces alone to write a set of pieces")
     return load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)

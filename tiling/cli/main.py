@@ -16,6 +16,7 @@ from typing import NoReturn
 
 from tiling import __version__
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
+from tiling.common import notes
 from tiling.common.errors import PuzzleError
 
 COMMANDS = {
@@ -87,7 +88,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         allow_abbrev=False,
     )
     command.configure(parser)
-    status: int = command.run(parser.parse_args(arguments[1:]))
+    with notes.handled_by(lambda text: note(f"note: {text}")):
+        status: int = command.run(parser.parse_args(arguments[1:]))
     return status
 
 

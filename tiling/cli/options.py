@@ -145,6 +145,7 @@ def add_puzzle(
     add("--invert", action="store_true", help="swap the drawing's cells and gaps")
     add("--grid", type=str.lower, choices=list(GRIDS), help="for a size or a plain drawing")
     add("--problem", type=positive, metavar="N", help="which problem of a BurrTools file, from 1")
+    add("--matrix", action="store_true", help="the file is an exact cover matrix of 0 and 1")
 
 
 class _Joined(argparse.Action):
@@ -168,11 +169,6 @@ def puzzle_request(args: argparse.Namespace) -> LoadRequest:
     return LoadRequest(args.puzzle, **puzzle_options(args))
 
 
-def note_reading(text: str) -> None:
-    """Tell the user how the input was read."""
-    note(f"note: {text}")
-
-
 def read_puzzle(args: argparse.Namespace) -> Puzzle:
     """The puzzle, for a command that needs a board."""
     return require_board(read_problem(args), args.puzzle)
@@ -180,7 +176,7 @@ def read_puzzle(args: argparse.Namespace) -> Puzzle:
 
 def read_problem(args: argparse.Namespace) -> Puzzle | CoverProblem:
     """The puzzle, or the problem in DLX text."""
-    problem = load_request(puzzle_request(args), note_reading)
+    problem = load_request(puzzle_request(args))
     if isinstance(problem, Puzzle):
         note_twins(problem)
     return problem

@@ -26,6 +26,7 @@ class CoverProblem:
     items: tuple[Item, ...]
     options: tuple[Option, ...]
     title: str = ""
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # as a puzzle's
 
     def words(self, option: Option) -> list[str]:
         """An option as DLX text spells it."""

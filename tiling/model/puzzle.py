@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notebook import Displayed
+from tiling.common.specs import PieceSpecs
 from tiling.common.text import excerpt, plural
 from tiling.model.board import Board
 from tiling.model.grid import CUBE, SQUARE, Cell, reading_order
@@ -36,19 +37,23 @@ class Puzzle(Displayed):
     max_open: int | None  # how many optional cells may stay open
     title: str
     groups: Mapping[str, tuple[Cell, ...]]
+    notes: tuple[str, ...] = field(repr=False)  # on how it was read; a count of 0 repeats them
 
     def __init__(
         self,
         board: Board,
-        pieces: Iterable[Piece],
+        pieces: Iterable[Piece] | str,
         *,
         givens: Iterable[tuple[str, Iterable[Iterable[int]]]] = (),
         max_open: int | None = None,
         title: str = "",
         groups: Mapping[str, Iterable[Iterable[int]]] | None = None,
+        notes: Iterable[str] = (),
     ) -> None:
         if not isinstance(board, Board):
             raise PuzzleError(f"a puzzle's board is a Board, not {excerpt(repr(board))}")
+        if isinstance(pieces, str):
+            pieces = PieceSpecs.read(pieces, board.grid.name)
         pieces = checked_pieces(pieces)
         if max_open is not None and not (isinstance(max_open, int) and max_open >= 0):
             raise PuzzleError(f"the limit on open cells is 0 or more, not {max_open!r}")
@@ -60,7 +65,7 @@ class Puzzle(Displayed):
         if required := set().union(*checked.values()) - board.optional:
             board = board.with_optional(board.optional | required)
         vars(self).update(board=board, pieces=pieces, givens=(), max_open=max_open, title=title)
-        vars(self).update(groups=checked)
+        vars(self).update(groups=checked, notes=tuple(notes))
         vars(self).update(givens=self._checked_givens(givens))
 
     def __eq__(self, other: object) -> bool:

@@ -75,7 +75,7 @@ def count(
             threads=settings.threads,
             seconds=time.perf_counter() - started,
             distinct=facts.distinct if distinct and complete else None,
-            reason=_why_none(problem) if complete and not solutions else None,
+            reason=_why_none(problem, puzzle.notes) if complete and not solutions else None,
             nodes=facts.nodes,
             note=facts.note,
         )
@@ -116,9 +116,14 @@ class _Facts:
     note: str | None = None
 
 
-def _why_none(problem: Problem) -> str | None:
+def _why_none(problem: Problem, notes: tuple[str, ...]) -> str | None:
     off = isinstance(problem, BoardProblem) and not problem.reason and turning_note(problem.puzzle)
-    return f"the search found none; {off}" if off else problem.reason
+    causes = [off, *notes] if off else list(notes)
+    return (
+        "; ".join([problem.reason or "the search found none", *causes])
+        if causes
+        else problem.reason
+    )
 
 
 def _opened(
