@@ -20,8 +20,11 @@ from tiling.render.palette import DIM
 # Blessed reads the keys. What is sent is plain ANSI, which needs no entry for `TERM` and no answer.
 _CLEAR = "\x1b[H\x1b[2J"
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"  # the second screen, the cursor
-_MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
-_MOUSE_REPORT = re.compile(r"\x1b\[<(0|32);(\d+);(\d+)M")  # the left button, pressed or dragged
+_MOUSE_MODES, _POINTER_MODES = (1002, 1006), (1002, 1003, 1006)
+_MOUSE_REPORT = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
+_MOUSE_EVENTS = {"0M": "click", "32M": "drag"}
+_POINTER_EVENTS = _MOUSE_EVENTS | {"0m": "release", "35M": "hover", "2M": "rightclick"}
+_POINTER_EVENTS |= {"1M": "middleclick", "64M": "wheelup", "65M": "wheeldown"}
 _KEY_NAMES = {"pgup": "pageup", "pgdown": "pagedown", "btab": "backtab"}
 _KEYS = {"\t": "tab", "\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace"}
 _KEYS |= {"\x1b": "escape", "\x1b[Z": "backtab", "\x1b[1~": "home", "\x1b[4~": "end"}
@@ -33,7 +36,7 @@ _SHORT_GAP = 4  # unchanged columns that cost less to send again than to jump ov
 
 
 class Event(NamedTuple):
-    """A character, a key's name (`up`, `enter`, `escape`...), `resize`, `click` or `drag`."""
+    """A character, a key's name (`up`, `enter`, `escape`...), `resize`, or what the mouse did."""
 
     key: str
     cell: Cell | None = None  # under the mouse
@@ -48,17 +51,19 @@ def has_terminal() -> bool:
 class Screen:
     """The whole terminal, as a context manager.
 
-    Inside it SIGTERM and SIGHUP raise KeyboardInterrupt, as Ctrl-C does.
+    Inside it SIGTERM and SIGHUP raise KeyboardInterrupt, as Ctrl-C does. `mouse` reports clicks and
+    drags; `pointer` adds every other button and movement.
     """
 
-    def __init__(self, mouse: bool = False) -> None:
+    def __init__(self, mouse: bool = False, pointer: bool = False) -> None:
         if not has_terminal():
             raise PuzzleError("this needs a terminal, and standard output is not one")
         _reattach_keyboard()
         self.caps = TerminalCaps.of(sys.stdout)
         self._terminal = _keyboard()
         self.rows, self.columns = self._measure()
-        self._mouse = mouse
+        self._mouse_modes = _POINTER_MODES if pointer else _MOUSE_MODES if mouse else ()
+        self._mouse_events = _POINTER_EVENTS if pointer else _MOUSE_EVENTS
         self._shown: Canvas | None = None
         self._handlers = ExitStack()
         self._modes = ExitStack()
@@ -129,7 +134,8 @@ class Screen:
         if report := _MOUSE_REPORT.fullmatch(text):
             position = int(report[3]) - 1, int(report[2]) - 1
             cell = self._shown.cell_at(*position) if self._shown else None
-            return Event("click" if report[1] == "0" else "drag", cell, position)
+            action = self._mouse_events.get(report[1] + report[4])
+            return Event(action, cell, position) if action else None
         if len(text) == 1 or text in _KEYS:
             return Event(_KEYS.get(text, text))
         if text != str(key) or not key.name:
@@ -163,8 +169,9 @@ class Screen:
     def _take_over(self) -> None:
         with signals_held():
             self._modes.enter_context(self._terminal.cbreak())
-            self._modes.callback(self._send, RESET + _MOUSE_OFF * self._mouse + _LEAVE)
-            self._send(_ENTER + _MOUSE_ON * self._mouse)
+            on, off = ("".join(f"\x1b[?{n}{end}" for n in self._mouse_modes) for end in "hl")
+            self._modes.callback(self._send, RESET + off + _LEAVE)
+            self._send(_ENTER + on)
 
     def _give_back(self) -> None:
         # A terminal that has gone fails in several ways, and has nothing left to restore.
@@ -180,8 +187,11 @@ class Screen:
         self._stale = True
 
 
-def write_keys(canvas: Canvas, row: int, keys: Sequence[tuple[str, str]]) -> None:
-    """A centred line of keys and what they do. If it is too long, the last key still appears."""
+def write_keys(canvas: Canvas, row: int, keys: Sequence[tuple[str, str]]) -> dict[int, str]:
+    """A centred line of keys and what they do; returns the key at each of its columns.
+
+    If the line is too long, the last key still appears.
+    """
     shown = list(keys)
 
     def width(gap: int) -> int:
@@ -191,9 +201,20 @@ def write_keys(canvas: Canvas, row: int, keys: Sequence[tuple[str, str]]) -> Non
     while len(shown) > 1 and width(gap) >= canvas.columns:
         del shown[-2]
     column = max(0, (canvas.columns - width(gap)) // 2)
+    key_at: dict[int, str] = {}
     for key, action in shown:
-        column = canvas.write(row, column, key, bold=True)
-        column = canvas.write(row, column + 1, action, DIM) + gap
+        end = canvas.write(row, canvas.write(row, column, key, bold=True) + 1, action, DIM)
+        key_at.update(dict.fromkeys(range(column, end), key))
+        column = end + gap
+    return key_at
+
+
+def write_help(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
+    """A whole screen of keys and what they do."""
+    for row, (key, action) in enumerate(keys, 1):
+        canvas.write(row, 1, key, bold=True)
+        canvas.write(row, 18, action)
+    write_keys(canvas, canvas.rows - 1, [("any key", "back")])
 
 
 def _changed_runs(before: list[Glyph], after: list[Glyph]) -> Iterator[tuple[int, int]]:

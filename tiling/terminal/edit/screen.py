@@ -7,12 +7,11 @@ from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.settings import Settings
 from tiling.common.signals import handled
 from tiling.formats.save import save
+from tiling.terminal.background import REFRESH
 from tiling.terminal.edit.analysis import Analyst, Findings
 from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press
 from tiling.terminal.edit.view import Page, draw
 from tiling.terminal.screen import Event, Screen
-
-REFRESH = 0.05  # seconds between looks at the background work
 
 
 def edit(editor: Editor, settings: Settings) -> Editor:

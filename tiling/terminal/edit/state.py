@@ -5,55 +5,17 @@ An event makes a new state with no I/O, so the editor can be tested without a te
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 from tiling.model.grid import Cell, reading_order
 from tiling.terminal.edit.draft import CELL, GAP, OPTIONAL, Draft
 from tiling.terminal.edit.moves import Move, after
+from tiling.terminal.window import CURSOR_ALIASES, STEPS, Bounds
 
 MARGIN = 2  # empty rows and columns around the board at the start
 BLANK_SIZE = 10  # rows and columns to start with when there is no board
-ALIASES = {"h": "left", "j": "down", "k": "up", "l": "right", "enter": " ", "backspace": "u"}
-ALIASES |= {"[": "pageup", "]": "pagedown", "backtab": "tab", "=": "+"}
-STEPS = {
-    "up": (-1, 0, 0),
-    "down": (1, 0, 0),
-    "left": (0, -1, 0),
-    "right": (0, 1, 0),
-    "pageup": (0, 0, -1),
-    "pagedown": (0, 0, 1),
-}
+ALIASES = CURSOR_ALIASES | {"enter": " ", "backspace": "u", "backtab": "tab", "=": "+"}
 DEFAULT_NAME = "board.toml"
-
-
-class Bounds(NamedTuple):
-    """The box of positions that can be drawn on, both corners included."""
-
-    low: Cell
-    high: Cell
-
-    @classmethod
-    def around(cls, draft: Draft) -> Self:
-        """The draft's cells, with room to add more."""
-        if not draft.cells:
-            side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
-            height, width = (8, 18) if draft.grid.alternating else (side, side)
-            return cls((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
-        across = 1 if draft.grid.solid else MARGIN
-        down = 1 if draft.grid.alternating else across  # its rows are tall
-        rows, columns, layers = zip(*draft.cells, strict=True)
-        return cls(
-            (min(rows) - down, min(columns) - across, min(layers)),
-            (max(rows) + down, max(columns) + across, max(layers)),
-        )
-
-    def holding(self, cell: Cell) -> Self:
-        """The smallest frame that holds this one and the cell."""
-        low, high = self
-        return type(self)(
-            (min(low[0], cell[0]), min(low[1], cell[1]), min(low[2], cell[2])),
-            (max(high[0], cell[0]), max(high[1], cell[1]), max(high[2], cell[2])),
-        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +24,7 @@ class Editor:
 
     draft: Draft
     saved: Draft  # what leaving now would not lose
-    bounds: Bounds
+    bounds: Bounds  # what can be drawn on
     cursor: Cell
     past: tuple[Draft, ...] = ()
     future: tuple[Draft, ...] = ()
@@ -84,7 +46,7 @@ class Editor:
     def start(cls, draft: Draft, path: str = "", path_agreed: bool = False) -> Self:
         """An editor with the cursor on the first cell."""
         cursor = min(draft.cells, key=reading_order, default=(0, 0, 0))
-        return cls(draft, draft, Bounds.around(draft), cursor, path=path, path_agreed=path_agreed)
+        return cls(draft, draft, _frame(draft), cursor, path=path, path_agreed=path_agreed)
 
     @property
     def unsaved(self) -> bool:
@@ -118,6 +80,21 @@ class Editor:
             return replace(self, message="nothing to redo")
         *future, draft = self.future
         return replace(self, draft=draft, past=(*self.past, self.draft), future=tuple(future))
+
+
+def _frame(draft: Draft) -> Bounds:
+    """The draft's cells, with room to add more."""
+    if not draft.cells:
+        side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
+        height, width = (8, 18) if draft.grid.alternating else (side, side)
+        return Bounds((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
+    across = 1 if draft.grid.solid else MARGIN
+    down = 1 if draft.grid.alternating else across  # its rows are tall
+    rows, columns, layers = zip(*draft.cells, strict=True)
+    return Bounds(
+        (min(rows) - down, min(columns) - across, min(layers)),
+        (max(rows) + down, max(columns) + across, max(layers)),
+    )
 
 
 def press(editor: Editor, key: str, moves: Sequence[Move] = ()) -> Editor:

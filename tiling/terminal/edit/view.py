@@ -1,12 +1,9 @@
 """The editor's screen, as a function of its state and of what is known about the draft."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
 from functools import lru_cache
-from itertools import product
-from math import prod
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -17,16 +14,17 @@ from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, INK, RED
 from tiling.render.scene import Mark, Scene, SceneBuilder
 from tiling.render.text import flow_corners, scene_canvas
+from tiling.terminal.background import count_text, figure
 from tiling.terminal.edit.analysis import Findings
 from tiling.terminal.edit.draft import CELL, GAP, Draft
 from tiling.terminal.edit.moves import Suggestions
-from tiling.terminal.edit.state import DEFAULT_NAME, Bounds, Editor
-from tiling.terminal.screen import write_keys
+from tiling.terminal.edit.state import DEFAULT_NAME, Editor
+from tiling.terminal.screen import write_help, write_keys
+from tiling.terminal.window import Bounds, cropped, windowed
 
 PANEL = 27  # columns, to the right of the board
 FOOTER = 4  # rows: the areas, the count, a message and the keys
 SMALLEST = (14, 44)  # rows and columns of terminal
-LARGEST = 6  # columns to a cell
 
 
 HELP = [
@@ -60,7 +58,7 @@ def draw(
     """The whole screen."""
     canvas = Canvas(rows, columns)
     if editor.view == "help":
-        _draw_help(canvas)
+        write_help(canvas, HELP)
         return Page(canvas, window=before.window)
     height, width = rows - FOOTER - 1, columns - PANEL - 2
     board = None
@@ -83,13 +81,6 @@ def draw(
     panel, spots = _pieces_panel(editor, caps, height - 1)
     canvas.paste(2, left, panel)
     return Page(canvas, {(r + 2, c + left): index for (r, c), index in spots.items()}, window)
-
-
-def _draw_help(canvas: Canvas) -> None:
-    for row, (keys, action) in enumerate(HELP, 1):
-        canvas.write(row, 1, keys, bold=True)
-        canvas.write(row, 18, action)
-    write_keys(canvas, canvas.rows - 1, [("any key", "back")])
 
 
 def _draw_title(canvas: Canvas, editor: Editor, scrolls: bool) -> None:
@@ -126,23 +117,7 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
 def _count(draft: Draft, findings: Findings) -> tuple[str, RGB | None]:
     if not draft.cells:
         return "draw a board with space or the mouse", DIM
-    if findings.counted:
-        number = findings.counted.solutions
-        if number == 1:
-            return "exactly 1 solution", GREEN
-        return (f"{_figure(number)} solutions", None) if number else ("no solution", RED)
-    if findings.refusal:
-        return "not counted", DIM
-    text = "counting..."
-    if progress := findings.progress:
-        text += "" if progress.fraction is None else f" {progress.fraction:.0%}"
-        text += f" ({_figure(progress.found)} so far)" if progress.found else ""
-    return text, DIM
-
-
-def _figure(number: int, digits: int = 24) -> str:
-    """In full, unless the line would cut it and so show a wrong count."""
-    return f"{number:,}" if number < 10**digits else f"about {Decimal(number):.2e}"
+    return count_text(findings.counted, findings.progress, findings.refusal)
 
 
 def _question(editor: Editor, columns: int) -> str:
@@ -179,8 +154,8 @@ def _moves_panel(draft: Draft, findings: Findings, rows: int) -> Canvas:
         for sign, cell, color in (("-", move.remove, RED), ("+", move.add, GREEN)):
             if cell is not None:
                 column = panel.write(number, column, f"{sign}{draft.name_of(cell)} ", color)
-        figure = " " + _figure(move.solutions, digits=9)
-        panel.write(number, PANEL - 1 - len(figure), figure)
+        solutions = " " + figure(move.solutions, digits=9)
+        panel.write(number, PANEL - 1 - len(solutions), solutions)
     if fraction < 1 and draft.cells and not findings.refusal:
         panel.write(len(moves) + 2, 0, f"searching... {fraction:.0%}", DIM)
     else:
@@ -241,43 +216,14 @@ def _draw_board(
 ) -> tuple[Canvas, Bounds] | None:
     """The picture and the window that it shows, which moves as little as it can from `before`."""
     scene = _scene(editor, findings, caps)
-    for size in _window_sizes(editor.bounds, rows, columns):
-        window = _window(editor, size, before or editor.bounds)
-        places = frozenset((r, c, layer) for r, c, layer in product(*_spans(window)))
-        part = _cut(scene, places)
-        # The smallest blocks put two cells in one character, where a click cannot tell them apart.
-        for style in (caps, caps._replace(unicode=False)):
-            canvas = scene_canvas(part, style, rows, columns, LARGEST)
-            if canvas and len(set(canvas.scenes[0][2].values())) == len(places):
-                return canvas, window
-    return None
-
-
-def _spans(bounds: Bounds) -> list[range]:
-    return [range(low, high + 1) for low, high in zip(*bounds, strict=True)]
-
-
-def _window_sizes(bounds: Bounds, rows: int, columns: int) -> Iterable[Cell]:
-    """The whole frame, then one layer of it, then less and less of that layer."""
-    height, width, layers = map(len, _spans(bounds))
-    if layers > 1 and prod((height, width, layers)) <= rows * columns:
-        yield height, width, layers
-    if height <= rows and width <= columns:
-        yield height, width, 1
-    for spare in (0, 1, 2):
-        if min(rows, columns // 2) - spare >= 3:
-            yield min(height, rows - spare), min(width, columns // 2 - spare), 1
-
-
-def _window(editor: Editor, size: Cell, before: Bounds) -> Bounds:
-    def start(axis: int) -> int:
-        cursor, length = editor.cursor[axis], size[axis]
-        following = min(max(before.low[axis], cursor - length + 1), cursor)
-        return min(max(following, editor.bounds.low[axis]), editor.bounds.high[axis] - length + 1)
-
-    row, column, layer = map(start, range(3))
-    return Bounds(
-        (row, column, layer), (row + size[0] - 1, column + size[1] - 1, layer + size[2] - 1)
+    return windowed(
+        lambda places: _cut(scene, places),
+        editor.bounds,
+        editor.cursor,
+        before,
+        caps,
+        rows,
+        columns,
     )
 
 
@@ -309,18 +255,7 @@ def _scene(editor: Editor, findings: Findings, caps: TerminalCaps) -> Scene:
 
 def _cut(scene: Scene, places: frozenset[Cell]) -> Scene:
     """The part of a scene that lies on these places, with a dot on each one that is empty."""
-    floor = places.intersection(scene.cells)
-    regions = [r._replace(cells=tuple(c for c in r.cells if c in places)) for r in scene.regions]
-    labels = {cell: text for cell, text in scene.labels.items() if cell in places}
-    plain = places - scene.optional - labels.keys()
-    return replace(
-        scene,
-        cells=tuple(floor),
-        regions=[region for region in regions if region.cells],
-        optional=places & scene.optional,
-        spare=places - floor,
-        tints={cell: tint for cell, tint in scene.tints.items() if cell in places},
-        labels=labels,
-        letters={cell: CELL if cell in floor else GAP for cell in plain},
-        marks={cell: mark for cell, mark in scene.marks.items() if cell in places},
-    )
+    part = cropped(scene, places)
+    floor, plain = set(part.cells), places - part.optional - part.labels.keys()
+    letters = {cell: CELL if cell in floor else GAP for cell in plain}
+    return replace(part, spare=places - floor, letters=letters)

@@ -1,0 +1,52 @@
+"""Tile a board by hand: in the terminal, or on a page that plays in any browser."""
+
+import argparse
+
+from tiling.cli import options
+from tiling.cli.options import add_puzzle, read_puzzle
+from tiling.cli.output import DONE, INTERRUPTED, note
+from tiling.common.errors import Interrupted
+from tiling.common.text import printable
+from tiling.common.writing import atomic_write, check_writable
+from tiling.engines.engine import checked_settings
+from tiling.export.pictures import format_of
+from tiling.formats.givens import with_givens
+from tiling.model.solution import Solution
+from tiling.terminal.play.screen import play
+from tiling.terminal.play.state import Game
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_puzzle(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="keep the position on exit (.txt), or write a page to send (.html)",
+    )
+    options.add_search(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output is not None:
+        format_of(args.output, ["txt"])
+        check_writable(args.output)
+    settings = checked_settings(**options.search_options(args))
+    options.puzzle_options(args)  # refuses a second standard input
+    # The givens of the puzzle's own file are no moves of the player's.
+    puzzle = read_puzzle(argparse.Namespace(**vars(args) | {"given": None}))
+    start = puzzle if args.given is None else with_givens(puzzle, args.given)
+    status = DONE
+    try:
+        game = play(Game.start(puzzle, start.givens), settings)
+    except Interrupted as stop:
+        game, status = stop.result, INTERRUPTED
+    position = Solution(puzzle, game.position)
+    try:  # the file comes first, as the terminal may have gone
+        if args.output is not None:
+            with atomic_write(args.output) as stream:
+                stream.write(f"{position}\n".encode())
+            note(f"saved {args.output}")
+    finally:
+        print(printable(str(position)))
+    return status

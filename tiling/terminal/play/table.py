@@ -1,0 +1,116 @@
+"""What stays the same through a game, and where a piece in the hand would land."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tiling.common.errors import PuzzleError
+from tiling.model.grid import Cell, reading_order
+from tiling.model.puzzle import Placement, Puzzle
+from tiling.model.solution import Solution
+from tiling.model.turning import Grip, Turning
+from tiling.model.verifier import verify
+
+Position = tuple[Placement, ...]  # in the order of placing
+MOST_GRIPS = 30  # that are tried for a landing, the nearest first
+
+
+class Hand(NamedTuple):
+    """A piece that is held."""
+
+    name: str
+    grip: Grip
+
+
+class Landing(NamedTuple):
+    """Where a held piece would lie, and why it cannot, if so."""
+
+    placement: Placement
+    clashes: frozenset[Cell]  # covered already, off the board, or of the wrong colour
+    objection: str
+
+
+class Table:
+    """A puzzle to be played. Its own givens are never lifted."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.grid = puzzle, puzzle.board.grid
+        self.cells = frozenset(puzzle.board.cells)
+        self.pieces = {piece.name: piece for piece in puzzle.pieces if piece.count.most != 0}
+        self.turning = cache(lambda name: Turning(self.pieces[name], self.grid))
+        self.owners = lru_cache(maxsize=2)(_owners)
+        self.broken_rule = lru_cache(maxsize=2)(self._broken_rule)
+
+    def left(self, name: str, position: Position) -> int | None:
+        """How many more copies may be placed; None for any number."""
+        most = self.pieces[name].count.most
+        return None if most is None else most - sum(name == other for other, _ in position)
+
+    def landing(self, hand: Hand, cursor: Cell, position: Position) -> Landing:
+        """The piece on the cursor: by its grip, or by the nearest point with which it fits."""
+        turning, (orientation, held) = self.turning(hand.name), hand.grip
+        points = turning.points(orientation)
+        # A triangle lies only on one that points the same way, as the next cell does.
+        for target in map(self.grid.to_point, (cursor, (cursor[0], cursor[1] + 1, cursor[2]))):
+            if grips := [p for p in points if (p[0] - target[0]) % self.grid.period == 0]:
+                break
+        grips.sort(key=lambda point: distance(point, points[held]))
+        landings = []
+        for grip in grips[:MOST_GRIPS]:
+            dx, dy, dz = (to - at for to, at in zip(target, grip, strict=True))
+            colors = {
+                self.grid.to_cell((x + dx, y + dy, z + dz)): color
+                for (x, y, z), color in turning.orientations[orientation]
+            }
+            landings.append(self._judged(hand.name, colors, position))
+            if not landings[-1].clashes:
+                return landings[-1]
+        return min(landings, key=lambda landing: len(landing.clashes - self.cells))
+
+    def holding(self, placement: Placement, cell: Cell) -> Hand:
+        """The hand that lands as this placement does, when the cursor is on that cell of it."""
+        name, cells = placement
+        turning = self.turning(name)
+        at = dict(zip(self.grid.to_origin([*map(self.grid.to_point, cells)]), cells, strict=True))
+        orientation = next(
+            index
+            for index, colored in enumerate(turning.orientations)
+            if turning.points(index) == sorted(at)
+            and all(self._allows(at[point], color) for point, color in colored)
+        )
+        return Hand(name, Grip(orientation, [at[point] for point in sorted(at)].index(cell)))
+
+    def _judged(self, name: str, colors: dict[Cell, str], position: Position) -> Landing:
+        owners = self.owners(position)
+        outside = colors.keys() - self.cells
+        covered = {cell for cell in colors if cell in owners}
+        miscolored = {cell for cell, color in colors.items() if not self._allows(cell, color)}
+        objection = ""
+        if outside:
+            objection = f"{name} sticks out of the board"
+        elif covered:
+            objection = f"{name} overlaps {', '.join(sorted({owners[c].name for c in covered}))}"
+        elif miscolored:
+            objection = f"the colours of {name} do not match the board's"
+        placement = Placement(name, tuple(sorted(colors, key=reading_order)))
+        return Landing(placement, frozenset(outside | covered | miscolored), objection)
+
+    def _allows(self, cell: Cell, color: str) -> bool:
+        return not color or color in self.puzzle.board.cell_colors.get(cell, (color,))
+
+    def _broken_rule(self, position: Position) -> str:
+        """Why the position is no solution; empty if it is one."""
+        try:
+            verify(Solution(self.puzzle, position))
+        except PuzzleError as error:
+            return str(error)
+        return ""
+
+
+def distance(one: Iterable[int], other: Iterable[int]) -> int:
+    """The square of the distance between two cells or two points."""
+    return sum((a - b) ** 2 for a, b in zip(one, other, strict=True))
+
+
+def _owners(position: Position) -> dict[Cell, Placement]:
+    return {cell: placement for placement in position for cell in placement.cells}

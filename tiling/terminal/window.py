@@ -1,0 +1,107 @@
+"""The part of a board that fits on the screen, and the cursor with which it scrolls."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import product
+from math import prod
+from typing import NamedTuple, Self
+
+from tiling.model.grid import Cell
+from tiling.render.canvas import Canvas, TerminalCaps
+from tiling.render.scene import Scene
+from tiling.render.text import scene_canvas
+
+LARGEST = 6  # columns to a cell
+STEPS = {
+    "up": (-1, 0, 0),
+    "down": (1, 0, 0),
+    "left": (0, -1, 0),
+    "right": (0, 1, 0),
+    "pageup": (0, 0, -1),
+    "pagedown": (0, 0, 1),
+}
+CURSOR_ALIASES = {"h": "left", "j": "down", "k": "up", "l": "right", "[": "pageup", "]": "pagedown"}
+
+
+class Bounds(NamedTuple):
+    """A box of places, both corners included."""
+
+    low: Cell
+    high: Cell
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> Self:
+        """The smallest box that holds the cells."""
+        rows, columns, layers = zip(*cells, strict=True)
+        return cls((min(rows), min(columns), min(layers)), (max(rows), max(columns), max(layers)))
+
+    def holding(self, cell: Cell) -> Self:
+        """The smallest box that holds this one and the cell."""
+        return self.of([*self, cell])
+
+
+def windowed(
+    scene_on: Callable[[frozenset[Cell]], Scene],
+    bounds: Bounds,
+    cursor: Cell,
+    before: Bounds | None,
+    caps: TerminalCaps,
+    rows: int,
+    columns: int,
+) -> tuple[Canvas, Bounds] | None:
+    """A picture in which every cell can be clicked, and the window on `bounds` that it shows.
+
+    The window holds the cursor, and moves as little as it can from `before`.
+    """
+    for size in _window_sizes(bounds, rows, columns):
+        window = _window(bounds, cursor, size, before or bounds)
+        part = scene_on(frozenset((r, c, layer) for r, c, layer in product(*_spans(window))))
+        # The smallest blocks put two cells in one character, where a click cannot tell them apart.
+        for style in (caps, caps._replace(unicode=False)):
+            canvas = scene_canvas(part, style, rows, columns, LARGEST)
+            if canvas and len(set(canvas.scenes[0][2].values())) == len(part.places()):
+                return canvas, window
+    return None
+
+
+def cropped(scene: Scene, places: frozenset[Cell]) -> Scene:
+    """The part of a scene that lies on these places."""
+    regions = [r._replace(cells=tuple(c for c in r.cells if c in places)) for r in scene.regions]
+    return replace(
+        scene,
+        cells=tuple(places.intersection(scene.cells)),
+        regions=[region for region in regions if region.cells],
+        optional=places & scene.optional,
+        spare=places & scene.spare,
+        tints={cell: tint for cell, tint in scene.tints.items() if cell in places},
+        labels={cell: text for cell, text in scene.labels.items() if cell in places},
+        marks={cell: mark for cell, mark in scene.marks.items() if cell in places},
+    )
+
+
+def _spans(bounds: Bounds) -> list[range]:
+    return [range(low, high + 1) for low, high in zip(*bounds, strict=True)]
+
+
+def _window_sizes(bounds: Bounds, rows: int, columns: int) -> Iterable[Cell]:
+    """The whole frame, then one layer of it, then less and less of that layer."""
+    height, width, layers = map(len, _spans(bounds))
+    if layers > 1 and prod((height, width, layers)) <= rows * columns:
+        yield height, width, layers
+    if height <= rows and width <= columns:
+        yield height, width, 1
+    for spare in (0, 1, 2):
+        if min(rows, columns // 2) - spare >= 3:
+            yield min(height, rows - spare), min(width, columns // 2 - spare), 1
+
+
+def _window(bounds: Bounds, cursor: Cell, size: Cell, before: Bounds) -> Bounds:
+    def start(axis: int) -> int:
+        at, length = cursor[axis], size[axis]
+        following = min(max(before.low[axis], at - length + 1), at)
+        return min(max(following, bounds.low[axis]), bounds.high[axis] - length + 1)
+
+    row, column, layer = map(start, range(3))
+    return Bounds(
+        (row, column, layer), (row + size[0] - 1, column + size[1] - 1, layer + size[2] - 1)
+    )
