@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
-from tiling.render.geometry import TESSELLATIONS
 from tiling.render.palette import DIM, GOLD, INK, ON_TERMINAL
 from tiling.render.scene import Region, SceneBuilder
 from tiling.render.text import flow_corners, scene_canvas
@@ -132,13 +131,12 @@ def _card(table: Table, caps: TerminalCaps, name: str, left: int | None, held: b
     """A piece under its name. Its size is the same whatever is left of it."""
     piece = table.pieces[name]
     scene = scene_builder(table).piece(piece)
-    largest = 3 if TESSELLATIONS[scene.grid].triangles and caps.blocks else 2
     if left == 0:
         spent = [Region(region.cells, ON_TERMINAL.floor, ".") for region in scene.regions]
         scene = replace(scene, regions=spent, tints={})
     elif not caps.blocks:
         scene = replace(scene, regions=[region._replace(name="#") for region in scene.regions])
-    picture = scene_canvas(scene, caps, *CARD, largest) or Canvas(0, 0)
+    picture = scene_canvas(scene, caps, *CARD, largest=2) or Canvas(0, 0)
     picture.scenes = []  # a click on it is no click on the board
     most, short = piece.count.most, shortened(name, LONGEST_NAME)
     copies = "" if most == 1 else " any" if most is None else f" x{left or 0:<{len(str(most))}}"

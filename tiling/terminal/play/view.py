@@ -10,7 +10,7 @@ from tiling.challenge.hints import Hint
 from tiling.common.text import plural
 from tiling.model.piece import RGB
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
-from tiling.render.palette import DIM, GOLD, GREEN, ON_TERMINAL, RED, WHITE, mix
+from tiling.render.palette import DIM, GOLD, GREEN, ON_TERMINAL, RED, mix
 from tiling.render.scene import Mark, Region, Scene, named
 from tiling.terminal.background import count_text
 from tiling.terminal.play.analysis import Findings
@@ -148,8 +148,6 @@ def _scene(game: Game, findings: Findings, caps: TerminalCaps) -> Scene:
         free = tuple(c for c in cells if c in game.table.cells and c not in landing.clashes)
         regions.append(Region(free, color, name, kind="selected"))
         marks.update(dict.fromkeys(landing.clashes & game.table.cells, Mark("!", RED)))
-        if game.cursor in free and caps.colors:
-            marks[game.cursor] = Mark("+", mix(color, WHITE, 0.6))
     elif not game.solved:
         label = "" if game.under_cursor else scene.labels.get(game.cursor, "")
         marks[game.cursor] = Mark(label or ("+" if caps.colors else ""), GOLD)
