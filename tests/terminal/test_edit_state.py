@@ -15,8 +15,8 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.engines.engine import checked_settings
 from tiling.render.canvas import Canvas, TerminalCaps
-from tiling.terminal.edit import moves as edit_moves
 from tiling.terminal.background import BackgroundJob, FinishedCount
+from tiling.terminal.edit import moves as edit_moves
 from tiling.terminal.edit.analysis import Findings
 from tiling.terminal.edit.draft import CELL, Draft
 from tiling.terminal.edit.moves import after, moves_adding, suggestions

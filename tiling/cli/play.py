@@ -9,6 +9,7 @@ from tiling.common.errors import Interrupted
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
 from tiling.engines.engine import checked_settings
+from tiling.export.page.document import FORMATS, play_page
 from tiling.export.pictures import format_of
 from tiling.formats.givens import with_givens
 from tiling.model.solution import Solution
@@ -29,8 +30,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output is not None:
-        format_of(args.output, ["txt"])
+        format = format_of(args.output, ["txt", *FORMATS])
         check_writable(args.output)
+        if format in FORMATS:
+            play_page(read_puzzle(args), args.output)
+            note(f"wrote {args.output}")
+            return DONE
     settings = checked_settings(**options.search_options(args))
     options.puzzle_options(args)  # refuses a second standard input
     # The givens of the puzzle's own file are no moves of the player's.

@@ -1,8 +1,10 @@
 """How a player's moves lead from one orientation of a piece to another."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from tiling.model.grid import Grid, Matrix, Point, compose, transform
+from tiling.model.board import Board
+from tiling.model.grid import Cell, Grid, Matrix, Point, compose, transform
 from tiling.model.piece import Piece
 
 # `back` undoes `turn`; `tip` is for solids; `other` leads to what no turning or flipping reaches.
@@ -59,6 +61,12 @@ class Turning:
             images = {self.after(Grip(orientation, 0), move).orientation for move in self._matrices}
             orbit += images.difference(orbit)
         return orbit
+
+
+def colors_allowed(board: Board, cells: Iterable[Cell], colors: Iterable[str]) -> bool:
+    """Whether each cell allows the colour of the point of an orientation that lies on it."""
+    pairs = zip(cells, colors, strict=True)
+    return all(color in board.cell_colors.get(cell, (color,)) for cell, color in pairs if color)
 
 
 def _matrices(piece: Piece, grid: Grid) -> dict[Move, Matrix]:

@@ -8,7 +8,7 @@ from tiling.common.errors import PuzzleError
 from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
-from tiling.model.turning import Grip, Turning
+from tiling.model.turning import Grip, Turning, colors_allowed
 from tiling.model.verifier import verify
 
 Position = tuple[Placement, ...]  # in the order of placing
@@ -96,7 +96,7 @@ class Table:
         return Landing(placement, frozenset(outside | covered | miscolored), objection)
 
     def _allows(self, cell: Cell, color: str) -> bool:
-        return not color or color in self.puzzle.board.cell_colors.get(cell, (color,))
+        return colors_allowed(self.puzzle.board, [cell], [color])
 
     def _broken_rule(self, position: Position) -> str:
         """Why the position is no solution; empty if it is one."""
