@@ -26,6 +26,7 @@ COMMANDS = {
     "show": "draw a puzzle and its pieces",
     "list": "list the catalogue",
     "watch": "animate the search while it counts",
+    "play": "tile a board by hand, or write a page to send",
     "poster": "put every solution in one picture",
     "design": "find a board with exactly one solution",
     "edit": "draw a board, with a live count",
