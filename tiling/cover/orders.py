@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from heapq import heapify, heappop, heappush
+from math import prod
 
 from tiling.cover.cover import Cover, Order
 from tiling.model.grid import Cell, Grid, Point, transform
 
 SAMPLED_OPTIONS = 97  # a prime, so that the sample does not fall in step with the rows
 WIDEST = 4  # times the narrowest order's span; the states grow exponentially with it
+SMALL_BOARD = 80  # cells: too few for an arm to be much longer than it is wide
+SMALL_COVER = 24  # cells: any order of so few is quick
+LARGEST_FOLLOWED = 20_000  # cells: following the structure of more takes seconds
 
 
 def scan_orders(
     grid: Grid, cells: Sequence[Cell], regions: Sequence[Sequence[Cell]]
 ) -> list[Order]:
-    """Row by row from each corner and along each axis, then the same by diagonals."""
+    """Row by row from each corner and along each axis, then the same by diagonals.
+
+    A large board that is no box may bend or branch, and also gets orders that follow its shape.
+    """
     points = [grid.to_point(cell) for cell in cells]
     views = [transform(matrix, points) for matrix in grid.isometries]
     fronts: list[Callable[[Point], int]] = [lambda p: p[0] // grid.period, lambda p: p[0] + p[1]]
@@ -27,13 +34,30 @@ def scan_orders(
         for view in views:
             keys = list(zip(region_numbers, map(front, view), view, strict=True))
             orders[tuple(sorted(range(len(cells)), key=keys.__getitem__))] = None
+    if SMALL_BOARD < len(cells) <= LARGEST_FOLLOWED and not _is_box(cells):
+        from tiling.cover.structure import structure_orders  # start-up: most boards are small
+
+        item_of = {cell: item for item, cell in enumerate(cells)}
+        graph = [[item_of[n] for n in grid.neighbours(cell) if n in item_of] for cell in cells]
+        orders.update(dict.fromkeys(structure_orders(graph)))
     return list(orders)
 
 
+def _is_box(cells: Sequence[Cell]) -> bool:
+    return len(cells) == prod(max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
+
+
 def cover_orders(cover: Cover) -> list[Order]:
-    """For a cover with no board: as it is listed, backwards, and the tightest cell first."""
+    """For a cover with no board: as it is listed, by its structure, and the tightest cell first."""
     as_listed = tuple(range(cover.cells))
-    return list(dict.fromkeys([as_listed, as_listed[::-1], tightest_first(cover, as_listed)]))
+    followed: list[Order] = []
+    if SMALL_COVER < cover.cells <= LARGEST_FOLLOWED:
+        # start-up: a board has no use for these
+        from tiling.cover.structure import shared_option_graph, structure_orders
+
+        followed = structure_orders(shared_option_graph(cover))
+    tightest = [tightest_first(cover, ties) for ties in (as_listed, *followed[-1:])]
+    return list(dict.fromkeys([as_listed, *followed, as_listed[::-1], *tightest]))
 
 
 def narrowest(cover: Cover, orders: Sequence[Order]) -> list[Order]:
