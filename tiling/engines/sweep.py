@@ -35,7 +35,7 @@ from tiling.engines.engine import (
 if TYPE_CHECKING:
     from random import Random
 
-COUNT, LIST, DRAW = range(3)
+COUNT, LIST, DRAW, FIND = range(4)
 ESTIMATES = 2  # the words before the trail in a DRAW value
 SLICE_NODES = 4_000_000
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
@@ -232,6 +232,37 @@ class SweepList(_Sweep):
         share = self.solutions * 2 ** -max(0, self._log_solutions)
         self.fraction = 1.0 if self.finished else min(share, 0.99)
         return self._rows(records, 0)
+
+
+class SweepFind(_Sweep):
+    """A sweep that merges as a count does, and ends at one solution.
+
+    `found` is as many of that solution's last options as a trail of `words` holds. With one word,
+    it is as quick as a count.
+    """
+
+    found: list[int] | None = None
+
+    def __init__(self, plan: Plan, words: int, *, memory: int = DEFAULT_MEMORY) -> None:
+        assert plan.forecast
+        whole, digit_bits = _trail_form(plan.cover)
+        bucket_bits = _bucket_bits(plan.forecast, 1)
+        settings = _CoreSettings(
+            FIND, min(words, whole), digit_bits, bucket_bits=bucket_bits, memory=memory
+        )
+        super().__init__(plan.cover, plan.weights, plan.order, settings)
+        self._add_root(0)
+
+    def advance(self) -> Rows:
+        records, _ = self._run()
+        self.fraction = self.level / max(self.cover.cells, 1)
+        if records:
+            bits, size = self._settings.digit_bits, self._record_size
+            digits = 64 * self._settings.value_words // bits
+            trail = core.trails(records[:size], size, len(self._root_key), bits, digits)
+            self.found = [option for option in memoryview(trail).cast("i") if option >= 0]
+            self.finished = True
+        return b""
 
 
 class SweepSample(_Sweep):

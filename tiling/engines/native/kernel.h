@@ -13,8 +13,11 @@ typedef struct {
         Form form = {(sweep)->layout.key_words, (sweep)->settings.value_words,                     \
                      (sweep)->settings.mode};                                                      \
         bool one_count = form.mode == COUNT && form.values == 1;                                   \
+        bool one_trail = form.mode == FIND && form.values == 1;                                    \
         if (one_count && form.keys == 1) function((Form){1, 1, COUNT}, __VA_ARGS__);               \
         else if (one_count && form.keys == 2) function((Form){2, 1, COUNT}, __VA_ARGS__);          \
+        else if (one_trail && form.keys == 1) function((Form){1, 1, FIND}, __VA_ARGS__);           \
+        else if (one_trail && form.keys == 2) function((Form){2, 1, FIND}, __VA_ARGS__);           \
         else if (form.keys == 1) function((Form){1, form.values, form.mode}, __VA_ARGS__);         \
         else function(form, __VA_ARGS__);                                                          \
     } while (0)
@@ -149,6 +152,7 @@ INLINE uint64_t expand(Form form, Worker *worker, size_t first_parent, int count
 /* ---- From a bucket to the table ---- */
 
 INLINE void combine(Form form, Worker *worker, Word *into, const Word *value) {
+    if (form.mode == FIND) return;
     if (form.mode == COUNT) {
         Word carry = 0;
         for (int w = 0; w < form.values; w++) {
@@ -199,8 +203,9 @@ INLINE size_t merge_block(Form form, Worker *worker, const Word *record, const W
     for (; record < end; record += width) {
         uint32_t *entry = look_up(form, table, index, index_bits, record);
         size_t known = *entry;
-        if (form.mode == COUNT && form.values == 1) { /* the same as below, without a branch */
-            Word sum = table[known * width + width - 1] + record[width - 1];
+        if (form.values == 1) { /* COUNT or FIND: the same as below, without a branch */
+            Word sum = record[width - 1];
+            if (form.mode == COUNT) sum += table[known * width + width - 1];
             carries |= sum < record[width - 1];
             count += !known;
             size_t number = known | (count & -(size_t)!known);

@@ -134,6 +134,7 @@ typedef enum {
     COUNT, /* a value is a whole number in several words, lowest first */
     LIST,  /* a value is a trail: the options so far, as digits. Nothing merges. */
     DRAW,  /* a value is two estimates (below), then the trail of one partial solution at random */
+    FIND,  /* a value is the trail of any one partial solution; if short, only its latest digits */
 } Mode;
 
 /* The first words of a DRAW value: logarithms of how many paths and states it stands for. */
