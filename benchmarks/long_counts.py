@@ -35,11 +35,11 @@ def checkpoints() -> None:
         saving.append(time.perf_counter() - started)
 
     dominoes = tiling.load("24x24", pieces="domino=any")
-    for name, puzzle in (("parts", JOB), ("a table", dominoes)):
+    for name, puzzle, engine in (("parts", JOB, "auto"), ("a table", dominoes, "sweep")):
         saving.clear()
         with tempfile.TemporaryDirectory() as folder, mock.patch.object(Checkpoint, "save", timed):
-            plain = tiling.count(puzzle)
-            saved = tiling.count(puzzle, checkpoint=Path(folder, "count"))
+            plain = tiling.count(puzzle, engine=engine)
+            saved = tiling.count(puzzle, engine=engine, checkpoint=Path(folder, "count"))
         assert plain.solutions == saved.solutions
         print(
             f"{name:<8} plain {plain.seconds:.1f} s, saved {saved.seconds:.1f} s "

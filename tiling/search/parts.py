@@ -144,6 +144,8 @@ def work(assignment: Assignment, monitor: Monitor) -> Outcome:
 
 
 def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:
+    if rough.needs_merging:
+        return []
     halves = divide(rough.cover, part.weights)
     costs = [max(floor, rough.engine.probe(rough._replace(weights=half))) for half in halves]
     sizes = [2 ** (cost - max(costs)) for cost in costs]
