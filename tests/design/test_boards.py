@@ -12,13 +12,14 @@ import tiling
 from tiling.common import native
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.design.anneal import HIT, Annealer, Find
+from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
 from tiling.design.bitboard import box_of
 from tiling.design.moves import BoardMoves
 from tiling.design.request import DesignRequest, Goal, board_request
 from tiling.design.runs import Slice
 from tiling.design.stable_random import StableRandom
+from tiling.design.task import HIT, Find
 from tiling.formats.load import load_pieces
 from tiling.model import board as measures
 from tiling.model.symmetry import symmetries
@@ -151,10 +152,10 @@ def test_a_seed_gives_the_same_boards_on_any_number_of_threads():
 
 
 def finds(steps, every=None, pieces=SMALL):
-    run = Annealer(board_request(pieces, Goal(1, False, 1, seed=7), None, None, None), 0, steps)
+    run = AnnealTask(board_request(pieces, Goal(1, False, 1, seed=7))).run(0, steps)
     found = []
     while not run.finished:
-        found += run.advance(every or steps)
+        found += run.advance(every or steps, Monitor())
         run = pickle.loads(pickle.dumps(run))
     return found
 
@@ -170,8 +171,8 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
 
 def test_a_find_that_fails_its_proof_is_not_reported():
-    request = board_request(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2), None, None)
-    moves, best = BoardMoves(request), BestDesigns(request, Settings())
+    request = board_request(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2))
+    moves, best = BoardMoves(request), BestDesigns(AnnealTask(request), Settings())
     square = moves.start(StableRandom(0), 0)
     best.add(Slice(0, [Find(HIT, (8, 0), 0, 0, square, True)], 0, None), float("inf"), Monitor())
     assert (best.boards, best.settled) == ((), False)
@@ -199,13 +200,13 @@ def test_a_process_that_dies_is_reported():
             process.terminate()
 
     with pytest.raises(tiling.PuzzleError, match="ended early"):
-        design(SMALL, work=10**6, progress=kill_workers)
+        design(SMALL, work=10**6, threads=2, progress=kill_workers)
 
 
 def test_a_daemonic_process_can_design_too(monkeypatch):
-    usual = design(SMALL)
+    usual = design(SMALL, work=4)
     monkeypatch.setattr(current_process(), "daemon", True)
-    assert design(SMALL) == usual
+    assert design(SMALL, work=4, threads=2) == usual
 
 
 def test_an_unguarded_script_runs_once_and_its_workers_end_when_it_is_killed(tmp_path):

@@ -6,15 +6,16 @@ onto a candidate with too few solutions, so it ends up along the border where th
 Each hit lowers the *bar*, the cost to beat. Costs at the bar or above it carry a penalty, which
 adapts so that the walk spends most of its time below.
 
-Work is counted in steps, never in time: a run depends on nothing but its request and its number.
 The published seeds depend on every constant here.
 """
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.design.evaluate import (
     COUNT_STEPS,
     IMPOSSIBLE,
@@ -23,10 +24,12 @@ from tiling.design.evaluate import (
     Evaluator,
     Verdict,
 )
-from tiling.design.moves import Moves, Rank, moves_for
+from tiling.design.moves import Moves, moves_for
 from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, Goal
+from tiling.design.results import Design
 from tiling.design.stable_random import StableRandom
+from tiling.design.task import HIT, Find, Rank, Run, counted, has_wanted_count
 
 # Temperatures, allowances and penalties are in bits: 1 is a doubling of the solutions.
 TEMPERATURE = 0.3
@@ -49,19 +52,30 @@ TYPICAL_WINDOW = 100  # candidates in the moving average of estimates
 
 # A miss is the ratio of its count to the wanted one or, worse than any ratio, one of these.
 FAR_TOO_MANY, UNSOLVABLE, UNDECIDED = 1e9, 2e9, 3e9
-HIT = (0.0, 0.0)
 UNCOUNTED = Evaluation(Verdict.TOO_MANY)
 
 
-class Find(NamedTuple):
-    """A candidate that the run believes in or, if `miss` is not `HIT`, its nearest miss so far."""
+class AnnealTask:
+    """The `Task` of finding a board, or a choice of pieces, with the wanted solutions."""
 
-    miss: tuple[float, float]  # how far off it is, then its estimate
-    rank: Rank
-    run: int
-    steps: int
-    candidate: Candidate
-    unbeatable: bool  # only a find from an earlier step or run can outrank it
+    def __init__(self, request: DesignRequest) -> None:
+        self.request, self.goal = request, request.goal
+        self.run_work, self.placements = request.run_work, request.placements
+        self._moves = moves_for(request)
+
+    def run(self, number: int, length: int) -> Run:
+        return Annealer(self.request, moves_for(self.request), number, length)
+
+    def identity(self, find: Find) -> Hashable:
+        return self._moves.identity(find.candidate)
+
+    def prove(self, find: Find, settings: Settings, deadline: float, monitor: Monitor) -> Design:
+        design = counted(self._moves.puzzle(find.candidate), settings, deadline, monitor)
+        changed = self.request.origin and not self.request.choosing
+        return replace(design, changes=find.rank[0]) if changed else design
+
+    def accepts(self, design: Design) -> bool:
+        return has_wanted_count(design, self.goal)
 
 
 @dataclass
@@ -129,12 +143,12 @@ class _Start(NamedTuple):
     counting_steps: int = 0
 
 
-class Annealer:
-    """One run of the annealing, `length` steps long. It can be pickled between slices."""
+class Annealer(Run):
+    """One run of the annealing."""
 
-    def __init__(self, request: DesignRequest, number: int, length: int) -> None:
-        self.number, self.length, self._request = number, length, request
-        self._moves = moves_for(request)
+    def __init__(self, request: DesignRequest, moves: Moves, number: int, length: int) -> None:
+        super().__init__(number, length)
+        self._request, self._moves = request, moves
         self._evaluator = Evaluator(self._moves, request.goal.solutions)
         self._rng = StableRandom(request.goal.seed << 32 | number)
         self._records, self._bar = _Records(request.goal, self._moves), _Bar()
@@ -142,34 +156,22 @@ class Annealer:
         self._walk: _Walk | None = None
         # The first run tries the candidates nearest to the starting board before it walks.
         self._to_scan = self._moves.nearest()[::-1] if number == 0 else []
-        self._visited: set[Candidate] = set()
+        self._visited: set[Hashable] = set()
         self._exact_checks_left = 0
         self._moving_steps = 0
-        self._now = 0  # the steps when the present try began
-        self._finds: list[Find] = []  # of this slice
 
     @property
     def steps(self) -> int:
         evaluator = self._evaluator
         return self._moving_steps + evaluator.estimating_steps + evaluator.counting_steps
 
-    @property
-    def finished(self) -> bool:
-        return self.steps >= self.length
-
-    def advance(self, steps: int) -> list[Find]:
-        """Work for about so many steps, and return what was found."""
-        until = min(self.steps + steps, self.length)
-        while (now := self.steps) < until:
-            self._now = now
-            if self._to_scan:
-                self._count(self._to_scan.pop(), scanning=True)
-            elif self._walk is None or self._is_stuck(self._walk):
-                self._restart()
-            else:
-                self._try_a_move(self._walk)
-        finds, self._finds = self._finds, []
-        return finds
+    def _try(self, monitor: Monitor) -> None:
+        if self._to_scan:
+            self._count(self._to_scan.pop(), scanning=True)
+        elif self._walk is None or self._is_stuck(self._walk):
+            self._restart()
+        else:
+            self._try_a_move(self._walk)
 
     def _is_stuck(self, walk: _Walk) -> bool:
         """Whether to restart. With no hit at all, that is also whenever the steps have doubled."""
@@ -213,7 +215,8 @@ class Annealer:
         allowance = TEMPERATURE * self._rng.exponential() + bar.penalty * saving
         if allowance < -MOST_GAIN:
             return
-        if there not in evaluator.estimates and there not in evaluator.evaluations:
+        key = moves.key(there)
+        if key not in evaluator.estimates and key not in evaluator.evaluations:
             if not moves.allowed(there):
                 return
             bar.adapt(walk.cost, may_relax=self._records.to_beat is None)
@@ -224,10 +227,10 @@ class Annealer:
         if known is None:
             return
         walk.here, walk.known, walk.cost = there, known, rank[0]
-        if there not in self._visited:
+        if key not in self._visited:
             if len(self._visited) >= MOST_REMEMBERED:
                 self._visited.clear()
-            self._visited.add(there)
+            self._visited.add(key)
             walk.since_new = 0
 
     def _accept_by_count(
@@ -272,7 +275,7 @@ class Annealer:
 
     def _count(self, candidate: Candidate, scanning: bool = False) -> Evaluation:
         """Evaluate a candidate, and report it if it is a hit or the nearest miss."""
-        fresh = candidate not in self._evaluator.evaluations
+        fresh = self._moves.key(candidate) not in self._evaluator.evaluations
         budget_factor = 1 if self._records.hits or scanning else FIRST_HIT_BUDGET
         known = self._evaluator.evaluate(candidate, budget_factor)
         if fresh and known.verdict is Verdict.EXACT:
@@ -301,4 +304,4 @@ class Annealer:
         if miss < self._records.nearest_miss:
             self._records.nearest_miss = miss
             rank = self._moves.rank(candidate)
-            self._finds.append(Find(miss, rank, self.number, self._now, candidate, False))
+            self._finds.append(Find(miss, rank, self.number, self._now, candidate))

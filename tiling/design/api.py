@@ -10,18 +10,21 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from tiling.common import native
 from tiling.common.errors import Interrupted, PuzzleError, check_whole
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
+from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
-from tiling.design.request import STEPS_PER_WORK, DesignRequest, Goal, board_request, choice_request
+from tiling.design.request import STEPS_PER_WORK, Goal, board_request, choice_request
 from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
+from tiling.design.task import Task
 from tiling.engines.engine import checked_settings
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
-from tiling.search.workers import python_workers
+from tiling.search.workers import Threads, python_workers
 
 DEFAULT_SECONDS = 10
 GRACE_SECONDS = 10  # past the time limit for the last proofs, or to count the nearest miss
@@ -63,7 +66,7 @@ def design_board(
         check_whole("holes", holes, 0)
     request = board_request(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
     settings = checked_settings(engine, threads, memory)
-    return _search(request, seconds, work, settings, client, progress)
+    return _search(AnnealTask(request), seconds, work, settings, client, progress)
 
 
 def choose_pieces(
@@ -89,7 +92,7 @@ def choose_pieces(
         raise PuzzleError("choosing pieces takes a Puzzle, whose pieces are the pool")
     request = choice_request(puzzle, _goal(solutions, True, count, seed))
     settings = checked_settings(engine, threads, memory)
-    return _search(request, seconds, work, settings, client, progress)
+    return _search(AnnealTask(request), seconds, work, settings, client, progress)
 
 
 def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
@@ -98,16 +101,16 @@ def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
 
 
 def _search(
-    request: DesignRequest,
+    task: Task,
     seconds: float | None,
     work: int | None,
     settings: Settings,
     client: Any,
     progress: Watcher | None,
 ) -> Designs:
-    """Anneal until the time or the work is spent, or nothing better can be found."""
+    """Search until the time or the work is spent, or nothing better can be found."""
     limit = _time_limit(seconds, work)
-    best = BestDesigns(request, settings._replace(threads=1))  # the workers have the cores
+    best = BestDesigns(task, settings._replace(threads=1))  # the workers have the cores
     started, steps = time.monotonic(), 0
 
     def report(_: Progress) -> None:
@@ -118,8 +121,8 @@ def _search(
 
     monitor = Monitor(report)
     try:
-        with _workers(request, work, settings, client) as workers:
-            for done in slices(request, work, workers):
+        with _workers(task, work, settings, client) as workers:
+            for done in slices(task, work, workers):
                 if done:
                     steps += done.steps
                     best.add(done, started + limit + GRACE_SECONDS, monitor)
@@ -132,8 +135,8 @@ def _search(
             nearest = best.nearest(time.monotonic() + INTERRUPTED_GRACE_SECONDS, Monitor())
         except KeyboardInterrupt:
             nearest = None
-        raise Interrupted(Designs(best.boards, nearest, request.goal.seed)) from None
-    return Designs(best.boards, nearest, request.goal.seed)
+        raise Interrupted(Designs(best.boards, nearest, task.goal.seed)) from None
+    return Designs(best.boards, nearest, task.goal.seed)
 
 
 def _time_limit(seconds: float | None, work: int | None) -> float:
@@ -146,14 +149,14 @@ def _time_limit(seconds: float | None, work: int | None) -> float:
     raise PuzzleError(f"seconds is a number above 0, not {seconds!r}")
 
 
-def _workers(
-    request: DesignRequest, work: int | None, settings: Settings, client: Any
-) -> RunWorkers:
+def _workers(task: Task, work: int | None, settings: Settings, client: Any) -> RunWorkers:
     """The client's, or as many processes as there are threads, memory and runs for."""
     if client is not None:
         from tiling.search.cluster import Cluster  # start-up: only a cluster needs it
 
         return Cluster(client)
-    fitting = settings.memory // (PROCESS_BYTES + PLACEMENT_BYTES * request.placements)
-    runs = -(-work // request.run_work) if work else settings.threads
-    return python_workers(max(min(settings.threads, fitting, runs), 1))
+    fitting = settings.memory // (PROCESS_BYTES + PLACEMENT_BYTES * task.placements)
+    runs = -(-work // task.run_work) if work else settings.threads
+    count = max(min(settings.threads, fitting, runs), 1)
+    # A lone worker is spared the start-up of a process, unless its counts are too slow to wait for.
+    return Threads(1) if count == 1 and native.available("tiling.design") else python_workers(count)

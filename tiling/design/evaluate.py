@@ -6,6 +6,7 @@ depend on those formulas.
 
 import math
 from collections import Counter
+from collections.abc import Hashable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -48,27 +49,27 @@ class Evaluator:
 
     def __init__(self, moves: Moves, wanted: int) -> None:
         self._moves, self._wanted = moves, wanted
-        self.estimates: dict[Candidate, float] = {}
-        self.evaluations: dict[Candidate, Evaluation] = {}
+        self.estimates: dict[Hashable, float] = {}  # by key, as are the evaluations
+        self.evaluations: dict[Hashable, Evaluation] = {}
         self.estimating_steps = self.counting_steps = 0
         self.unsolvable_rate = 0.0  # about the share of recent candidates that had no solution
 
     def estimate(self, candidate: Candidate) -> float:
         """In bits; only differences mean anything."""
-        if candidate not in self.estimates:
+        if (key := self._moves.key(candidate)) not in self.estimates:
             if len(self.estimates) >= MOST_REMEMBERED:
                 self.estimates.clear()
             bits, options = self._moves.box.counter.estimate(candidate)
             self.estimating_steps += options
             self._observe(math.isfinite(bits))
-            self.estimates[candidate] = (
+            self.estimates[key] = (
                 round(bits * ESTIMATE_GRAIN) / ESTIMATE_GRAIN if math.isfinite(bits) else IMPOSSIBLE
             )
-        return self.estimates[candidate]
+        return self.estimates[key]
 
     def evaluate(self, candidate: Candidate, budget_factor: int = 1) -> Evaluation:
         """Count in full within `budget_factor` quick counts; failing that, until too many."""
-        if candidate not in self.evaluations:
+        if (key := self._moves.key(candidate)) not in self.evaluations:
             if len(self.evaluations) >= MOST_REMEMBERED:
                 self.evaluations.clear()
             order = len(self._moves.symmetries) + 1
@@ -81,8 +82,8 @@ class Evaluator:
                 most_steps = COUNT_STEPS + COUNT_STEPS_PER_SOLUTION * limit
                 evaluation = self._count(candidate, limit, most_steps, quick)
             self._observe(evaluation.found > 0)
-            self.evaluations[candidate] = evaluation
-        return self.evaluations[candidate]
+            self.evaluations[key] = evaluation
+        return self.evaluations[key]
 
     def _observe(self, solvable: bool) -> None:
         self.unsolvable_rate += ((not solvable) - self.unsolvable_rate) / RATE_WINDOW

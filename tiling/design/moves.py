@@ -16,6 +16,7 @@ from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, moved, shifted, stride, subset_sums
 from tiling.design.stable_random import StableRandom
 from tiling.design.symmetric import random_symmetry
+from tiling.design.task import Rank
 from tiling.model import board as measures
 from tiling.model.notation import in_corner
 from tiling.model.puzzle import Puzzle
@@ -30,17 +31,13 @@ CHANGE_WEIGHT = 3  # sides of perimeter that one changed cell is worth, while a 
 START_LOOSENESS, CELLS_PER_LOOSENESS = (3, 12, 48, 200, 1000), 100
 MOVE_LOOSENESS, RESIZE_LOOSENESS = 5, 3
 
-Rank = tuple[int, int]  # the cost, which moves in steps of about 2, then what breaks ties
-
 
 class Moves(Protocol):
     """What the annealing needs to know of its candidates."""
 
     box: BitBox
     move_steps: int  # the work that a call of `neighbour` counts for
-    symmetries: Sequence[
-        BitPermutation
-    ]  # under which solutions count once; the identity is left out
+    symmetries: Sequence[BitPermutation]  # under which solutions count once, but the identity
 
     def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         """Somewhere to begin, if this attempt finds anywhere."""
@@ -57,7 +54,10 @@ class Moves(Protocol):
         """Whether it keeps the rules that `neighbour` leaves unchecked to save time."""
 
     def rank(self, candidate: Candidate) -> Rank:
-        """Lower is better."""
+        """Its cost moves in steps of about 2."""
+
+    def key(self, candidate: Candidate) -> Hashable:
+        """The part of it that moves change. Caches hold this, as it is far quicker to pickle."""
 
     def identity(self, candidate: Candidate) -> Hashable:
         """Equal for candidates that make the same puzzle."""
@@ -103,6 +103,9 @@ class BoardMoves:
     def allowed(self, candidate: Candidate) -> bool:
         board, box, request = candidate.free | self.box.given, self.box, self._request
         return box.holes(board) <= request.holes and box.parts(board) <= request.parts
+
+    def key(self, candidate: Candidate) -> Hashable:
+        return candidate.free
 
     def identity(self, candidate: Candidate) -> Hashable:
         cells = self.box.cells(candidate.free | self.box.given)
@@ -315,8 +318,10 @@ class PieceSetMoves:
     def rank(self, candidate: Candidate) -> Rank:
         return 0, 0
 
-    def identity(self, candidate: Candidate) -> Hashable:
+    def key(self, candidate: Candidate) -> Hashable:
         return candidate.most
+
+    identity = key
 
     def puzzle(self, candidate: Candidate) -> Puzzle:
         given = Counter(name for name, _ in self._pool.givens)

@@ -103,9 +103,9 @@ def stride(grid: Grid) -> int:
 def board_request(
     source: Puzzle | Iterable[Piece],
     goal: Goal,
-    within: Sequence[int] | None,
-    holes: int | None,
-    grid: str | Grid | None,
+    within: Sequence[int] | None = None,
+    holes: int | None = None,
+    grid: str | Grid | None = None,
 ) -> DesignRequest:
     """For a new board for some pieces, or for a change to a puzzle's board."""
     if within is not None and not (

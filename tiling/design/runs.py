@@ -1,4 +1,4 @@
-"""Carries out runs of the annealing on workers, a slice at a time.
+"""Carries out the runs of a task on workers, a slice at a time.
 
 A run goes out pickled and comes back pickled, so any worker can take its next slice, and a slice
 that Dask repeats starts from the same place. Where the slices end has no effect on the finds.
@@ -11,8 +11,8 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
-from tiling.design.anneal import Annealer, Find
-from tiling.design.request import STEPS_PER_WORK, DesignRequest
+from tiling.design.request import STEPS_PER_WORK
+from tiling.design.task import Find, Run, Task
 from tiling.search.workers import Workers
 
 CHECK_STEPS = 20_000  # between looks at the clock: some milliseconds
@@ -21,7 +21,7 @@ SLICE_SECONDS = 2.0  # the longest, which is how stale the count of steps can be
 # lasts this many times as long as its unpickling did, or many finds would slow the run down.
 WORK_PER_UNPICKLING = 30
 
-NewRun = tuple[DesignRequest, int, int]  # the arguments of `Annealer`
+NewRun = tuple[Task, int, int]  # and the run's number and length
 
 
 class Slice(NamedTuple):
@@ -36,9 +36,9 @@ class Slice(NamedTuple):
 RunWorkers = Workers[NewRun | bytes, Slice]
 
 
-def slices(request: DesignRequest, work: int | None, workers: RunWorkers) -> Iterator[Slice | None]:
+def slices(task: Task, work: int | None, workers: RunWorkers) -> Iterator[Slice | None]:
     """Each slice as it ends, and None after each moment in which none did."""
-    waiting = _new_runs(request, work)
+    waiting = _new_runs(task, work)
     while True:
         idle = workers.slots() // workers.calls_per_worker - len(workers.under_way())
         for run in islice(waiting, max(idle, 0)):
@@ -51,24 +51,24 @@ def slices(request: DesignRequest, work: int | None, workers: RunWorkers) -> Ite
         yield result[1] if result else None
 
 
-def _new_runs(request: DesignRequest, work: int | None) -> Iterator[NewRun]:
+def _new_runs(task: Task, work: int | None) -> Iterator[NewRun]:
     """The budget, cut into runs of a fixed length."""
     for number in count():
-        left = request.run_work if work is None else work - number * request.run_work
+        left = task.run_work if work is None else work - number * task.run_work
         if left <= 0:
             return
-        yield request, number, min(left, request.run_work) * STEPS_PER_WORK
+        yield task, number, min(left, task.run_work) * STEPS_PER_WORK
 
 
 def _advance(sent: NewRun | bytes, monitor: Monitor) -> Slice:
     """One slice, in a worker."""
     started = time.monotonic()
-    run: Annealer = pickle.loads(sent) if isinstance(sent, bytes) else Annealer(*sent)
+    run: Run = pickle.loads(sent) if isinstance(sent, bytes) else sent[0].run(*sent[1:])
     shortest = WORK_PER_UNPICKLING * (time.monotonic() - started) if isinstance(sent, bytes) else 0
     before, finds = run.steps, list[Find]()
     while not run.finished:
         monitor.tick()
-        finds += run.advance(CHECK_STEPS)
+        finds += run.advance(CHECK_STEPS, monitor)
         if time.monotonic() - started >= (min(shortest, SLICE_SECONDS) if finds else SLICE_SECONDS):
             break
     return Slice(run.number, finds, run.steps - before, None if run.finished else pickle.dumps(run))
