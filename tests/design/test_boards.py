@@ -16,7 +16,7 @@ from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
 from tiling.design.bitboard import box_of
 from tiling.design.moves import BoardMoves
-from tiling.design.request import DesignRequest, Goal, board_request
+from tiling.design.request import Goal, board_request
 from tiling.design.runs import Slice
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find
@@ -24,15 +24,9 @@ from tiling.formats.load import load_pieces
 from tiling.model import board as measures
 from tiling.model.symmetry import symmetries
 
+pytestmark = pytest.mark.usefixtures("short_runs")
+
 SMALL = load_pieces("pentominoes:LPUY,tetrominoes:T")
-
-
-@pytest.fixture(autouse=True)
-def short_runs(monkeypatch):
-    """A unit of work is a twentieth of the real one, and a run has two."""
-    for module in ("api", "best", "runs"):
-        monkeypatch.setattr(f"tiling.design.{module}.STEPS_PER_WORK", 50_000)
-    monkeypatch.setattr(DesignRequest, "run_work", 2)
 
 
 def design(source, **options):
@@ -76,6 +70,48 @@ def test_symmetric_outlines_have_one_distinct_solution(spec):
     best = design(load_pieces(spec), symmetric=True, work=4).best
     assert recounted(best).distinct == 1
     assert len(outline_symmetries(best.puzzle.board)) > 1
+
+
+def spikes(board):
+    cells = set(board.cells)
+    return {cell for cell in cells if len(cells.intersection(board.grid.neighbours(cell))) < 2}
+
+
+@pytest.mark.parametrize(
+    ("spec", "options"),
+    [
+        ("pentominoes:LPUYTN", {}),
+        ("pentominoes:LPUYTN", {"symmetric": True, "work": 8}),
+        ("tetrahexes", {}),
+        ("hexiamonds:" + "+".join(p.name for p in load_pieces("hexiamonds")[:6]), {"work": 8}),
+        ("soma:LTAB", {}),
+    ],
+)
+def test_a_smooth_board_has_no_spike(spec, options):
+    best = design(load_pieces(spec), smooth=True, **{"work": 4} | options).best
+    assert recounted(best).distinct == 1
+    assert not spikes(best.puzzle.board)
+
+
+def test_kept_places_stay_and_a_kept_spike_is_allowed():
+    rows = ".##.##./#######/#######/.#####./...#..."
+    cells = [(row + 6, column + 6) for row, column, _ in tiling.Board(rows).cells]
+    heart = tiling.Puzzle(tiling.Board(cells, labels={(10, 9, 0): "tip"}), SMALL)
+    keep = "tip,J7,G8,J8,ZZ99"
+    for each in design(heart, smooth=True, keep=keep, count=3, work=8).boards or [None]:
+        board = each.puzzle.board
+        assert recounted(each).solutions == 1
+        assert {(10, 9, 0), (7, 6, 0), (7, 9, 0)} <= set(board.cells)
+        assert (6, 9, 0) not in board.cells
+        assert spikes(board) <= {(10, 9, 0), (7, 6, 0), (7, 9, 0)}
+
+
+def test_keeping_the_cells_of_the_best_change_forces_another():
+    start = tiling.load("4x5", pieces="tetrominoes")
+    edge = [cell for cell in start.board.cells if cell[0] in (0, 3) or cell[1] in (0, 4)]
+    assert design(start).best.holes == 0
+    best = design(start, keep=edge, holes=1).best
+    assert (best.holes, recounted(best).solutions) == (1, 1)
 
 
 def test_one_sided_pieces_stay_so():
@@ -248,6 +284,12 @@ def test_a_cluster_finds_what_one_machine_does(monkeypatch):
         (SMALL, {"holes": -1}, "holes is a whole number"),
         (SMALL, {"work": 0}, "work is a whole number"),
         (SMALL, {"seconds": float("nan")}, "seconds is a number"),
+        (SMALL, {"keep": "A1"}, "only from a puzzle"),
+        (tiling.load("5x6", pieces=SMALL), {"keep": "nose"}, "--keep: no cell is called"),
+        (tiling.load("1x30", pieces=SMALL), {"keep": "A1", "within": (6, 6)}, "A1 is outside"),
+        (tiling.load("2x2", pieces="domino"), {"keep": "A1,A2,B1"}, "3 cells, but .* cover 2"),
+        (tiling.load("genius-square"), {}, r"\[groups\] cannot be changed"),
+        ([tiling.Piece("P", "##", alternatives=["#"])], {}, "shapes of several sizes"),
         (SMALL, {"engine": "fast"}, "engine"),
     ],
 )

@@ -39,6 +39,15 @@ def test_a_miss_is_status_1_and_saves_nothing(cli, tmp_path):
     assert (answer["board"], answer["boards"], answer["nearest"]["solutions"]) == (None, [], 5)
 
 
+def test_a_cut_is_saved_with_the_shapes_in_the_json(cli, tmp_path):
+    arguments = ["design", "4x5", "--cut", 4, "--sizes", "4-6", "--seed", 1, "--work", 1]
+    answer = json.loads(cli(*arguments, "--json", "-o", path := tmp_path / "cut.toml").out)
+    puzzle = tiling.load(path)
+    assert {piece.name: str(piece).split() for piece in puzzle.pieces} == answer["shapes"]
+    assert tiling.count(puzzle, distinct=True, engine="mask").distinct == answer["distinct"] == 1
+    assert f"(1 distinct), hardness {answer['hardness']:.2f}\n" in cli(*arguments).out
+
+
 def test_a_seed_means_the_same_on_every_machine(cli):
     answer = json.loads(cli("design", "--pieces", "lonpos", "--seed", 1, "--work", 1, "--json").out)
     assert "/".join(answer["board"]) == (
@@ -55,6 +64,17 @@ def test_a_seed_means_the_same_on_every_machine(cli):
         ("5x5 --pieces pentominoes --choose-pieces --holes 0", "--holes shapes the board"),
         ("3x3 --pieces pentominoes --choose-pieces", "adds up to 9 cells"),
         ("--pieces lonpos --block A1", "--block needs a PUZZLE"),
+        ("--pieces lonpos --keep A1", "--keep needs a PUZZLE"),
+        ("--pieces lonpos --date today", "--date needs a PUZZLE"),
+        ("--cut 4", "--cut needs a board"),
+        ("4x4 --cut 4 --smooth", "--smooth shapes the board"),
+        ("4x4 --cut 4 --pieces domino", "--cut invents the pieces"),
+        ("4x4 --cut 4 --sizes 7-4", "such as 4-7"),
+        ("lonpos --sizes 4", "--sizes goes with --cut"),
+        ("calendar --dates", "--dates goes with --choose-pieces"),
+        ("calendar --choose-pieces --all-cases", "a calendar takes --dates"),
+        ("genius-square --choose-pieces", "add --all-cases"),
+        ("lonpos --choose-pieces --dates", "dates need a board with labels"),
         ("--pieces lonpos --within 9", "such as 9x9"),
         ("--pieces lonpos -o a.png", "end it in .toml"),
         ("--pieces lonpos -o no/such/a.toml", "cannot write no/such/a.toml"),

@@ -1,7 +1,8 @@
-"""Find a board, or a choice of pieces, with exactly one solution, proved by a complete search.
+"""Find a board, or pieces for one, with exactly one solution, proved by a complete search.
 
 With --pieces alone it seeks the board with the shortest perimeter. With PUZZLE it changes as few
-of that board's cells as it can or, with --choose-pieces, keeps the board and picks from the pieces.
+of that board's cells as it can. With --choose-pieces it keeps the board and picks from the pieces,
+and with --cut it keeps the board and invents them.
 """
 
 import argparse
@@ -19,11 +20,13 @@ from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
 from tiling.common.writing import check_writable
-from tiling.design.api import choose_pieces, design_board
+from tiling.design.api import choose_pieces, cut_board, design_board
 from tiling.design.results import Design, Designs
 from tiling.formats import save as saving
-from tiling.formats.load import load_pieces
-from tiling.render.text import solution_text
+from tiling.formats.load import load_any, load_pieces
+from tiling.model.board import Board
+from tiling.model.puzzle import Puzzle
+from tiling.render.text import puzzle_text, solution_text
 from tiling.search.listing import solutions
 
 
@@ -40,7 +43,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="at most so many (default: none, or as many as PUZZLE has)",
     )
     add("--symmetric", action="store_true", help="a symmetric outline; count distinct solutions")
+    add("--smooth", action="store_true", help="no cell hangs by a single edge")
+    add(
+        "--keep",
+        metavar="CELLS",
+        action="append",
+        help="these stay as PUZZLE has them, cell or gap: D4,E5",
+    )
     add("--choose-pieces", action="store_true", help="keep the board, and pick from the pieces")
+    add("--dates", action="store_true", help="pick pieces that solve every date of a calendar")
+    add("--all-cases", action="store_true", help="pick pieces that solve every case of [groups]")
+    add("--cut", type=positive, metavar="N", help="keep the board, and cut it into N new pieces")
+    add("--sizes", type=_sizes, metavar="A-B", help="of those (default: near the average)")
     add("--count", type=positive, default=1, metavar="N", help="so many different designs")
     add = parser.add_argument_group("how long to look").add_argument
     add("--seconds", type=options.seconds, metavar="S", help="default: 10")
@@ -86,28 +100,59 @@ def _size(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.split("[x×]", text.lower())))
 
 
+def _sizes(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([1-9][0-9]{0,8})(?:[-–]([1-9][0-9]{0,8}))?", text)
+    if not match or int(match[1]) > int(match[2] or match[1]):
+        raise argparse.ArgumentTypeError(f"expected numbers of cells such as 4-7, not {text!r}")
+    return int(match[1]), int(match[2] or match[1])
+
+
 def _search(args: argparse.Namespace) -> Callable[..., Designs]:
     """The library call that the arguments ask for."""
-    shared = {name: getattr(args, name) for name in ("solutions", "count", "seconds", "work")}
-    shape = {name: getattr(args, name) for name in ("within", "holes", "symmetric")}
+
+    def taken(*names: str) -> dict[str, Any]:
+        return {name: getattr(args, name) for name in ("count", "seconds", "work", *names)}
+
+    outline, cases = ["within", "holes", "symmetric", "smooth"], ["dates", "all_cases"]
+    if not args.choose_pieces:
+        _refuse(args, cases, "goes with --choose-pieces")
+    if args.cut is not None:
+        _refuse(args, [*outline, "keep"], "shapes the board, which --cut keeps")
+        _refuse(args, ["pieces", "given", "choose_pieces"], "has no use: --cut invents the pieces")
+        if args.solutions != 1:
+            raise PuzzleError("--solutions has no use: a cut has one distinct solution")
+        return partial(cut_board, _board(args), args.cut, **taken("sizes", "flip", "rotate"))
+    _refuse(args, ["sizes"], "goes with --cut")
     if args.choose_pieces:
         if args.puzzle is None:
             raise PuzzleError("--choose-pieces needs a board, as in `tiling design 5x5 ...`")
-        _refuse(args, list(shape), "shapes the board, which --choose-pieces keeps")
-        return partial(choose_pieces, read_puzzle(args), **shared)
+        _refuse(args, [*outline, "keep"], "shapes the board, which --choose-pieces keeps")
+        return partial(choose_pieces, read_puzzle(args), **taken("solutions", *cases))
     if args.puzzle is not None:
-        return partial(design_board, read_puzzle(args), **shared, **shape)
+        keep = args.keep and ",".join(args.keep)
+        return partial(design_board, read_puzzle(args), keep=keep, **taken("solutions", *outline))
     if args.pieces is None:
         raise PuzzleError("name the pieces, as in --pieces lonpos, or a puzzle to start from")
-    _refuse(args, ["given", "block", "invert", "problem"], "needs a PUZZLE to start from")
+    changes = ["given", "block", "date", "fit", "invert", "problem", "keep"]
+    _refuse(args, changes, "needs a PUZZLE to start from")
     pieces = load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
-    return partial(design_board, pieces, grid=args.grid, **shared, **shape)
+    return partial(design_board, pieces, grid=args.grid, **taken("solutions", *outline))
+
+
+def _board(args: argparse.Namespace) -> Board | Puzzle:
+    """What is to be cut, which need not come with pieces."""
+    if args.puzzle is None:
+        raise PuzzleError("--cut needs a board, as in `tiling design 6x10 --cut 10`")
+    loaded = load_any(options.puzzle_request(args), options.note_reading)
+    if not isinstance(loaded, Board | Puzzle):
+        raise PuzzleError(f"{options.puzzle_request(args).name} has no board to cut")
+    return loaded
 
 
 def _refuse(args: argparse.Namespace, names: list[str], cause: str) -> None:
     for name in names:
         if getattr(args, name) is not None and getattr(args, name) is not False:
-            raise PuzzleError(f"--{name} {cause}")
+            raise PuzzleError(f"--{name.replace('_', '-')} {cause}")
 
 
 def _check_output(name: str) -> None:
@@ -137,11 +182,12 @@ def _display(args: argparse.Namespace, seed: int) -> Any:
 
 
 def _wanted(args: argparse.Namespace) -> str:
-    thing = "a symmetric board" if args.symmetric else "a board"
-    noun = "distinct solution" if args.symmetric or args.choose_pieces else "solution"
-    return (
-        f"{'pieces' if args.choose_pieces else thing} with exactly {plural(args.solutions, noun)}"
-    )
+    if args.dates or args.all_cases:
+        return f"pieces that solve every {'date' if args.dates else 'case'}"
+    kind = "smooth " * args.smooth + "symmetric " * args.symmetric
+    thing = "a cut" if args.cut else "pieces" if args.choose_pieces else f"a {kind}board"
+    noun = "distinct solution" if args.symmetric or args.choose_pieces or args.cut else "solution"
+    return f"{thing} with exactly {plural(args.solutions, noun)}"
 
 
 def _save(designs: Designs, path: Path) -> None:
@@ -171,10 +217,10 @@ def _present(designs: Designs, args: argparse.Namespace) -> None:
 
 
 def _text(design: Design, args: argparse.Namespace) -> str:
-    """The board, a solution if the design is the one wanted, and its figures."""
+    """The board, with its pieces if they are the news; a solution; and its figures."""
     puzzle = design.puzzle
-    parts = [str(puzzle.board)]
-    if design.complete and design.solutions:
+    parts = [puzzle_text(puzzle, sys.stdout) if args.cut or design.cases else str(puzzle.board)]
+    if design.complete and design.solutions and not design.cases:
         first = next(solutions(puzzle, engine=args.engine, memory=args.memory))
         parts.append(solution_text(first, sys.stdout))
     figures = design.summary()

@@ -1,6 +1,7 @@
-"""Designing a board, or choosing pieces, so that a puzzle has exactly one solution.
+"""Designing a board, or pieces for one, so that a puzzle has exactly one solution.
 
-`api` checks a `request` and has `runs` of simulated annealing (`anneal`) carried out by workers.
-A run changes a candidate by `moves` on a `bitboard`, and `evaluate`s it with `quick_count`.
-`best` proves what the runs find, with the general engines.
+`api` makes a `task` of a request, and has its `runs` carried out by workers. There are three kinds:
+`anneal` changes a board or a choice of pieces by `moves` on a `bitboard`, and `evaluate`s each;
+`cut` walks over the `partitions` of a board; `cases` picks pieces for every date. All count with
+`quick_count`, and `best` proves what they find with the general engines.
 """

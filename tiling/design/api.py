@@ -1,4 +1,4 @@
-"""Designs a board, or chooses pieces, so that the puzzle has exactly one solution.
+"""Designs a board, chooses pieces or cuts new ones, so that the puzzle has exactly one solution.
 
 The budget is cut into runs of a fixed length, each with its own random numbers. Workers take
 runs as they come free, and the best finds of all the runs are proved by `count`.
@@ -11,16 +11,20 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tiling.common import native
-from tiling.common.errors import Interrupted, PuzzleError, check_whole
+from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_whole
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
 from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
+from tiling.design.cases import CasesTask
+from tiling.design.cut import CutTask
+from tiling.design.partitions import cut_rules
 from tiling.design.request import STEPS_PER_WORK, Goal, board_request, choice_request
 from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
 from tiling.design.task import Task
 from tiling.engines.engine import checked_settings
+from tiling.model.board import Board, Cells
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
@@ -41,6 +45,8 @@ def design_board(
     within: Sequence[int] | None = None,
     holes: int | None = None,
     symmetric: bool = False,
+    smooth: bool = False,
+    keep: Cells | None = None,
     count: int = 1,
     grid: str | Grid | None = None,
     seconds: float | None = None,
@@ -57,6 +63,8 @@ def design_board(
     From pieces it seeks the shortest perimeter; from a puzzle, the fewest changed cells. `within`
     is (rows, columns) or (rows, columns, layers). `holes` is the most allowed: none, or as many as
     the puzzle has. `symmetric` asks for a symmetric outline, and counts distinct solutions.
+    With `smooth` no cell hangs by a single edge. `keep` names places, as `load`'s `block` does,
+    that stay as the puzzle has them, cell or gap.
 
     It searches for `seconds`, by default 10. With `work` in its place, a seed gives the same
     result on any machine. `client` is a Dask client. Ctrl-C raises `Interrupted`, whose `result`
@@ -64,7 +72,8 @@ def design_board(
     """
     if holes is not None:
         check_whole("holes", holes, 0)
-    request = board_request(source, _goal(solutions, symmetric, count, seed), within, holes, grid)
+    goal = _goal(solutions, symmetric, count, seed)
+    request = board_request(source, goal, within, holes, grid, bool(smooth), keep)
     settings = checked_settings(engine, threads, memory)
     return _search(AnnealTask(request), seconds, work, settings, client, progress)
 
@@ -73,6 +82,8 @@ def choose_pieces(
     puzzle: Puzzle,
     *,
     solutions: int = 1,
+    dates: bool = False,
+    all_cases: bool = False,
     count: int = 1,
     seconds: float | None = None,
     work: int | None = None,
@@ -87,12 +98,55 @@ def choose_pieces(
 
     A piece's count is the most that may be taken. The search ends as soon as it has `count`
     choices; the other keywords are those of `design_board`.
+
+    With `dates`, the pieces solve every date of a calendar, and with `all_cases` every choice of an
+    open cell from each group. The search is then for the fewest solutions of all these together.
     """
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError("choosing pieces takes a Puzzle, whose pieces are the pool")
-    request = choice_request(puzzle, _goal(solutions, True, count, seed))
+    goal, settings = _goal(solutions, True, count, seed), checked_settings(engine, threads, memory)
+    task: Task
+    if dates or all_cases:
+        if solutions != 1:
+            raise PuzzleError("pieces for every case have as few solutions as can be found")
+        task = CasesTask(puzzle, bool(dates), goal, settings)
+    else:
+        task = AnnealTask(choice_request(puzzle, goal))
+    return _search(task, seconds, work, settings, client, progress)
+
+
+def cut_board(
+    board: Board | Puzzle,
+    pieces: int,
+    *,
+    sizes: int | Sequence[int] | None = None,
+    flip: bool = True,
+    rotate: bool = True,
+    count: int = 1,
+    seconds: float | None = None,
+    work: int | None = None,
+    seed: int | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str = "1G",
+    client: Any = None,
+    progress: Watcher | None = None,
+) -> Designs:
+    """Cuts of the board into so many new pieces, no two alike, with one distinct solution.
+
+    It seeks the hardest. `sizes` is the fewest and the most cells of a piece; by default they are
+    near the average. `flip` and `rotate` say how the pieces may be turned. Of a puzzle, only the
+    board is used. The other keywords are those of `design_board`.
+    """
+    if isinstance(board, Puzzle):
+        if board.givens:
+            raise PuzzleError("a cut makes all new pieces, so it has no place for given ones")
+        board = board.board
+    check_kind(board, Board)
+    rules = cut_rules(board, pieces, sizes, bool(flip), bool(rotate))
+    task = CutTask(rules, _goal(1, True, count, seed))
     settings = checked_settings(engine, threads, memory)
-    return _search(AnnealTask(request), seconds, work, settings, client, progress)
+    return _search(task, seconds, work, settings, client, progress)
 
 
 def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:

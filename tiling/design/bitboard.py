@@ -84,6 +84,15 @@ class BitBox:
             sides -= 2 * (board >> distance & board & sources).bit_count()
         return sides
 
+    def spikes(self, board: int) -> int:
+        """The board's cells that have fewer than two neighbours."""
+        one = two = 0
+        for distance, sources in self._ahead:
+            for touching in ((board & sources) << distance, board >> distance & sources):
+                two |= one & touching
+                one |= touching
+        return board & ~two
+
     def parts(self, mask: int) -> int:
         """How many connected groups the cells make."""
         found = 0

@@ -23,6 +23,9 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
 
 DOUBLE_MOVES = 0.2  # the share of moves that take two cells
+SMOOTH_DOUBLE_MOVES = 0.3  # the same for a smooth board, on which most single cells make spikes
+SPIKE_WEIGHT = 4  # sides of perimeter that a spike is worth, while a smooth board is built
+SMOOTHING_ROUNDS = 30  # spikes that are moved before a start is given up
 MOST_SPOTS = 30  # that are tried for a piece
 UNDO_BIAS = 3  # extra chances for a cell whose move undoes a change to the starting board
 CHANGE_WEIGHT = 3  # sides of perimeter that one changed cell is worth, while a board is built
@@ -80,7 +83,7 @@ class BoardMoves:
         self.move_steps = 20 + request.area // 2
         self.symmetries: Sequence[BitPermutation] = ()
         self._least, self._most = _copies(request)
-        self._origin = self._either_way = self._cut_off = 0
+        self._origin = self._either_way = self._cut_off = self._kept = 0
         if request.origin:
             board, inside = request.origin.board, set(request.template.board.cells)
             cells, optional = (
@@ -88,6 +91,8 @@ class BoardMoves:
             )
             self._origin, self._either_way = box.mask(cells & inside), box.mask(optional & inside)
             self._cut_off = len(cells - inside - optional)
+            self._kept = box.mask(inside.intersection(shifted(request.keep, request.offset)))
+        self._fixed = box.given | self._kept
         # For each attempt at a start; at 0 no piece is laid.
         looseness = START_LOOSENESS[request.area // CELLS_PER_LOOSENESS :] or START_LOOSENESS[-1:]
         self._looseness = [0, *looseness] if request.origin else [*looseness, 0]
@@ -101,8 +106,9 @@ class BoardMoves:
         return (self._changed(board), perimeter) if self._request.origin else (perimeter, 0)
 
     def allowed(self, candidate: Candidate) -> bool:
-        board, box, request = candidate.free | self.box.given, self.box, self._request
-        return box.holes(board) <= request.holes and box.parts(board) <= request.parts
+        board = candidate.free | self.box.given
+        broken = (board ^ self._origin) & self._kept or self._spikes(board)
+        return not broken and self._holds_together(board)
 
     def key(self, candidate: Candidate) -> Hashable:
         return candidate.free
@@ -146,6 +152,8 @@ class BoardMoves:
             board = self._resized(self._origin or self._centre(), rng)
         else:
             board = self._grown(rng, looseness)
+        if board and (self._kept or self._request.smooth):
+            board = self._repaired(board, rng)
         self._changes = (0, [], [])
         candidate = self._candidate(board)
         fits = board.bit_count() == self._request.area and board & self.box.given == self.box.given
@@ -162,7 +170,8 @@ class BoardMoves:
             rest = board ^ option.mask
             changed = self._with_piece(rest, option.piece, rng, MOVE_LOOSENESS, unlike=board)
         else:
-            changed = self._with_cells_moved(board, rng, double=rng.fraction() < DOUBLE_MOVES)
+            doubles = SMOOTH_DOUBLE_MOVES if self._request.smooth else DOUBLE_MOVES
+            changed = self._with_cells_moved(board, rng, double=rng.fraction() < doubles)
         return self._candidate(changed) if changed.bit_count() == self._request.area else None
 
     def _candidate(self, board: int) -> Candidate:
@@ -171,11 +180,18 @@ class BoardMoves:
     def _changed(self, board: int) -> int:
         return ((board ^ self._origin) & ~self._either_way).bit_count() + self._cut_off
 
+    def _spikes(self, board: int) -> int:
+        """The cells that keep the board from being as smooth as was asked."""
+        return self.box.spikes(board) & ~self._kept if self._request.smooth else 0
+
+    def _holds_together(self, board: int) -> bool:
+        box, request = self.box, self._request
+        return box.holes(board) <= request.holes and box.parts(board) <= request.parts
+
     def _building_cost(self, board: int) -> int:
         """What a board that is being built should have little of."""
-        return self.box.perimeter(board) + (
-            CHANGE_WEIGHT * self._changed(board) if self._origin else 0
-        )
+        cost = self.box.perimeter(board) + SPIKE_WEIGHT * self._spikes(board).bit_count()
+        return cost + CHANGE_WEIGHT * self._changed(board) if self._origin else cost
 
     def _centre(self) -> int:
         rows, columns, layers = self._request.template.board.extent
@@ -183,7 +199,7 @@ class BoardMoves:
 
     def _movable(self, cells: int) -> list[int]:
         orbits = map(self._orbits.get, singles(cells))
-        return [orbit for orbit in orbits if orbit and not orbit & self.box.given]
+        return [orbit for orbit in orbits if orbit and not orbit & self._fixed]
 
     def _outs_and_ins(self, board: int) -> tuple[list[int], list[int]]:
         if board != self._changes[0]:
@@ -214,10 +230,11 @@ class BoardMoves:
     ) -> int:
         """The board with a piece laid against it, the more tidily the less loose; or 0."""
         near = self.box.rim(board) if board else self._origin or self.box.spread(self._centre())
-        boards = [board | p for p in self.box.placements(piece) if p & near and not p & board]
+        taken = board | self._kept & ~self._origin
+        boards = [board | p for p in self.box.placements(piece) if p & near and not p & taken]
         boards.sort(key=lambda each: self._building_cost(each) + looseness * rng.fraction())
         tried = (each for each in boards[:MOST_SPOTS] if each != unlike)
-        return next((each for each in tried if self.allowed(self._candidate(each))), 0)
+        return next(filter(self._holds_together, tried), 0)
 
     def _grown(self, rng: StableRandom, looseness: int) -> int:
         """A board made by laying the pieces one by one; or 0."""
@@ -245,6 +262,21 @@ class BoardMoves:
                 orbits,
                 key=lambda o: self._building_cost(board ^ o) + RESIZE_LOOSENESS * rng.fraction(),
             )
+        return board
+
+    def _repaired(self, board: int, rng: StableRandom) -> int:
+        """The board with the kept places put back and its spikes moved, if that can be done."""
+        for cell in singles((board ^ self._origin) & self._kept):
+            orbit = self._orbits.get(cell, 0)
+            board = board | orbit if cell & self._origin else board & ~orbit
+        board = self._resized(board, rng)
+        for _ in range(SMOOTHING_ROUNDS):
+            if not (spikes := singles(self._spikes(board))):
+                break
+            spike = rng.pick(spikes)
+            # A spike goes or, if it is part of a given, gets another neighbour.
+            if changes := self._movable(spike) or self._movable(self.box.rim(spike) & ~board):
+                board = self._resized(board ^ rng.pick(changes), rng)
         return board
 
     def _symmetric_start(self, rng: StableRandom) -> int:
@@ -277,9 +309,12 @@ def _copies(request: DesignRequest) -> tuple[tuple[int, ...], tuple[int, ...]]:
 
 
 class PieceSetMoves:
-    """Swaps pieces for others of the pool, up to their counts. Every choice costs the same."""
+    """Swaps pieces for others of the pool, up to their counts. Every choice costs the same.
 
-    def __init__(self, request: DesignRequest) -> None:
+    The pieces are to cover all but `blocked` of the free cells.
+    """
+
+    def __init__(self, request: DesignRequest, blocked: int = 0) -> None:
         self._pool = pool = request.template
         self.box = box = box_of(pool)
         self.symmetries: Sequence[BitPermutation] = [
@@ -292,12 +327,12 @@ class PieceSetMoves:
         self._stock = [most for _, most in pool.copies_left().values()]
         self._stock.append(optional if pool.max_open is None else min(optional, pool.max_open))
         self.move_steps = 100 + 20 * len(pool.pieces)
-        area = self._free.bit_count()
+        self._area = area = self._free.bit_count() - blocked
         if not subset_sums(zip(self._sizes, self._stock, strict=True), area)[-1] >> area:
             raise PuzzleError(f"no choice of these pieces adds up to {plural(area, 'cell')}")
 
     def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
-        return self._filled([0] * len(self._sizes), self._free.bit_count(), rng)
+        return self._filled([0] * len(self._sizes), self._area, rng)
 
     def nearest(self) -> list[Candidate]:
         return []

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
 from tiling.common.errors import PuzzleError, check_whole
 from tiling.common.limits import Limit
-from tiling.common.text import plural
+from tiling.common.text import plural, within
 from tiling.model import board as measures
-from tiling.model.board import Board
+from tiling.model.board import Board, Cells, cells_named
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
 from tiling.model.notation import Extent, extent_of, in_corner
 from tiling.model.piece import Piece
@@ -52,8 +52,10 @@ class DesignRequest:
     choosing: bool = False  # pieces, and not a board
     holes: int = 0  # at most
     parts: int = 1  # connected ones, at most
+    smooth: bool = False
     origin: Puzzle | None = None  # the puzzle to start from
     offset: Cell = (0, 0, 0)  # from its cells to the template's
+    keep: frozenset[Cell] = frozenset()  # places that stay as the origin has them, cell or gap
 
     @property
     def symmetric(self) -> bool:
@@ -106,6 +108,8 @@ def board_request(
     within: Sequence[int] | None = None,
     holes: int | None = None,
     grid: str | Grid | None = None,
+    smooth: bool = False,
+    keep: Cells | None = None,
 ) -> DesignRequest:
     """For a new board for some pieces, or for a change to a puzzle's board."""
     if within is not None and not (
@@ -116,17 +120,24 @@ def board_request(
     if isinstance(source, Puzzle):
         if grid is not None:
             raise PuzzleError("a puzzle has a grid already; only pieces take one")
-        return _changing(source, goal, box, holes)
-    pieces = checked_pieces(source)
+        request = replace(_changing(source, goal, box, holes), smooth=smooth)
+        return request if keep is None else _keeping(request, source.board, keep)
+    if keep is not None:
+        raise PuzzleError("cells can be kept only from a puzzle to start from")
+    _check_one_size(pieces := checked_pieces(source))
     area = _whole_area(pieces)
     chosen = grid_named(grid) if grid else _natural_grid(pieces, box)
     chosen = Puzzle(Board("#", grid=chosen), pieces).board.grid  # solid pieces make squares cubes
     cells = _box_cells(box or _roomy_box(area, pieces, chosen), area, chosen)
-    return DesignRequest(goal, Puzzle(Board(cells, grid=chosen), pieces), area, holes=holes or 0)
+    template = Puzzle(Board(cells, grid=chosen), pieces)
+    return DesignRequest(goal, template, area, holes=holes or 0, smooth=smooth)
 
 
 def choice_request(puzzle: Puzzle, goal: Goal) -> DesignRequest:
     """For a choice among a puzzle's pieces."""
+    _check_one_size(puzzle.pieces)
+    if puzzle.groups:
+        raise PuzzleError("this puzzle has [groups]; add --all-cases, or --block a cell of each")
     AREA.check(len(puzzle.board.cells))
     ROOM.check(math.prod(extent_of(in_corner(puzzle.board.cells))))
     return DesignRequest(goal, puzzle, len(puzzle.board.cells), choosing=True, origin=puzzle)
@@ -145,6 +156,9 @@ def subset_sums(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> li
 
 def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> DesignRequest:
     board, grid = origin.board, origin.board.grid
+    _check_one_size(origin.pieces)
+    if origin.groups:
+        raise PuzzleError("a board with [groups] cannot be changed; --block a cell of each first")
     AREA.check(len(board.cells))
     area = _nearest_area(origin)
     spans = [(min(axis), max(axis) - min(axis) + 1) for axis in zip(*board.cells, strict=True)]
@@ -170,6 +184,26 @@ def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None)
         origin=origin,
         offset=offset,
     )
+
+
+def _keeping(request: DesignRequest, board: Board, names: Cells) -> DesignRequest:
+    with within("--keep"):
+        keep = frozenset(cells_named(names, board))
+        cells, room = keep.intersection(board.cells), request.template.board.cells
+        if outside := cells.difference(shifted(room, request.offset, -1)):
+            name = board.name_of(min(outside))
+            raise PuzzleError(f"{name} is outside the box that the board must stay within")
+        if len(cells) > request.area:
+            raise PuzzleError(f"that is {len(cells)} cells, but the pieces cover {request.area}")
+    return replace(request, keep=keep)
+
+
+def _check_one_size(pieces: Iterable[Piece]) -> None:
+    for piece in pieces:
+        if len(piece.sizes) > 1:
+            raise PuzzleError(
+                f"piece {piece.name} has shapes of several sizes, so its area is unknown"
+            )
 
 
 def _whole_area(pieces: Sequence[Piece]) -> int:

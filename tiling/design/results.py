@@ -1,11 +1,14 @@
 """What a search for designs gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from tiling.common.monitor import Progress
 from tiling.common.text import plural
 from tiling.model import notation
+from tiling.model.board import Board
+from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 
 
@@ -16,6 +19,8 @@ class Design:
     Only a nearest miss may be too slow to count: `complete` is then false, `solutions` is how many
     were seen, and `distinct` is None. `changes` is the cells added to a starting board or taken
     from it. With the same seed, a budget of `work` finds this design or a better one.
+    A cut has a `hardness`. Pieces that were chosen to solve so many `cases` have the `solutions` of
+    all those cases together, and no `distinct`; a miss has some that are `impossible`.
     """
 
     puzzle: Puzzle
@@ -26,12 +31,24 @@ class Design:
     holes: int
     changes: int | None
     work: int
+    hardness: float | None = None
+    cases: int | None = None
+    impossible: int | None = None
 
     def summary(self) -> str:
         """As in `1 solution, perimeter 42, no holes`."""
+        if self.cases is not None:
+            if not self.complete:
+                return "too slow to count"
+            failures = f"{self.impossible:,} impossible" if self.impossible else "all possible"
+            return (
+                f"{plural(self.solutions, 'solution')} in {plural(self.cases, 'case')}, {failures}"
+            )
         counted = ("" if self.complete else "at least ") + plural(self.solutions, "solution")
         if self.distinct not in (None, self.solutions):
             counted += f" ({self.distinct:,} distinct)"
+        if self.hardness is not None:
+            return f"{counted}, hardness {self.hardness:.2f}"
         holes = plural(self.holes, "hole") if self.holes else "no holes"
         changes = "" if self.changes is None else f", {plural(self.changes, 'cell')} changed"
         return f"{counted}, perimeter {self.perimeter}, {holes}{changes}"
@@ -44,11 +61,17 @@ class Design:
             "board": notation.picture(marks, board.extent).split("\n"),
             "grid": board.grid.name,
             "pieces": {piece.name: str(piece.count) for piece in self.puzzle.pieces},
+            "shapes": {piece.name: _rows(piece.cells, board) for piece in self.puzzle.pieces},
             **{name: value for name, value in vars(self).items() if name != "puzzle"},
         }
 
     def __str__(self) -> str:
         return f"{self.puzzle.board}\n{self.summary()}"
+
+
+def _rows(cells: Iterable[Cell], board: Board) -> list[str]:
+    marks = dict.fromkeys(notation.in_corner(cells, board.grid), "#")
+    return notation.picture(marks, notation.extent_of(marks)).split("\n")
 
 
 @dataclass(frozen=True)
