@@ -9,11 +9,12 @@ from tiling.challenge.generate import USUAL_COUNT, Challenge, challenges, parse_
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
-from tiling.common.errors import Interrupted
+from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import plural
 from tiling.common.writing import check_writable
 from tiling.cover.problem import encode
 from tiling.export.booklet import FORMATS, booklet
+from tiling.export.page.document import check_playable, play_page
 from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
@@ -38,7 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--difficulty", metavar="LEVEL", help=f"{', '.join(LEVELS)}, several with commas, or all")
     add("--answers", action="store_true", help="print each answer too")
     add("-o", "--output", metavar="FILE", help="write a booklet to print (.html)")
-    add("--title", metavar="TEXT", help="of the booklet (default: the puzzle's)")
+    add("--play", action="store_true", help="with -o: a page to play in a browser instead")
+    add("--title", metavar="TEXT", help="of the booklet or page (default: the puzzle's)")
     options.add_seed(parser)
     options.add_search(parser)
     add_json(parser)
@@ -49,7 +51,11 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         format_of(args.output, FORMATS)
         check_writable(args.output)
+    elif args.play:
+        raise PuzzleError("--play writes a page; name it with -o FILE.html")
     puzzle = read_puzzle(args)
+    if args.play:
+        check_playable(puzzle)
     search = options.search_options(args)
     del search["threads"]  # the searches are too short to share out
     seed = options.chosen_seed(args)
@@ -76,7 +82,8 @@ def run(args: argparse.Namespace) -> int:
     elif args.output is None or args.answers:
         _print(found, args.answers)
     if args.output is not None and found:
-        booklet(found, args.output, title=args.title)
+        write = play_page if args.play else booklet
+        write(found, args.output, title=args.title)
         note(f"wrote {plural(len(found), 'challenge')} to {args.output}")
     return status
 
