@@ -1,12 +1,20 @@
-"""The compiled core: the inner loops in C, which an install without a compiler lacks.
+"""The compiled core: the inner loops in C, which an install lacks if no compiler worked.
 
 A folder's `native/*.c` become its module `_native`, and `_native.pyi` describes that module.
 """
 
 import importlib
+import sys
 from typing import Any
 
-ADVICE = "for full speed, install a C compiler (gcc or clang) and then reinstall this package"
+# What an install may have lacked. On Windows it fetches a compiler, unless CC names another.
+_FIRST_STEP = {"win32": "unset CC", "darwin": "run `xcode-select --install`, unset CC"}.get(
+    sys.platform, "install gcc or clang and Python's headers (python3-dev), unset CC"
+)
+ADVICE = (
+    f"for full speed, {_FIRST_STEP} and install this package again; "
+    "`pip install -v` shows what the compiler says"
+)
 
 # Tests turn this off to take the paths in Python.
 ENABLED = True
