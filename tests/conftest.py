@@ -1,3 +1,4 @@
+import os
 from typing import NamedTuple
 
 import pytest
@@ -18,7 +19,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix(what): needs something that Windows lacks")
+
+
 def pytest_runtest_setup(item):
+    if (posix := item.get_closest_marker("posix")) and os.name != "posix":
+        pytest.skip(f"Windows has no {posix.args[0]}")
     if item.get_closest_marker("compiled") and not native.available():
         pytest.skip("needs the compiled core")
 

@@ -116,6 +116,7 @@ def test_local_workers_listen_on_loopback_only(cli, monkeypatch):
     assert addresses == {"127.0.0.1"}
 
 
+@pytest.mark.posix("process groups")
 def test_ctrl_c_stops_local_workers_quietly(tmp_path):
     path = tmp_path / "c"
     command = [sys.executable, "-m", "tiling", "count", "9x10", "--pieces", "one-sided-pentominoes"]
