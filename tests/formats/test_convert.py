@@ -4,7 +4,7 @@ import json
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import tiling
@@ -67,9 +67,19 @@ def test_toml_and_dlx_text_keep_the_count(puzzle):
     assert all(len(item.name.encode()) <= 8 for item in problem.items)
 
 
+def fits_burrtools(puzzle):
+    """Whether a piece is left to place, and a limit on open cells is one that BurrTools heeds."""
+    left = puzzle.copies_left()
+    if puzzle.max_open is None or any(least < most for least, most in left.values()):
+        return any(most for _, most in left.values())
+    area = sum(len(piece.cells) * left[piece.name][0] for piece in puzzle.pieces)
+    return area and len(puzzle.free_cells()) - area <= puzzle.max_open
+
+
 @settings(max_examples=50)
 @given(puzzles(grids=("square", "cube", "sphere"), bound=False))
 def test_burrtools_keeps_the_count(puzzle):
+    assume(fits_burrtools(puzzle))
     assert solutions(round_trip(puzzle, "xmpuzzle")) == solutions(puzzle)
 
 

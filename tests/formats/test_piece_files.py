@@ -74,7 +74,7 @@ def test_a_line_is_a_name_unless_it_uses_the_marks_below_it(file, text, expected
         ("A\n##\n\nB\n\n###\n#..\n", "line 4: 'B' has no drawing"),
         ("O\n\n##\n##\n\nL\n\n###\n#..\n", "line 1: 'O' has no drawing"),
         ("L\n\n###\n#..\n", "line 1: 'L' has no drawing"),
-        ("A\n##\nB\n###\n", "line 3: 'B' is not a mark"),
+        ("##\n##\nB\n###\n", "line 3: 'B' could be a row, or the name"),
         ("X\n.X.\nXXX\n.X.\n", "name or its first row"),
         ("I\nOOO\n\nL\nOO\nO.\n\nO\nOO\nOO\n", "line 8: O could be this piece's name"),
         ("###/#..\n##/##\n", "one piece or several"),

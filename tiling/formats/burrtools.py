@@ -199,7 +199,7 @@ def _board(problem: Element, shapes: list[Element], grid: Grid) -> Board:
     fitting: dict[int, set[str]] = {}
     for pair in problem.findall("bitmap/pair"):
         fitting.setdefault(_number(pair, "result") + 1, set()).add(str(_number(pair, "piece") + 1))
-    return Board(
+    return Board.from_cells(
         voxels,
         grid=grid,
         optional=[cell for cell, voxel in voxels.items() if voxel.optional],
@@ -226,7 +226,9 @@ def _pieces(problem: Element, shapes: list[Element], grid: Grid) -> list[Piece]:
             cells = in_corner(voxels)
             painted = zip(cells, voxels.values(), strict=True)
             colors = {cell: str(voxel.color) for cell, voxel in painted if voxel.color}
-            pieces.append(Piece(name, cells, _copies(entry), grid=grid, cell_colors=colors))
+            pieces.append(
+                Piece.from_cells(name, cells, _copies(entry), grid=grid, cell_colors=colors)
+            )
     return pieces
 
 

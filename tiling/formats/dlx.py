@@ -12,9 +12,9 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import at_line, on_line, plural, printable, quoted, suggestion
 from tiling.cover.placements import Placer
-from tiling.formats.drawings import is_drawn, without_title
-from tiling.formats.layout import lines_of
 from tiling.model.cover_problem import CoverProblem, Item, Option
+from tiling.model.drawings import is_drawn, without_title
+from tiling.model.layout import lines_of
 from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle
 
@@ -42,6 +42,8 @@ def looks_like_dlx(text: str) -> bool:
         return False
     if is_drawn(lines[0]) or all(map(is_drawn, lines[1:])):
         return False
+    if re.match(r"[(\[]?-?[0-9]+, ", lines[0]):
+        return False  # coordinates
     items = {word.rpartition("|")[2].casefold() for word in lines[0].split()}
     words = [word.partition(":")[0].casefold() for line in lines[1:] for word in line[:999].split()]
     return 2 * sum(word in items for word in words) >= len(words)

@@ -8,18 +8,20 @@ from itertools import product
 from math import gcd
 
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import note
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import at_line, find_name, on_line, quoted, suggestion, within
-from tiling.formats.drawings import MARKS, is_drawn
-from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
+from tiling.model.drawings import MARKS, is_drawn, note_skipped
 from tiling.model.grid import Cell, Grid, Point
+from tiling.model.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout, with_layers
 from tiling.model.notation import as_word, cell_name
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, check_given
 from tiling.model.rulers import without_rulers
 from tiling.model.solution import Solution, spaced
 
-_OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY}
+_OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY, "⚫", "⚪"}
+_COLORS = "🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣🟤"
 _WORD = r'[^\s/|,;"]+'
 _MOST_DEAD_ENDS = 20_000  # in parting unnumbered copies; after so many, numbers are asked for
 
@@ -29,12 +31,19 @@ Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has
 def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     """The placements drawn in `text`, each checked against the puzzle."""
     pieces = {as_word(piece.name): piece for piece in puzzle.pieces}
-    lines = _without_title(lines_of(without_rulers(text)), pieces, puzzle)
+    lines = _with_layers(lines_of(without_rulers(text)), pieces, puzzle)
+    lines = _without_title(lines, pieces, puzzle)
     words = {word for line in lines for word in re.findall(_WORD, line.text)}
     layout = read_layout(lines, puzzle.board.grid, words=_are_names(words, pieces, puzzle))
     if not layout.marks:
         raise PuzzleError("it draws no position; draw the board, with . for each open cell")
     copies = _copies(layout, pieces)
+    if not copies:
+        copies = _colored_copies(layout, puzzle)
+    elif colors := sorted(set(filter(_is_color, layout.marks.values()))):
+        note(f"beside letters, {' '.join(colors)} was read as an open cell")
+    if not copies and not set(layout.marks.values()) <= GAPS | {EMPTY}:
+        note("no piece was found in it; draw each piece in its letter, or in a colour such as 🟥")
     readings, errors = [], []
     for offset in _offsets(lines, layout):
         try:
@@ -83,7 +92,10 @@ def _is_position(text: str, puzzle: Puzzle) -> bool:
     known = set("".join(piece.name for piece in puzzle.pieces).casefold())
     strays = "".join(c for c in text if c.casefold() not in known and c not in ":23456789")
     has_suffix = os.path.splitext(text)[1].lower() in (".txt", ".csv", ".tsv")
-    return "\n" in text or (not has_suffix and (is_drawn(strays) or ".." in text.lstrip("./")))
+    return "\n" in text or (
+        not has_suffix
+        and (is_drawn(strays) or any(map(_is_color, strays)) or ".." in text.lstrip("./"))
+    )
 
 
 def _copy_named(word: str, pieces: dict[str, Piece]) -> Copy | None:
@@ -104,21 +116,28 @@ def _are_names(words: set[str], pieces: dict[str, Piece], puzzle: Puzzle) -> boo
     )
 
 
+def _is_row(line: Line, pieces: dict[str, Piece]) -> bool:
+    return all(
+        _copy_named(word, pieces)
+        or all(c in _OPEN or _is_color(c) or find_name(c, pieces) for c in set(word))
+        for word in re.findall(_WORD, line.text)
+    )
+
+
+def _with_layers(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
+    """The board says how many rows a layer has, so blank lines may part the layers."""
+    start = next((i for i, line in enumerate(lines) if not line.blank and _is_row(line, pieces)), 0)
+    return lines[:start] + with_layers(lines[start:], *puzzle.board.extent[::2])
+
+
 def _without_title(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
     """The lines under the title. Letters are pieces, so a title needs a whole board below it."""
-
-    def is_row(line: Line) -> bool:
-        words = re.findall(_WORD, line.text)
-        return all(
-            _copy_named(word, pieces) or all(c in _OPEN or find_name(c, pieces) for c in set(word))
-            for word in words
-        )
-
     filled = [index for index, line in enumerate(lines) if not line.blank]
     rows, _, layers = puzzle.board.extent
     spare = len(filled) - (rows * layers + layers - 1)
     above = [lines[index] for index in filled[: max(spare, 0)]]
-    if above and not is_row(above[0]) and all(line.empty or not is_row(line) for line in above):
+    if above and not above[0].empty and all(t.empty or not _is_row(t, pieces) for t in above):
+        note_skipped(above)
         return lines[filled[spare] :]
     return lines
 
@@ -131,15 +150,51 @@ def _copies(layout: Layout, pieces: dict[str, Piece]) -> dict[Copy, list[Cell]]:
     for word, cells in by_word.items():
         if copy := _copy_named(word, pieces):
             copies.setdefault(copy, []).extend(cells)
-        elif word not in _OPEN:
+        elif word not in _OPEN and not _is_color(word):
             advice = suggestion(word.partition(":")[0], pieces)
             raise at_line(layout.line_of(cells[0]), f"there is no piece {quoted(word)}; {advice}")
     return copies
 
 
+def _is_color(mark: str) -> bool:
+    """Whether it is an emoji such as a red square. Black and white ones are the background."""
+    return len(mark) == 1 and mark in _COLORS
+
+
+def _colored_copies(layout: Layout, puzzle: Puzzle) -> dict[Copy, list[Cell]]:
+    """Each patch of one colour, as the first piece of its shape that has a copy left."""
+    by_color: dict[str, list[Cell]] = {}
+    for cell, mark in layout.marks.items():
+        if _is_color(mark):
+            by_color.setdefault(mark, []).append(cell)
+    board, left = puzzle.board, {name: most for name, (_, most) in puzzle.copies_left().items()}
+    on_board, given = set(board.cells), {frozenset(cells) for _, cells in puzzle.givens}
+
+    def fits(piece: Piece, cells: list[Cell]) -> bool:
+        with suppress(PuzzleError):
+            return left[piece.name] > 0 and bool(check_given(piece, cells, board, on_board))
+        return False
+
+    copies: dict[Copy, list[Cell]] = {}
+    for color, cells in by_color.items():
+        for patch in board.grid.regions(cells):
+            if frozenset(patch) in given:
+                continue
+            if piece := next((piece for piece in puzzle.pieces if fits(piece, patch)), None):
+                left[piece.name] -= 1
+                copies[as_word(piece.name), len(copies)] = patch
+            elif len(by_color) > 1 or set(cells) != on_board:  # or else it only draws the board
+                raise at_line(
+                    layout.line_of(patch[0]),
+                    f"the {color} at {cell_name(patch[0])} has the shape of no piece that is left; "
+                    "give touching pieces different colours, and draw open cells as ⬛ or ⬜",
+                )
+    return copies
+
+
 def _offsets(lines: list[Line], layout: Layout) -> list[tuple[int, int]]:
     """Where the drawing may start. If blanks are its only gaps, its margins may be gaps too."""
-    if not (GAPS | {"#", EMPTY}).isdisjoint(layout.marks.values()):
+    if not (GAPS | {"#", "⬛", "⚫", "⚪", EMPTY}).isdisjoint(layout.marks.values()):
         return [(0, 0)]
     above = next(index for index, line in enumerate(lines) if not line.blank)
     return sorted(set(product((0, above), (0, layout.indent))))

@@ -5,10 +5,10 @@ import re
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, quoted
-from tiling.formats.layout import Line, lines_of
 from tiling.formats.pieces import letters
 from tiling.formats.toml import TomlTable
 from tiling.model.board import Board
+from tiling.model.layout import Line, lines_of
 from tiling.model.piece import Piece
 
 KEYS = ("name", "desc", "version", "board", "pieces")
@@ -68,6 +68,6 @@ def _piece(name: str, text: str) -> Piece:
     except PuzzleError as error:
         cause = re.sub("^line [0-9]+: ", "", str(error))
         raise PuzzleError(f"piece {quoted(text)}: {cause}") from None
-    return Piece(
+    return Piece.from_cells(
         name, [(r, m.start()) for r, row in enumerate(rows) for m in re.finditer("1", row)]
     )

@@ -7,48 +7,59 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date as Date
 from itertools import product
 from typing import Any, NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import gathered, note
 from tiling.common.reading import FilePath, is_file, plain_newlines, read_text, source_name
 from tiling.common.text import find_name, quoted, suggestion, within
-from tiling.formats import toml
+from tiling.formats import toml, toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
-from tiling.formats.drawings import is_drawn, is_size, read_board_drawing
 from tiling.formats.generated import Family
 from tiling.formats.pieces import (
     SetFile,
     find_set,
+    is_inline_json,
     pick,
     read_piece_file,
+    repeated,
     split_spec,
     with_unique_names,
 )
 from tiling.formats.toml import TomlTable
 from tiling.model.board import Board, Cells, cells_named
 from tiling.model.cover_problem import CoverProblem
+from tiling.model.drawings import is_drawn, is_size, read_board_drawing
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Placement, Puzzle, checked_pieces
+from tiling.model.shapes import Shape
 from tiling.model.solution import Solution
 
 Pieces = FilePath | Iterable[Piece]
 Given = FilePath | Solution | Iterable[Placement]
-NoteHandler = Callable[[str], None]
+Source = FilePath | Board | Shape
 
 _MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
 _SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
+# The look of an INI file, of YAML and of XML.
+_OTHER_SCHEME = (
+    r"(?m)^\[[^]\n]+\] *\n+[\w .-]+[=:]|^[\w-]+:.*\n+(?: *- | *[\w-]+:)|\A\s*<[?!a-zA-Z]"
+)
 _COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
 
 
 class LoadRequest(NamedTuple):
     """The arguments of `load`: a source, and the changes to make to the puzzle in it."""
 
-    source: FilePath
+    source: Source
     pieces: Pieces | None = None
     flip: bool = True
     rotate: bool = True
@@ -59,10 +70,13 @@ class LoadRequest(NamedTuple):
     grid: str | Grid | None = None
     fit: bool = False
     date: Date | str | None = None
+    matrix: bool = False
 
     @property
     def name(self) -> str:
         """What a message calls the source."""
+        if not isinstance(self.source, str | os.PathLike):
+            return "the board"
         return source_name(self.source) if is_file(self.source) else quoted(os.fspath(self.source))
 
 
@@ -70,8 +84,8 @@ class ParsedFile(NamedTuple):
     """What a file holds, as far as it can be read without knowing the grid.
 
     A board that names no grid takes that of its pieces, and pieces take that of their board. So a
-    part may still be the TOML table that draws it, or plain text. Plain text stands as both parts,
-    since it is a board or a set of pieces, whichever is asked for.
+    part may still be the TOML table that draws it, or plain text. Plain text, or a shape in JSON,
+    stands as both parts, since it is a board or a set of pieces, whichever is asked for.
     """
 
     name: str  # what its errors start with
@@ -83,12 +97,12 @@ class ParsedFile(NamedTuple):
     grid: Grid | None = None
     max_open: int | None = None
     title: str = ""
-    notes: tuple[str, ...] = ()  # what a user should know about how it was read
+    either: bool = False  # whether `board` and `pieces` are two readings of the same thing
     paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
 
 
 def load(
-    source: FilePath,
+    source: Source,
     *,
     pieces: Pieces | None = None,
     flip: bool = True,
@@ -100,21 +114,29 @@ def load(
     grid: str | Grid | None = None,
     fit: bool = False,
     date: Date | str | None = None,
+    matrix: bool = False,
 ) -> Puzzle | CoverProblem:
     """The puzzle in a catalogue name, a size, a file, a drawing, or `-` for standard input.
 
-    The keywords are the command's options. DLX text gives a problem without a board, which
-    `count` and `solutions` take.
+    The source may also be a `Board`, or any shape that makes one. The
+    keywords are the command's options. DLX text or a `matrix` gives a problem without a board,
+    which `count` and `solutions` take. Notes on how the input was read are warnings.
     """
     request = LoadRequest(
-        source, pieces, flip, rotate, given, block, invert, problem, grid, fit, date
+        source, pieces, flip, rotate, given, block, invert, problem, grid, fit, date, matrix
     )
     return load_request(request)
 
 
-def load_request(request: LoadRequest, on_note: NoteHandler | None = None) -> Puzzle | CoverProblem:
-    """As `load`. `on_note` is told what a user should know about how the source was read."""
-    return _build(_open(request, on_note), request)
+def load_request(request: LoadRequest) -> Puzzle | CoverProblem:
+    """As `load`."""
+    with gathered() as notes:
+        loaded = _build(_open(request), request)
+    if not notes:
+        return loaded
+    if isinstance(loaded, Puzzle):
+        return loaded.replace(notes=notes)
+    return replace(loaded, notes=tuple(notes))
 
 
 def load_puzzle(source: FilePath, **changes: Any) -> Puzzle:
@@ -130,18 +152,22 @@ def require_board(loaded: Puzzle | CoverProblem, source: FilePath) -> Puzzle:
     return loaded
 
 
-def load_any(
-    request: LoadRequest, on_note: NoteHandler | None = None
-) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
+def load_any(request: LoadRequest) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
     """As `load_request`; but a board alone, or a set of pieces alone, is returned as it is."""
-    parsed = _open(request, on_note)
+    with gathered():
+        return _build_any(_open(request), request)
+
+
+def _build_any(
+    parsed: ParsedFile, request: LoadRequest
+) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
     if parsed.cover_problem is None and request.pieces is None and request.given is None:
         if parsed.board is None and parsed.pieces:
             return _restricted(_pieces(parsed, parsed.grid), request.flip, request.rotate)
         only_board = (
             not (parsed.pieces or parsed.givens or parsed.groups) and parsed.max_open is None
         )
-        if only_board or isinstance(parsed.board, str):
+        if only_board or parsed.either:
             if request.date is not None:
                 raise PuzzleError("--date needs a whole puzzle; name some pieces with --pieces")
             board = _board_and_pieces(parsed, request)[0]
@@ -156,7 +182,8 @@ def load_pieces(
 ) -> tuple[Piece, ...]:
     """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
     if isinstance(spec, str | os.PathLike):
-        pieces = _read_spec(os.fspath(spec), grid_named(grid) if grid else None)
+        with gathered():
+            pieces = _read_spec(os.fspath(spec), grid_named(grid) if grid else None)
         return _restricted(pieces, flip, rotate)
     return _restricted(checked_pieces(spec), flip, rotate)
 
@@ -164,20 +191,25 @@ def load_pieces(
 # 1. Resolve
 
 
-def _open(request: LoadRequest, on_note: NoteHandler | None) -> ParsedFile:
+def _open(request: LoadRequest) -> ParsedFile:
     """The source, resolved and recognised."""
-    text, name, path = _resolve(request.source)
-    parsed = _parse(text, name, () if path is None else (path,), request.problem)
-    if on_note:
-        for note in parsed.notes:
-            on_note(note)
-    return parsed
+    source = request.source
+    if isinstance(source, Puzzle):
+        raise PuzzleError("this is a Puzzle already; change it with `replace`, or load its `board`")
+    if not isinstance(source, str | os.PathLike):
+        board = source if isinstance(source, Board) else Board(source, grid=request.grid)
+        return ParsedFile(request.name, board, grid=None if board.grid is SQUARE else board.grid)
+    text, name, path = _resolve(source)
+    if request.matrix:
+        from tiling.formats.dlx import read_matrix  # start-up: a rare format
+
+        with within(name):
+            return ParsedFile(name, cover_problem=read_matrix(text))
+    return _parse(text, name, () if path is None else (path,), request.problem)
 
 
 def _resolve(source: FilePath) -> tuple[str, str, str | None]:
     """The text, its name in messages, and its path. A file wins over a name in the catalogue."""
-    if not isinstance(source, str | os.PathLike):
-        raise PuzzleError(f"a puzzle is named by text or a path, not {type(source).__name__}")
     if not isinstance(source, str) or is_file(source):
         return read_text(source), source_name(source), os.fspath(source)
     puzzles = catalogue_files("puzzle")
@@ -187,7 +219,8 @@ def _resolve(source: FilePath) -> tuple[str, str, str | None]:
         raise PuzzleError("the board is empty")
     if "\n" in source:
         return plain_newlines(source), "the text", None
-    if is_size(source) or "#" in source or (is_drawn(source) and not os.path.isdir(source)):
+    drawn = "#" in source or (is_drawn(source) and not os.path.isdir(source))
+    if drawn or is_size(source) or is_inline_json(source):
         return source, quoted(source), None
     raise _unknown_source(source)
 
@@ -225,6 +258,8 @@ def _recognise(text: str, name: str, suffix: str, problem: int | None) -> Parsed
         return _parse_burrtools(text, name, problem)
     if problem not in (None, 1):
         raise PuzzleError("--problem picks a problem of a BurrTools file, and this is not one")
+    if found := _parse_json(text, name, suffix):
+        return found
     if toml.looks_like_toml(text) or (suffix == ".toml" and "=" in text):
         return _parse_toml(toml.parse_toml(text), name)
     if re.search(_SAVETXT, text[:200]):
@@ -234,14 +269,15 @@ def _recognise(text: str, name: str, suffix: str, problem: int | None) -> Parsed
 
         if suffix == ".dlx" or dlx.looks_like_dlx(text):
             return ParsedFile(name, cover_problem=dlx.read_dlx(text))
-    return ParsedFile(name, board=text, pieces=text)
+    return ParsedFile(name, board=text, pieces=text, either=True)
 
 
 def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
     from tiling.formats.burrtools import read_burrtools  # start-up: it loads an XML parser
 
     found = read_burrtools(text, number)
-    note = f"this is problem 1 of {found.problems_in_file}; --problem picks another"
+    if number is None and found.problems_in_file > 1:
+        note(f"this is problem 1 of {found.problems_in_file}; --problem picks another")
     return ParsedFile(
         name,
         found.board,
@@ -249,16 +285,38 @@ def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
         grid=found.board.grid,
         max_open=found.max_open,
         title=found.title,
-        notes=(note,) if number is None and found.problems_in_file > 1 else (),
     )
 
 
+def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
+    """None for other text. TOML, DLX text and a title may start with a bracket too."""
+    if not text.lstrip().startswith(("[", "{")) or suffix == ".dlx":
+        return None
+    opening = r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b))'
+    if suffix != ".json" and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
+        return None
+    from tiling.formats import json_files  # start-up: most files are not JSON
+
+    table, pieces = json_files.as_tables(json_files.parse_json(text))
+    parsed = _parse_table(table, name)
+    return parsed._replace(pieces=pieces, either=True) if pieces else parsed
+
+
 def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
-    if isinstance(table.raw("pieces"), list):
+    listed = table.raw("pieces")
+    if isinstance(listed, list) and (not listed or any(map(_is_digits, listed))):
         from tiling.formats.gyndlf import read_gyndlf  # start-up: a rare format
 
         board, pieces, title = read_gyndlf(table)
         return ParsedFile(name, board, pieces, title=title)
+    return _parse_table(table, name)
+
+
+def _is_digits(entry: object) -> bool:
+    return isinstance(entry, str) and re.fullmatch(r"[0-9;\s]*", entry) is not None
+
+
+def _parse_table(table: TomlTable, name: str) -> ParsedFile:
     grid, max_open = toml.read_header(table)
     return ParsedFile(
         name,
@@ -278,14 +336,18 @@ def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
 def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
     """The puzzle that the request makes of a file."""
     if parsed.cover_problem is not None:
-        if request != LoadRequest(request.source, problem=request.problem):
+        if request != LoadRequest(request.source, problem=request.problem, matrix=request.matrix):
             raise PuzzleError(f"{request.name} is DLX text, with no board or pieces to change")
         return parsed.cover_problem
     board, pieces = _board_and_pieces(parsed, request)
     if not pieces:
+        numbers = isinstance(parsed.board, str) and re.search(
+            r"[01][\s,;]*[01]\s*\Z", parsed.board[-99:]
+        )
         raise PuzzleError(
             f"{request.name} has no pieces; name some, as in --pieces pentominoes "
             "(`tiling list` shows the sets)"
+            + (", or read it as an exact cover matrix with --matrix" if numbers else "")
         )
     pieces = _restricted(pieces, request.flip, request.rotate)
     with within(parsed.name):
@@ -310,7 +372,7 @@ def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, 
     grid = grid_named(request.grid) if request.grid else parsed.grid
     if parsed.grid and grid is not parsed.grid and {grid, parsed.grid} != {SQUARE, CUBE}:
         raise PuzzleError(f"{request.name} is on the {parsed.grid.name} grid; leave out --grid")
-    has_pieces = parsed.pieces is not None and not isinstance(parsed.pieces, str)
+    has_pieces = parsed.pieces is not None and not parsed.either
     if request.pieces is None:
         pieces = _pieces(parsed, grid) if has_pieces else ()
         grid = grid or _grid_of(pieces)
@@ -322,10 +384,29 @@ def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, 
     with within(parsed.name):
         # Square is the default, so a drawing with layers may still be read as cubes.
         board = _board(parsed.board, None if grid is SQUARE and not request.grid else grid)
+        if not (request.invert or isinstance(parsed.board, Board)) and _is_framed(board):
+            note("gaps surround the cells on every side; if they are the cells, say --invert")
     if request.invert:
         with within("--invert"):
             board = _inverted(board)
     return board, pieces
+
+
+def _is_framed(board: Board) -> bool:
+    """Whether the first and last rows and columns of its drawing are all gaps."""
+    axes = zip(zip(*board.cells, strict=True), board.extent[:2], strict=False)
+    return all(min(axis) > 0 and max(axis) < size - 1 for axis, size in axes)
+
+
+@contextmanager
+def _unless_foreign(text: str) -> Iterator[None]:
+    """An error in text that was never meant as a drawing becomes a list of what is read."""
+    try:
+        yield
+    except PuzzleError:
+        if re.search(_OTHER_SCHEME, text[:2000]):
+            raise PuzzleError(f"it is in a scheme of its own; {toml.FILE_FORMS}") from None
+        raise
 
 
 def _grid_of(pieces: Sequence[Piece]) -> Grid | None:
@@ -337,19 +418,21 @@ def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
     if isinstance(part, Board):
         return part.on_grid(grid or part.grid)
     if isinstance(part, TomlTable):
-        return toml.read_board(part, grid)
-    return read_board_drawing(part, grid).board()
+        return toml_shapes.read_board(part, grid)
+    with _unless_foreign(part):
+        return Board(read_board_drawing(part, grid))
 
 
 def _pieces(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
     part = parsed.pieces
     with within(parsed.name):
         if isinstance(part, str):
-            return read_piece_file(part, grid)
+            with _unless_foreign(part):
+                return read_piece_file(part, grid)
         if not isinstance(part, TomlTable):
             return part or ()
         if not isinstance(spec := part.raw("pieces"), str):
-            return toml.read_pieces(part, grid)
+            return toml_shapes.read_pieces(part, grid)
         with part.reading("pieces"):
             return _read_spec(spec, grid, parsed.paths)
 
@@ -364,13 +447,16 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
         origin = os.path.realpath(file.path) if isinstance(file, SetFile) else name
         if origin not in sets:
             sets[origin] = _read_set(name, file, grid, paths)
-        for piece in sets[origin] if names is None else pick(names, sets[origin], name):
+        chosen = sets[origin] if names is None else pick(names, sets[origin], name)
+        times = Counter(piece.name for piece in chosen)
+        for piece in {piece.name: piece for piece in chosen}.values():
             if (origin, piece.name) in picked:
                 raise PuzzleError(
                     f"piece {piece.name} of {name} is picked twice; "
                     f"pick it once, with a count such as {name}:{piece.name}=2"
                 )
-            picked[origin, piece.name] = piece if copies is None else piece.replace(count=copies)
+            counted = piece if copies is None else piece.replace(count=copies)
+            picked[origin, piece.name] = repeated(counted, times[piece.name])
         limits.PIECES.check(len(picked))
     return with_unique_names(list(picked.values()))
 
@@ -434,7 +520,7 @@ def _inverted(board: Board) -> Board:
     everywhere = product(range(rows), range(columns), range(layers))
     if len(required) == rows * columns * layers:
         raise PuzzleError("the board has no gaps to turn into cells")
-    return Board(
+    return Board.from_cells(
         (cell for cell in everywhere if cell not in required),
         grid=board.grid,
         optional=board.optional,

@@ -1,22 +1,26 @@
 """Sets of pieces as text: piece files, and the specs that pick pieces from sets.
 
-A piece file has drawings between blank lines, each perhaps under its name. A spec is
-`SET[:NAMES][=COUNT],...`, where a set is a file, an entry of the catalogue or a drawing.
+A piece file has drawings between blank lines, each perhaps under its name or drawn in its own
+letter. A spec is `SET[:NAMES][=COUNT],...`, where a set is a file, an entry of the catalogue or
+a drawing.
 """
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby, pairwise, product
+from itertools import count, dropwhile, groupby, pairwise, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import note
 from tiling.common.reading import is_file
 from tiling.common.text import at_line, find_name, on_line, quoted, suggestion
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.drawings import (
+from tiling.formats.generated import Family, family_named
+from tiling.model.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
     Drawing,
@@ -26,13 +30,13 @@ from tiling.formats.drawings import (
     is_number,
     is_size,
     marks_in,
-    read_shape,
+    note_skipped,
+    read_drawing,
     read_size,
     without_title,
 )
-from tiling.formats.generated import Family, family_named
-from tiling.formats.layout import GAPS, Line, is_rule, lines_of
 from tiling.model.grid import CUBE, SQUARE, Grid
+from tiling.model.layout import GAPS, Line, is_rule, lines_of
 from tiling.model.piece import Copies, Piece
 
 Block = list[Line]
@@ -52,12 +56,15 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     """The pieces, in the order drawn. A size is one piece."""
     if is_size(text):
         return [Piece("A", read_size(text, grid).cells(), grid=grid)]
-    blocks = _blocks(lines_of(text))
+    lines = lines_of(text)
+    own_letters = _own_letters(lines)
+    blocks = _blocks([_as_marks(line, own_letters) for line in lines])
     if not blocks:
         raise PuzzleError("it has no pieces")
     limits.PIECES.check(len(blocks) - MOST_TITLE_LINES)
     while len(blocks) > 1 and _is_title(blocks[0], blocks[1]):
-        del blocks[0]
+        note_skipped(blocks.pop(0))
+    blocks = [part for block in blocks for part in _parted(block, own_letters)]
     limits.PIECES.check(len(blocks))
     usual = families(block[-1] for block in blocks if len(block) > 1)
     named = [_split_name(block, usual, first=block is blocks[0]) for block in blocks]
@@ -72,7 +79,7 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
         with on_line(block[0].number):
             if name in pieces:
                 raise PuzzleError(f"two pieces are named {name}")
-            name, drawing = name or next(spare), read_shape(rows, grid)
+            name, drawing = name or next(spare), read_drawing(rows, grid)
             if rows is block:
                 _refuse_two_readings(block, drawing, others_named=unnamed == 1 < len(blocks) - 1)
             if drawing.spaced and blank_gaps:
@@ -80,9 +87,80 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
                     f"the spaces in piece {name} could be gaps or stand between cells; "
                     "draw the gaps as dots"
                 )
-            pieces[name] = Piece(name, drawing.piece_cells(name), grid=drawing.grid)
+            pieces[name] = Piece(name, drawing)
             limits.PIECE_CELLS.check(cells := cells + len(pieces[name].cells))
     return list(pieces.values())
+
+
+def _letter_of(line: Line) -> str | None:
+    """The one letter that a row is drawn in; "" for a row of gaps, and None for any other line."""
+    marks = marks_in(line.text) - GAPS
+    letter = "".join(marks)
+    return letter if not marks or (len(marks) == 1 and letter.isalpha()) else None
+
+
+def _own_letters(lines: list[Line]) -> dict[int, str]:
+    """The letter of each line that draws a piece in the piece's own letter, by line number.
+
+    X, O and V are also marks, and a lone letter may be a name. So some other letter must fill more
+    than one cell, and where X or O draws several pieces it names none.
+    """
+    runs: list[list[Line]] = []
+    for empty, block in groupby(lines, lambda line: line.empty):
+        rows = [] if empty else list(dropwhile(lambda line: not _letter_of(line), block))
+        if all(_letter_of(row) is not None for row in rows):
+            drawn = [row for row in rows if _letter_of(row)]
+            runs += [list(run) for _, run in groupby(drawn, _letter_of)]
+    found = [(_letter_of(run[0]) or "", run) for run in runs]
+    marks = Counter(letter for letter, _ in found if letter in CELL_MARKS)
+    if max(marks.values(), default=0) > 1 or not any(
+        letter not in CELL_MARKS and sum(row.text.count(letter) for row in run) > 1
+        for letter, run in found
+    ):
+        return {}
+    return {row.number: letter for letter, run in found for row in run}
+
+
+def _as_marks(line: Line, own_letters: dict[int, str]) -> Line:
+    letter = own_letters.get(line.number)
+    return Line(line.number, line.text.replace(letter, "#")) if letter else line
+
+
+def _parted(block: Block, own_letters: dict[int, str]) -> list[Block]:
+    """A block's pieces: a change of letter or a further name starts one."""
+    if first := next((line for line in block if line.number in own_letters), None):
+        above = block[: block.index(first)]
+        if all(is_drawn(line.text) for line in above) and families(above):
+            raise at_line(first.number, "put a blank line above a piece in its own letter")
+        note_skipped([line for line in above if not is_drawn(line.text)])
+        parts: list[Block] = []
+        for line in block[len(above) :]:
+            letter = own_letters.get(line.number)
+            if letter and not (parts and parts[-1][0].text == f"{letter}:"):
+                parts.append([Line(line.number, f"{letter}:")])
+            parts[-1].append(line)
+        return parts
+    starts = [0]
+    for index in range(1, len(block) - 1):
+        line, around = block[index], [block[index - 1], block[index + 1]]
+        rows_around = all(is_drawn(row.text) and not is_rule(row.text) for row in around)
+        if index - starts[-1] > 1 and rows_around and _is_inner_name(line, around):
+            if not any(_is_name(head, around) for head in block[: min(index, 3)]):
+                raise at_line(
+                    line.number,
+                    f"{quoted(line.bare)} could be a row, or the name of another piece; "
+                    "put blank lines between pieces",
+                )
+            note(f"line {line.number}: {quoted(line.bare)} was read as the next piece's name")
+            starts.append(index)
+    return [block[start:end] for start, end in pairwise([*starts, len(block)])]
+
+
+def _is_inner_name(line: Line, around: Block) -> bool:
+    name = _name_in(line)
+    if not (name.isalnum() and families(around) and _is_name(line, around)):
+        return False
+    return len(name) == 1 or not is_mistyped_row(line, around)
 
 
 def _refuse_two_readings(block: Block, drawing: Drawing, others_named: bool) -> None:
@@ -151,7 +229,7 @@ def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]
         for _ in range(MOST_TITLE_LINES):
             if len(block) < 3 or is_drawn(block[0].text) or not _is_name(block[1], block[2:]):
                 break
-            without_title([block[0], *block[2:]])  # refuses a mistyped row
+            without_title([block[0], *block[2:]])  # refuses a mistyped row, and notes a title
             block = block[1:]
     head, *rows = block
     if not rows:
@@ -206,9 +284,16 @@ class SetFile(NamedTuple):
 
 def split_spec(spec: str, folder: str) -> Iterator[SpecTerm]:
     """The terms of a spec whose paths start from `folder`."""
+    if is_inline_json(spec) and not is_file(os.path.join(folder, spec)):
+        return iter([SpecTerm(spec, None, None)])
     terms = [spec] if is_file(os.path.join(folder, spec)) else spec.split(",")
     limits.PIECES.check(len(terms))
     return (_term(term.strip(), folder) for term in terms)
+
+
+def is_inline_json(text: str) -> bool:
+    """Whether an argument is itself JSON, rather than a name."""
+    return text.strip()[:1] + text.strip()[-1:] in ("[]", "{}")
 
 
 def _term(term: str, folder: str) -> SpecTerm:
@@ -245,7 +330,7 @@ def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | Fami
         return SetFile(sets[found], in_catalogue=True)
     if family := family_named(name):
         return SetFile(sets[family.entry], in_catalogue=True) if family.entry else family
-    if is_size(name) or (is_drawn(name) and not name.isalnum()):
+    if is_size(name) or is_inline_json(name) or (is_drawn(name) and not name.isalnum()):
         return None
     advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")
     if len(name) <= 3:
@@ -254,8 +339,11 @@ def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | Fami
 
 
 def pick(names: str, pieces: Sequence[Piece], source: str) -> list[Piece]:
-    """The pieces that `P+U` or `PU` names."""
+    """The pieces that `P+U` or `PU` names, each as often as it is named."""
     by_name = {piece.name: piece for piece in pieces}
+    if source.casefold().endswith(("tetrominoes", "polyominoes-4")):
+        mirrored = (("J", by_name.get("L")), ("Z", by_name.get("S")))  # as in Tetris
+        by_name = {n: _mirrored(piece, n) for n, piece in mirrored if piece} | by_name
     picked = []
     for word in [names] if names in by_name else map(str.strip, names.split("+")):
         singly = word and not find_name(word, by_name) and any(len(n) == 1 for n in by_name)
@@ -265,6 +353,17 @@ def pick(names: str, pieces: Sequence[Piece], source: str) -> list[Piece]:
                 raise PuzzleError(f"{source} has no piece {quoted(name)}; {advice}")
             picked.append(by_name[found])
     return picked
+
+
+def _mirrored(piece: Piece, name: str) -> Piece:
+    right = max(column for _, column, _ in piece.cells)
+    return piece.replace(name=name, shape=[(r, right - c, z) for r, c, z in piece.cells])
+
+
+def repeated(piece: Piece, times: int) -> Piece:
+    """The piece with its count multiplied."""
+    least, most = piece.count
+    return piece if times == 1 else piece.replace(count=(least * times, most and most * times))
 
 
 def with_unique_names(pieces: list[Piece]) -> list[Piece]:

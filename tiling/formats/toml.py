@@ -1,23 +1,20 @@
 """Our own file format, which is TOML: a puzzle, a board or a set of pieces.
 
 `TomlTable` gives typed access to keys in any letter case, with errors that name a line.
+`toml_shapes.py` reads the board and the pieces from it.
 """
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, excerpt, find_name, quoted, suggestion
-from tiling.formats.drawings import is_size, read_board_drawing, read_shape, read_size
-from tiling.formats.layout import EMPTY, lines_of, read_layout
-from tiling.model.board import Board
-from tiling.model.grid import Cell, Grid, grid_named
-from tiling.model.notation import cell_name, extent_of
-from tiling.model.piece import Copies, Piece, check_color
+from tiling.common.text import at_line, excerpt, find_name, quoted, reworded, suggestion
+from tiling.model.grid import Grid, grid_named
+from tiling.model.shapes import FORMS, is_table, joined_rows
 
 T = TypeVar("T")
 
@@ -26,7 +23,12 @@ KEYS = (
     *("format", "title", "description", "grid", "board", "pieces"),
     *("labels", "cell_colors", "max_open", "given", "groups"),
 )
-PIECE_KEYS = ("shape", "shapes", "count", "flip", "rotate", "color", "cell_colors")
+SHAPE_KEYS = ("shape", "mask", "cells")
+PIECE_KEYS = (*SHAPE_KEYS, "shapes", "count", "flip", "rotate", "color", "cell_colors")
+FILE_FORMS = (
+    f"tiling reads a shape ({FORMS}), an object or a list of shapes in JSON, "
+    "or TOML or JSON with the keys board and pieces"
+)
 
 _QUICK_LENGTH = 10_000  # characters; the parser is quick on so few, whatever they are
 _STRING_OR_COMMENT = (
@@ -126,36 +128,42 @@ class TomlTable:
 
     def drawing(self, key: str) -> str | None:
         """Text, which may be written as a list of its rows."""
-        rows = self.raw(key)
-        if isinstance(rows, list) and all(isinstance(row, str) for row in rows):
-            return "\n".join(rows)
-        return self.get(key, str)
+        if isinstance(rows := self.raw(key), list) and not is_table(rows or [""]):
+            with self.reading(key):
+                return joined_rows(rows)
+        return "" if rows == [] else self.get(key, str)
 
     def table(self, key: str) -> "TomlTable":
         """The table under that key; an empty one if the key is missing."""
-        return TomlTable(self.get(key, dict) or {}, self._text, (*self._path, key))
+        return self.holding(self.get(key, dict) or {}, key)
+
+    def holding(self, values: dict[str, Any], key: str) -> "TomlTable":
+        """A table of these values, whose errors point to that key."""
+        return type(self)(values, self._text, (*self._path, key))
 
     def tables(self, key: str, bare_key: str) -> "list[TomlTable]":
         """The list under that key. An entry that is no table is the value of `bare_key` in one."""
         entries = (e if isinstance(e, dict) else {bare_key: e} for e in self.get(key, list) or [])
-        return [TomlTable(entry, self._text, (*self._path, key)) for entry in entries]
+        return [self.holding(entry, key) for entry in entries]
 
     def error(self, key: str, cause: str) -> PuzzleError:
         """An error on the line of that key."""
         return at_line(self._text.count("\n", 0, self._end_of(key)) + 1, cause)
 
-    @contextmanager
-    def reading(self, key: str) -> Iterator[None]:
-        """Errors in the block get the file's line. Those with a line count from the value's."""
-        try:
-            yield
-        except PuzzleError as error:
-            match = re.match(r"line ([0-9]+): (.*)", str(error), re.S)
-            end = self._end_of(key)
-            opening = re.compile(r"""[ \t]*(?:\"{3}|'{3}|\[)([ \t]*\n)?""").match(self._text, end)
-            below = int(match[1]) - 1 + (opening[1] == "\n") if match and opening else 0
-            number = self._text.count("\n", 0, end) + 1 + below
-            raise at_line(number, match[2] if match else str(error)) from None
+    def reading(self, key: str) -> AbstractContextManager[None]:
+        """Errors and notes in the block get the place of that key's value."""
+        return reworded(lambda text: self.placed(key, text))
+
+    def placed(self, key: str, text: str) -> str:
+        """A message with the file's line. If it has a line, that counts from the value's."""
+        match = re.match(r"line ([0-9]+): (.*)", text, re.S)
+        end = self._end_of(key)
+        opening = re.compile(r"""[ \t]*(?:\"{3}|'{3}|\[)([ \t]*\n)?""").match(self._text, end)
+        below = int(match[1]) - 1 + (opening[1] == "\n") if match and opening else 0
+        if match and opening and opening[0].endswith("["):
+            below = 0  # a list on one line
+        number = self._text.count("\n", 0, end) + 1 + below
+        return f"line {number}: {match[2] if match else text}"
 
     def _end_of(self, key: str) -> int:
         """Where the key ends in the text. The parser keeps no positions, so it is searched for."""
@@ -181,11 +189,19 @@ def check_format(table: TomlTable) -> None:
         )
 
 
+def _keys_advice(table: TomlTable) -> str:
+    ours = "board" in table or "pieces" in table
+    return f"choose from {', '.join(KEYS)}" if ours else f"it has a scheme of its own; {FILE_FORMS}"
+
+
 def read_header(table: TomlTable) -> tuple[Grid | None, int | None]:
     """The grid and `max_open` of a file, once its format and its keys have been checked."""
     check_format(table)
     if "slide" in table:
         raise PuzzleError("it is a sliding puzzle; use `tiling slide`")
+    for key in table.values:
+        if not find_name(key, KEYS) and not suggestion(key, KEYS, "-").startswith("did"):
+            raise table.error(key, f"unknown key {quoted(key)}; {_keys_advice(table)}")
     table.allow(KEYS)
     table.get("description", str)
     if (max_open := table.get("max_open", int)) is not None and max_open < 0:
@@ -194,122 +210,3 @@ def read_header(table: TomlTable) -> tuple[Grid | None, int | None]:
     with table.reading("grid"):
         grid = None if name is None else grid_named(name.strip())
     return grid, max_open
-
-
-def read_board(table: TomlTable, grid: Grid | None) -> Board:
-    """The board, with its labels and cell colours."""
-    text = table.drawing("board") or ""
-    with table.reading("board"):
-        drawing = read_board_drawing(text, grid)
-        board = drawing.board()
-    if "labels" not in table and "cell_colors" not in table:
-        return board
-    labels = _overlay(table, "labels", board.cells, board.grid, drawing.shift)
-    colors = _overlay(table, "cell_colors", board.cells, board.grid, drawing.shift)
-    return Board(
-        board.cells,
-        grid=board.grid,
-        optional=board.optional,
-        labels=labels,
-        cell_colors={cell: word.casefold().split("+") for cell, word in colors.items()},
-        extent=board.extent,
-    )
-
-
-def _overlay(
-    table: TomlTable, key: str, cells: Sequence[Cell], grid: Grid | None, shift: int
-) -> dict[Cell, str]:
-    """A second drawing over a shape, with a character or a word for a cell, and . for none."""
-    if (text := table.drawing(key)) is None:
-        return {}
-    with table.reading(key):
-        lines = lines_of(text)
-        rows = [row for line in lines for row in line.text.replace("|", "/").split("/")]
-        words = extent_of(cells)[1] - shift == 1 or any(
-            len(row.replace(",", " ").replace(";", " ").split()) > 1 for row in rows
-        )
-        layout = read_layout(lines, grid, words=words)
-        present, overlay = set(cells), {}
-        for (row, column, layer), word in layout.marks.items():
-            cell = row, column + shift, layer
-            if word in (".", EMPTY):
-                continue
-            if cell not in present:
-                cause = f"{key} marks {cell_name(cell)}, which is not a cell; draw gaps as dots"
-                raise at_line(layout.line_of(cell), cause)
-            limits.NAME_LENGTH.check(len(word))
-            overlay[cell] = word
-        return overlay
-
-
-def read_pieces(table: TomlTable, grid: Grid | None) -> list[Piece]:
-    """The pieces that are drawn in the table `[pieces]`."""
-    if not isinstance(shapes := table.raw("pieces"), dict):
-        raise table.error("pieces", 'pieces is a table of names and shapes, or like "pentominoes"')
-    limits.PIECES.check(len(shapes))
-    entries, pieces, cells = table.table("pieces"), [], 0
-    for name in shapes:
-        pieces.append(_piece(entries, name, grid))
-        limits.PIECE_CELLS.check(cells := cells + len(pieces[-1].cells))
-    return pieces
-
-
-def _piece(entries: TomlTable, name: str, grid: Grid | None) -> Piece:
-    if isinstance(entries.values[name], dict):
-        details = entries.table(name)
-        details.allow(PIECE_KEYS)
-        home, key = details, "shape"
-    elif name.casefold() in KEYS and name.casefold() != "groups":  # that is a table of its own
-        raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
-    elif isinstance(entries.values[name], str | list):
-        details, home, key = TomlTable({}, ""), entries, name
-    else:
-        raise entries.error(name, f'piece {name} is a drawing in quotes, such as "###/#.."')
-    first, *others = (
-        _shape(name, *place, grid) for place in _shape_places(name, home, key, details)
-    )
-    with details.reading("count"):
-        copies = Copies.parse(details.raw("count") if "count" in details else 1)
-    flip, rotate = (details.get(key, bool) is not False for key in ("flip", "rotate"))
-    if (color := details.get("color", str)) is not None:
-        with details.reading("color"):
-            check_color(name, color)
-    with entries.reading(name):
-        return first.replace(
-            count=copies, flip=flip, rotate=rotate, color=color, alternatives=others
-        )
-
-
-def _shape_places(
-    name: str, home: TomlTable, key: str, details: TomlTable
-) -> list[tuple[TomlTable, str, TomlTable]]:
-    """For each shape of a piece: the table and key that draw it, and the table of its colours."""
-    if "shapes" not in details:
-        return [(home, key, details)]
-    if "shape" in details or "cell_colors" in details:
-        raise details.error(
-            "shapes", f"piece {name} has shapes, so each shape and its cell_colors go in that list"
-        )
-    if not (tables := details.tables("shapes", "shape")):
-        raise details.error("shapes", f"piece {name} has no shape")
-    limits.ALTERNATIVES.check(len(tables) - 1)
-    for table in tables:
-        table.allow(("shape", "cell_colors"))
-    return [(table, "shape", table) for table in tables]
-
-
-def _shape(name: str, home: TomlTable, key: str, details: TomlTable, grid: Grid | None) -> Piece:
-    """One shape, with its cell colours."""
-    if (text := home.drawing(key)) is None:
-        raise home.error(key, f"piece {name} has no shape")
-    with home.reading(key):
-        drawing = read_size(text, grid) if is_size(text) else read_shape(lines_of(text), grid)
-        cells = drawing.piece_cells(name)
-    colors = _overlay(details, "cell_colors", cells, drawing.grid, drawing.shift)
-    if any("+" in word for word in colors.values()):
-        raise details.error(
-            "cell_colors", "a piece's cell has one colour; a board's allows several"
-        )
-    with home.reading(key):
-        colors = {cell: word.casefold() for cell, word in colors.items()}
-        return Piece(name, cells, grid=drawing.grid, cell_colors=colors)

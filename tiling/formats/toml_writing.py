@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from tiling.common import limits
-from tiling.formats.toml import FORMAT, KEYS
+from tiling.common.errors import PuzzleError
+from tiling.formats.toml import FORMAT, KEYS, TomlTable
+from tiling.formats.toml_shapes import read_overlay
 from tiling.model.board import Board
 from tiling.model.grid import SQUARE, Cell, Grid
-from tiling.model.notation import ARROWS, Extent, as_word, extent_of, in_corner, picture
+from tiling.model.notation import ARROWS, Extent, cell_name, extent_of, in_corner, picture
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
@@ -92,17 +95,25 @@ def _color_names(board: Board | None, pieces: Sequence[Piece]) -> dict[str, str]
 
 def _board_lines(board: Board, names: Mapping[str, str]) -> list[str]:
     overlays = {
-        "labels": {cell: as_word(label) for cell, label in board.labels.items() if label},
+        "labels": board.labels,
         "cell_colors": {
             cell: "+".join(sorted(names[color] for color in allowed)) or _NO_COLOR
             for cell, allowed in board.cell_colors.items()
         },
     }
-    return [f"board = {_block(board_drawing(board))}"] + [
-        f"{key} = {_block(picture(words, board.extent, board.grid, spaced=True))}"
-        for key, words in overlays.items()
-        if words
-    ]
+    lines = [f"{key} = {_overlay(words, board)}" for key, words in overlays.items() if words]
+    return [f"board = {_block(board_drawing(board))}", *lines]
+
+
+def _overlay(words: Mapping[Cell, str], board: Board) -> str:
+    """A second drawing, if that reads back the same; otherwise a table by the cells' names."""
+    drawing = picture(words, board.extent, board.grid, spaced=True)
+    if all(word.isprintable() and '"' not in word for word in words.values()):
+        with suppress(PuzzleError):
+            table = TomlTable({"words": drawing}, "")
+            if read_overlay(table, "words", board.cells, board.grid, 0) == words:
+                return _block(drawing)
+    return _table({_key(cell_name(cell)): _string(word) for cell, word in words.items()})
 
 
 def _piece_lines(pieces: Sequence[Piece], grid: Grid, names: Mapping[str, str]) -> list[str]:

@@ -5,21 +5,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
-from typing import Self
+from typing import Any, Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import find_name, quoted, suggestion
 from tiling.model import notation
+from tiling.model.date_words import meaning
 from tiling.model.grid import CUBE, SQUARE, Cell, Grid, Point, grid_named, reading_order, transform
-from tiling.model.notation import Extent, Shape, as_cell, cell_name, named_cell
+from tiling.model.notation import Extent, as_cell, cell_name, named_cell
+from tiling.model.shapes import Shape, read_shape
 
 Cells = str | Iterable[str | int | Iterable[int]]  # as `cells_named` reads them
 
 
 @dataclass(frozen=True, init=False)
 class Board:
-    """A board, from a drawing, a numpy array or cell coordinates."""
+    """A board, from a drawing, its rows, a mask or cell coordinates.
+
+    Negative coordinates are moved to the top left, with the labels and colours on them.
+    """
 
     cells: tuple[Cell, ...]  # in reading order, the optional ones too
     grid: Grid
@@ -40,22 +45,32 @@ class Board:
         cell_colors: Mapping[Cell, str | Iterable[str]] | None = None,
         extent: Extent = (1, 1, 1),
     ) -> None:
-        marks = notation.marks_of(cells, grid_named(grid) if grid else None)
+        drawing = read_shape(cells, grid_named(grid) if grid else None, board=True)
+        marks, grid = drawing.marks, drawing.grid
+        moved: dict[Cell, Cell] = {}
+        if marks and min(map(min, marks)) < 0:
+            moved = dict(zip(marks, notation.in_corner(marks, grid), strict=True))
+            marks = {moved[cell]: mark for cell, mark in marks.items()}
+
+        def placed(coordinates: Iterable[int]) -> Cell:
+            cell = as_cell(coordinates)
+            if moved and cell not in moved:
+                raise PuzzleError(f"{cell} is not a cell of the board")
+            return moved.get(cell, cell)
+
         present = {cell for cell, mark in marks.items() if mark != "."}
         if not present:
             raise PuzzleError("the board has no cells")
-        if min(map(min, present)) < 0:
-            raise PuzzleError("a board's rows, columns and layers count from 0")
         drawn = notation.extent_of(marks)
         limits.POSITIONS.check(prod(map(max, drawn, extent)))
         chosen = grid_named(grid or (CUBE if drawn[2] > 1 else SQUARE))
         if drawn[2] > 1 and not chosen.solid:
             raise PuzzleError(f"a board on the {chosen.name} grid has one layer, not {drawn[2]}")
-        may_stay_open = {as_cell(cell) for cell in optional}
+        may_stay_open = set(map(placed, optional))
         may_stay_open.update(cell for cell, mark in marks.items() if mark == "?")
-        named = {as_cell(cell): str(label) for cell, label in (labels or {}).items()}
+        named = {placed(cell): str(label) for cell, label in (labels or {}).items()}
         allowed = {
-            as_cell(cell): frozenset([colors] if isinstance(colors, str) else colors)
+            placed(cell): frozenset([colors] if isinstance(colors, str) else colors)
             for cell, colors in (cell_colors or {}).items()
         }
         if strays := {*may_stay_open, *named, *allowed} - present:
@@ -69,6 +84,16 @@ class Board:
             extent=tuple(map(max, drawn, extent)),
             blocked={},
         )
+
+    @classmethod
+    def from_mask(cls, mask: Shape, **keywords: Any) -> Self:
+        """From a table, indexed [row][column] or [row][column][layer], with 0 for no cell."""
+        return cls({"mask": mask}, **keywords)
+
+    @classmethod
+    def from_cells(cls, cells: Shape, **keywords: Any) -> Self:
+        """From coordinates, each (row, column) or (row, column, layer)."""
+        return cls({"cells": cells}, **keywords)
 
     @classmethod
     def rectangle(cls, rows: int, columns: int, layers: int = 1) -> Self:
@@ -101,7 +126,7 @@ class Board:
         return self._rebuilt(grid, set(), self.optional)
 
     def _rebuilt(self, grid: Grid, gone: set[Cell], optional: frozenset[Cell]) -> Self:
-        board = type(self)(
+        board = self.from_cells(
             [cell for cell in self.cells if cell not in gone],
             grid=grid,
             optional=optional - gone,
@@ -149,12 +174,21 @@ def congruence_class(cells: Iterable[Cell], grid: Grid) -> tuple[Point, ...]:
 
 def cells_named(named: Cells, board: Board) -> list[Cell]:
     """The cells that are named, by label, as on a spreadsheet or by numbers."""
-    names = re.findall(r"[^,;\s]+", named) if isinstance(named, str) else named
+    names = _names_in(named, set(board.labels.values())) if isinstance(named, str) else named
     return [cell for name in names for cell in _cells_called(name, board)]
 
 
+def _names_in(text: str, labels: set[str]) -> list[str]:
+    """The names between commas, semicolons and spaces. A label may hold these itself."""
+    for separator in (r"\Z", "[,;]"):
+        parts = [part.strip() for part in re.split(separator, text) if part.strip()]
+        if all(find_name(part, labels) for part in parts):
+            return parts
+    return re.findall(r"[^,;\s]+", text)
+
+
 def _cells_called(name: str | int | Iterable[int], board: Board) -> list[Cell]:
-    """Every cell with that label, or else the one with that spreadsheet name."""
+    """Every cell with that label, the one with that spreadsheet name, or that day or month."""
     if not isinstance(name, str | int):
         return [as_cell(name)]
     name = str(name)
@@ -162,6 +196,10 @@ def _cells_called(name: str | int | Iterable[int], board: Board) -> list[Cell]:
         return [cell for cell, text in board.labels.items() if text == label]
     if cell := named_cell(name):
         return [cell]
+    if (meant := meaning(name)) and (
+        cells := [cell for cell, text in board.labels.items() if meaning(text) == meant]
+    ):
+        return cells
     advice = f"name a cell by column and row, such as {cell_name(board.cells[0])}"
     if board.labels:
         advice = suggestion(name, board.labels.values())

@@ -6,9 +6,7 @@ Hexagons are spaced, each row half a cell from the last. Triangles may be drawn 
 import operator
 import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from math import prod
-from typing import Any
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
@@ -16,7 +14,6 @@ from tiling.common.text import excerpt
 from tiling.model.grid import SQUARE, Cell, Grid
 
 Extent = tuple[int, int, int]  # rows, columns, layers
-Shape = Any  # a plain drawing, a numpy array, or cell coordinates
 
 ARROWS = "^v"  # a triangle that points up, as where row + column is even; one that points down
 
@@ -103,34 +100,6 @@ def as_word(name: str) -> str:
         return name
     word = "".join("_" if c in ' /|,;:"…' or not c.isprintable() else c for c in name)
     return word if word.strip(".#?-") else "_" * len(word)
-
-
-def marks_of(shape: Shape, grid: Grid | None = None) -> dict[Cell, str]:
-    """The marks of a plain drawing, of an array (non-zero is a cell) or of coordinates."""
-    if isinstance(shape, str):
-        return parse(shape, grid)
-    if hasattr(shape, "ndim"):
-        return _array_marks(shape)
-    if not isinstance(shape, Iterable):
-        raise PuzzleError(f"a shape is a drawing, an array or a list of cells, not {shape!r}")
-    cells = list(islice(shape, limits.CELLS.most + 1))
-    limits.CELLS.check(len(cells))
-    marks = dict.fromkeys(map(as_cell, cells), "#")
-    if len(marks) < len(cells):
-        raise PuzzleError("a cell is listed twice; for rows of 0 and 1, pass a numpy array")
-    return marks
-
-
-def _array_marks(array: Any) -> dict[Cell, str]:
-    if array.ndim not in (2, 3):
-        raise PuzzleError(f"an array of cells has 2 or 3 dimensions, not {array.ndim}")
-    if array.dtype.kind not in "biuf":
-        raise PuzzleError(f"an array of cells holds numbers or booleans, not {array.dtype}")
-    limits.POSITIONS.check(array.size)
-    filled = array.nonzero()
-    limits.CELLS.check(len(filled[0]))
-    corner = {as_cell([size - 1 for size in array.shape]): "."} if array.size else {}
-    return corner | {as_cell(cell): "#" for cell in zip(*filled, strict=True)}
 
 
 def as_cell(coordinates: Iterable[int]) -> Cell:

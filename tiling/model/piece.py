@@ -11,7 +11,8 @@ from tiling.common.errors import PuzzleError
 from tiling.common.text import excerpt
 from tiling.model import notation
 from tiling.model.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
-from tiling.model.notation import Shape, as_cell
+from tiling.model.notation import as_cell
+from tiling.model.shapes import Shape, read_shape
 
 # A turned piece: its points, sorted and shifted to the origin, each with its colour or "".
 Orientation = tuple[tuple[Point, str], ...]
@@ -59,7 +60,7 @@ def check_color(name: str, color: str) -> None:
 
 @dataclass(frozen=True, init=False)
 class Piece:
-    """A named shape, from a drawing, a numpy array or cell coordinates.
+    """A named shape, from a drawing, its rows, a mask or cell coordinates.
 
     `alternatives` are other shapes that it may take instead, such as the back of a two-faced piece:
     each a shape, or a piece of which the cells and their colours are taken.
@@ -91,14 +92,11 @@ class Piece:
         if not isinstance(name, str) or not name:
             raise PuzzleError(f"a piece's name is some text, not {name!r}")
         limits.NAME_LENGTH.check(len(name))
-        grid = grid_named(grid) if grid else None
-        marks = notation.marks_of(shape, grid)
-        if "?" in marks.values():
-            raise PuzzleError(f"piece {name} has a ?, but only a board's cells may be optional")
-        cells = sorted((cell for cell, mark in marks.items() if mark == "#"), key=reading_order)
-        if not cells:
-            raise PuzzleError(f"piece {name} has no cells")
+        drawing = read_shape(shape, grid_named(grid) if grid else None)
+        cells = sorted(drawing.piece_cells(name), key=reading_order)
         notation.in_corner(cells)  # refuses cells that lie too far apart
+        if drawing is shape or not drawing.listed:  # a program means the coordinates that it lists
+            drawing.note_parts(name)
         if color is not None:
             check_color(name, color)
         colors = {as_cell(cell): value for cell, value in (cell_colors or {}).items()}
@@ -111,14 +109,14 @@ class Piece:
             flip=flip,
             rotate=rotate,
             color=color,
-            grid=grid,
+            grid=drawing.grid,
             cell_colors=colors,
             alternatives=(),
         )
         if isinstance(alternatives, str) or not isinstance(alternatives, Iterable):
             raise PuzzleError(f"the alternatives of piece {name} are a list of shapes")
         others = [
-            self.replace(shape=other.cells, cell_colors=other.cell_colors)
+            self.replace(shape={"cells": other.cells}, cell_colors=other.cell_colors)
             if isinstance(other, Piece)
             else self.replace(shape=other, cell_colors=None)
             for other in islice(alternatives, limits.ALTERNATIVES.most + 1)
@@ -126,9 +124,19 @@ class Piece:
         limits.ALTERNATIVES.check(len(others))
         vars(self).update(alternatives=tuple(others))
 
+    @classmethod
+    def from_mask(cls, name: str, mask: Shape, *arguments: Any, **keywords: Any) -> Self:
+        """From a table, indexed [row][column] or [row][column][layer], with 0 for no cell."""
+        return cls(name, {"mask": mask}, *arguments, **keywords)
+
+    @classmethod
+    def from_cells(cls, name: str, cells: Shape, *arguments: Any, **keywords: Any) -> Self:
+        """From coordinates, each (row, column) or (row, column, layer)."""
+        return cls(name, {"cells": cells}, *arguments, **keywords)
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
-        arguments = {**vars(self), "shape": self.cells}
+        arguments = {**vars(self), "shape": {"cells": self.cells}}
         del arguments["cells"]
         return type(self)(**(arguments | changes))
 

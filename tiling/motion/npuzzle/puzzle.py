@@ -19,7 +19,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import at_line, on_line, plural, quoted, within
-from tiling.formats.layout import Line, lines_of
+from tiling.model.layout import Line, lines_of
 from tiling.motion.sources import resolve
 
 Tiles = tuple[int, ...]  # row by row; 0 is the blank

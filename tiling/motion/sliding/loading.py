@@ -14,10 +14,10 @@ from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath
 from tiling.common.text import at_line, find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
 from tiling.formats.toml import TomlTable, check_format, looks_like_toml, parse_toml
 from tiling.model.board import Board
 from tiling.model.grid import Cell
+from tiling.model.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
 from tiling.model.notation import extent_of
 from tiling.model.puzzle import Placement
 from tiling.motion.sliding.puzzle import (

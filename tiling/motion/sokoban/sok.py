@@ -16,7 +16,7 @@ from tiling.common.reading import FilePath, read_text
 from tiling.common.text import at_line, on_line, quoted, suggestion, within
 from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.layout import Line
+from tiling.model.layout import Line
 from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
 from tiling.motion.sokoban.levels import Collection, Level
 from tiling.motion.sokoban.position import Position, tagged

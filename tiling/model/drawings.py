@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, on_line, quoted
-from tiling.formats.layout import (
+from tiling.common.notes import note
+from tiling.common.text import at_line, on_line, plural, quoted
+from tiling.model import notation
+from tiling.model.grid import CUBE, TRIANGLE, Cell, Grid
+from tiling.model.layout import (
     DELIMITERS,
     EMPTY,
     GAPS,
@@ -21,9 +24,7 @@ from tiling.formats.layout import (
     lines_of,
     read_layout,
 )
-from tiling.model import notation
-from tiling.model.board import Board
-from tiling.model.grid import TRIANGLE, Cell, Grid
+from tiling.model.tables import looks_like_cells
 
 _EMOJI = "🟥🟧🟨🟩🟦🟪🟫"
 _ARROWS = {"^": "^", "▲": "^", "△": "^", "v": "v", "V": "v", "▼": "v", "▽": "v"}
@@ -38,6 +39,8 @@ MARKS = CELL_MARKS | GAPS | {"?"}
 _PUNCTUATION = frozenset(DELIMITERS + ' /|"')
 MOST_TITLE_LINES = 100  # above a drawing; bounds the search for where it starts
 _SIZE = r"([0-9]+) ?[x×] ?([0-9]+)(?: ?[x×] ?([0-9]+))?"
+_NUMBERS = r"[(\[]?-?[0-9]{1,9}(?:[ ,;\t]+-?[0-9]{1,9}){1,2}[)\]]?"
+_AS_COORDINATES = 'those go in a JSON file, as {"cells": [[0, 0], [0, 1]]}'
 
 
 class Drawing(NamedTuple):
@@ -47,6 +50,7 @@ class Drawing(NamedTuple):
     grid: Grid | None
     shift: int = 0  # columns added on the left, so that triangles point as drawn
     spaced: bool = False  # whether a space was read as standing between cells
+    listed: bool = False  # whether it came as coordinates
 
     def cells(self, marks: str = "#?") -> list[Cell]:
         return [cell for cell, mark in self.marks.items() if mark in marks]
@@ -58,11 +62,13 @@ class Drawing(NamedTuple):
             raise PuzzleError(f"piece {name} has no cells")
         return cells
 
-    def board(self) -> Board:
-        if not self.marks:
-            raise PuzzleError("the board is empty")
-        extent = notation.extent_of(self.marks)
-        return Board(self.cells(), grid=self.grid, optional=self.cells("?"), extent=extent)
+    def note_parts(self, name: str) -> None:
+        """Point out a piece that does not hang together, which is mostly a slip."""
+        if (parts := len((self.grid or CUBE).regions(self.cells()))) > 1:
+            advice = "put a blank line between pieces, and --- between layers"
+            if self.listed:
+                advice = "its numbers were taken for coordinates"
+            note(f"piece {name} was read as {parts:,} separate parts; {advice}")
 
 
 def marks_in(text: str) -> set[str]:
@@ -111,7 +117,60 @@ def read_board_drawing(text: str, grid: Grid | None) -> Drawing:
     """A board's size, or its drawing, which may have a title above it."""
     if is_size(text):
         return read_size(text, grid)
-    return read_shape(without_title(lines_of(text)), grid)
+    lines = _without_size(lines_of(text))
+    _refuse_coordinates(lines)
+    drawing = read_drawing(without_title(lines), grid)
+    if not drawing.marks:
+        raise PuzzleError("the board is empty")
+    return drawing
+
+
+def _without_size(lines: list[Line]) -> list[Line]:
+    """Without a line or two near the top that give the drawing's size, as `10 12` does."""
+    filled = [line for line in lines if not line.empty]
+    start = next((i for i, line in enumerate(filled[:5]) if line.bare[0].isdigit()), None)
+    if start is None or any(is_drawn(line.text) for line in filled[:start]):
+        return lines
+    for end in (start + 1, start + 2):
+        header, rows = " ".join(line.bare for line in filled[start:end]), filled[end:]
+        if not rows or not re.fullmatch(r"[0-9]{1,6}(?:[ ,;\t]+[0-9]{1,6}){0,2}", header):
+            break
+        numbers = list(map(int, re.findall("[0-9]+", header)))
+        width = max(len(re.sub(r'[\s,;"]', "", row.text)) for row in rows)
+        if sorted((numbers * 2)[:2]) == sorted([len(rows), width]) and max(numbers) > 1:
+            if len(numbers) == 1 and end < len(filled) and rows[0].bare == header:
+                continue  # the other side, on a line of its own
+            note(f"line {filled[start].number}: {quoted(header)} was skipped as the board's size")
+            return [line for line in lines if line not in filled[start:end]]
+        spaced_words = any(re.search(r"\S\S +\S|\S +\S\S", row.text) for row in rows)
+        if end == start + 1 and len(numbers) > 1 and max(numbers) > 9 and not spaced_words:
+            note(f"line {filled[start].number}: {quoted(header)} is not the size of the rows below")
+    return lines
+
+
+def _number_rows(lines: list[Line]) -> list[list[int]]:
+    """The rows, if each is two or three numbers."""
+    filled = [line.bare for line in lines if not line.empty]
+    if len(filled) < 2 or not all(re.fullmatch(_NUMBERS, text) for text in filled):
+        return []
+    return [list(map(int, re.findall("-?[0-9]+", text))) for text in filled]
+
+
+def _refuse_coordinates(lines: list[Line]) -> None:
+    """Refuse rows of numbers that are not all marks. They may have a heading, such as `x,y`."""
+    filled = [line for line in lines if not line.empty]
+    rows = filled[1:] if filled and re.search("[A-Za-z]", filled[0].text) else filled
+    numbers = _number_rows(rows)
+    distinct = len(set(map(tuple, numbers))) == len(numbers) > 0
+    if distinct and not all(is_drawn(row.text) for row in rows):
+        raise at_line(rows[0].number, f"these rows look like coordinates; {_AS_COORDINATES}")
+
+
+def note_skipped(lines: list[Line]) -> None:
+    """Say that these lines were taken for a title."""
+    if filled := [line for line in lines if not line.empty]:
+        more = f", with {plural(len(filled) - 1, 'more line')}" if len(filled) > 1 else ""
+        note(f"line {filled[0].number}: {quoted(filled[0].bare)} was skipped as a title{more}")
 
 
 def without_title(lines: list[Line]) -> list[Line]:
@@ -130,6 +189,7 @@ def without_title(lines: list[Line]) -> list[Line]:
     for line in above:
         if is_mistyped_row(line, lines[start : start + 20]):
             raise _foreign_mark(line)
+    note_skipped(above)
     return lines[start:]
 
 
@@ -188,8 +248,9 @@ def _foreign_mark(line: Line) -> PuzzleError:
     )
 
 
-def read_shape(lines: list[Line], grid: Grid | None = None) -> Drawing:
+def read_drawing(lines: list[Line], grid: Grid | None = None) -> Drawing:
     """A drawing with nothing above it."""
+    _refuse_coordinates(lines)
     for line in lines:
         if not is_drawn(line.text):
             raise _foreign_mark(line)
@@ -200,6 +261,9 @@ def read_shape(lines: list[Line], grid: Grid | None = None) -> Drawing:
     if not layout.marks:
         return Drawing({}, grid)
     with on_line(min(layout.line_numbers.values())):
+        numbers = _number_rows(lines)
+        if all(0 <= n <= 1 for row in numbers for n in row) and looks_like_cells(numbers, grid):
+            note(f"these rows were read as a mask, but look like coordinates; {_AS_COORDINATES}")
         return _interpreted(layout, grid)
 
 
@@ -209,7 +273,7 @@ def _interpreted(layout: Layout, grid: Grid | None) -> Drawing:
     if strays := used - MARKS:
         cell = next(cell for cell, mark in marks.items() if mark in strays)
         raise _foreign_mark(Line(layout.line_of(cell), marks[cell]))
-    _refuse_rival_marks(used)
+    _check_rival_marks(used)
     meaning = {mark: "#" if mark in CELL_MARKS else "?" if mark == "?" else "." for mark in used}
     if len(used) == 1 and used <= GAPS:
         meaning = dict.fromkeys(used, "#")
@@ -233,7 +297,7 @@ def _looks_like_hexagons(marks: dict[Cell, str]) -> bool:
     return notation.is_staggered(marks) and any((r, c + 2, z) in marks for r, c, z in marks)
 
 
-def _refuse_rival_marks(used: set[str]) -> None:
+def _check_rival_marks(used: set[str]) -> None:
     """Refuse two kinds of cell and no gap, as in `XO`: one may have been meant as the gap."""
     kinds = {_FAMILY[mark]: mark for mark in sorted(used & CELL_MARKS)}
     if len(kinds) == 2 and not used & GAPS:
@@ -242,3 +306,5 @@ def _refuse_rival_marks(used: set[str]) -> None:
             f"{first} and {second} could both be cells, or one of them a gap; "
             "draw every cell as # and every gap as ."
         )
+    if len(kinds) > 1:
+        note(f"the marks {' and '.join(kinds.values())} were all read as cells")

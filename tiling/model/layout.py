@@ -128,6 +128,18 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
     return [layers[index] for index in filled]
 
 
+def with_layers(lines: list[Line], rows: int, layers: int) -> list[Line]:
+    """The lines, with `---` for each blank line that parts two layers of so many rows."""
+    filled = [index for index, line in enumerate(lines) if not line.blank]
+    if layers < 2 or not filled or any(is_rule(t) or "|" in t or "/" in t for _, t in lines):
+        return lines
+    ends = [n for n, (a, b) in enumerate(pairwise(filled), 1) if b > a + 1]
+    if ends != list(range(rows, len(filled), rows)):
+        return lines
+    parting = {filled[n - 1] + 1 for n in ends}
+    return [line._replace(text="---") if i in parting else line for i, line in enumerate(lines)]
+
+
 def is_rule(text: str) -> bool:
     """Whether it is three or more dashes."""
     bare = text.strip(DELIMITERS + ' "')

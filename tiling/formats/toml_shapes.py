@@ -1,0 +1,202 @@
+"""The board and the pieces in the table of a TOML or JSON file."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from tiling.common import limits
+from tiling.common.notes import note
+from tiling.common.text import at_line, excerpt, find_name
+from tiling.formats.pieces import letters
+from tiling.formats.toml import KEYS, PIECE_KEYS, SHAPE_KEYS, TomlTable
+from tiling.model.board import Board
+from tiling.model.drawings import CELL_MARKS
+from tiling.model.grid import Cell, Grid
+from tiling.model.layout import EMPTY, lines_of, read_layout, with_layers
+from tiling.model.notation import cell_name, extent_of, named_cell
+from tiling.model.piece import Copies, Piece, check_color
+from tiling.model.shapes import FORMS, is_table, read_shape
+from tiling.model.tables import Reading, Table, one_reading
+
+
+def _reading(table: TomlTable) -> Reading:
+    """Whether the file's tables of numbers are masks or coordinates, where no key says so."""
+    pieces = table.raw("pieces")
+    entries = _entries(table).values.values() if isinstance(pieces, dict | list) else ()
+    return one_reading(
+        found for entry in (table.raw("board"), *entries) for found in _tables(entry)
+    )
+
+
+def _tables(entry: Any) -> Iterator[Table]:
+    if is_table(entry):
+        yield entry
+    elif isinstance(entry, dict):
+        shape, shapes = (entry.get(find_name(key, entry)) for key in ("shape", "shapes"))
+        for each in [shape, *(shapes if isinstance(shapes, list) else ())]:
+            yield from _tables(each)
+
+
+def read_board(table: TomlTable, grid: Grid | None) -> Board:
+    """The board, with its labels and cell colours."""
+    reading, shape = _reading(table), table.raw("board")
+    with table.reading("board"):
+        drawing = read_shape(shape or "", grid, reading, board=True)
+        board = Board(drawing)
+    if "labels" not in table and "cell_colors" not in table:
+        return board
+    labels = read_overlay(table, "labels", board.cells, board.grid, drawing.shift)
+    colors = read_overlay(table, "cell_colors", board.cells, board.grid, drawing.shift)
+    return Board.from_cells(
+        board.cells,
+        grid=board.grid,
+        optional=board.optional,
+        labels=labels,
+        cell_colors={cell: word.casefold().split("+") for cell, word in colors.items()},
+        extent=board.extent,
+    )
+
+
+def read_overlay(
+    table: TomlTable, key: str, cells: Sequence[Cell], grid: Grid | None, shift: int
+) -> dict[Cell, str]:
+    """A second drawing over a shape, with a character or a word for a cell, and . for none."""
+    if (listed := _listed_overlay(table, key)) is not None:
+        if strays := listed.keys() - set(cells):
+            raise table.error(key, f"{key} marks {cell_name(min(strays))}, which is not a cell")
+        return listed
+    if (text := table.drawing(key)) is None:
+        return {}
+    with table.reading(key):
+        lines = with_layers(lines_of(text), *extent_of(cells)[::2])
+        rows = [row for line in lines for row in line.text.replace("|", "/").split("/")]
+        words = extent_of(cells)[1] - shift == 1 or any(
+            len(row.replace(",", " ").replace(";", " ").split()) > 1 for row in rows
+        )
+        layout = read_layout(lines, grid, words=words)
+        present, overlay = set(cells), {}
+        for (row, column, layer), word in layout.marks.items():
+            cell = row, column + shift, layer
+            if word in (".", EMPTY):
+                continue
+            if cell not in present:
+                cause = f"{key} marks {cell_name(cell)}, which is not a cell; draw gaps as dots"
+                raise at_line(layout.line_of(cell), cause)
+            limits.NAME_LENGTH.check(len(word))
+            overlay[cell] = word
+        return overlay
+
+
+def _listed_overlay(table: TomlTable, key: str) -> dict[Cell, str] | None:
+    """Words that may hold anything: by their cells' names, or in a list for each row."""
+    value = table.raw(key)
+    if isinstance(value, dict):
+        words = {named_cell(name): word for name, word in value.items()}
+    elif value and isinstance(value, list) and all(isinstance(row, list) for row in value):
+        words = {(r, c, 0): word for r, row in enumerate(value) for c, word in enumerate(row)}
+        words = {cell: word for cell, word in words.items() if word not in (".", "", None)}
+    else:
+        return None
+    if None in words or not all(type(word) in (str, int) for word in words.values()):
+        raise table.error(key, f'{key} is a drawing, or like {{ A1 = "New Year" }}')
+    return {cell: str(word) for cell, word in words.items() if cell}
+
+
+def read_pieces(table: TomlTable, grid: Grid | None) -> list[Piece]:
+    """The pieces that are drawn under the key `pieces`."""
+    entries, reading, pieces, cells = _entries(table), _reading(table), [], 0
+    listed = table.raw("pieces")
+    if isinstance(listed, list) and len(listed) > 1 and all(map(_is_bar, listed)):
+        note("each string was read as a piece; the rows of one piece go in a list of their own")
+    for name in entries.values:
+        pieces.append(_piece(entries, name, grid, reading))
+        limits.PIECE_CELLS.check(cells := cells + len(pieces[-1].cells))
+    return pieces
+
+
+def _is_bar(entry: Any) -> bool:
+    return isinstance(entry, str) and set(entry) <= CELL_MARKS
+
+
+def _entries(table: TomlTable) -> TomlTable:
+    """The pieces by name. In a list, those with no `name` are A, B and so on."""
+    if not isinstance(listed := table.raw("pieces"), dict | list):
+        raise table.error("pieces", 'pieces is a table of names and shapes, or like "pentominoes"')
+    limits.PIECES.check(len(listed))
+    if isinstance(listed, dict):
+        return table.table("pieces")
+    named = [_named(entry) for entry in listed]
+    for name, other in pairwise(sorted(name for name, _ in named if name)):
+        if name == other:
+            raise table.error("pieces", f"two pieces are named {excerpt(name)}")
+    spare = letters({name for name, _ in named})
+    return table.holding({name or next(spare): entry for name, entry in named}, "pieces")
+
+
+def _named(entry: Any) -> tuple[str, Any]:
+    """A list's entry, and its name. Beside a name, one list is the shape, whatever its key."""
+    if not isinstance(entry, dict) or not (key := find_name("name", entry)):
+        return "", entry
+    rest = {other: value for other, value in entry.items() if other != key}
+    unknown = [other for other in rest if not find_name(other, PIECE_KEYS)]
+    has_shape = any(find_name(each, rest) for each in (*SHAPE_KEYS, "shapes"))
+    if len(unknown) == 1 and not has_shape and isinstance(rest[unknown[0]], list):
+        rest["shape"] = rest.pop(unknown[0])
+    return str(entry[key]), rest
+
+
+def _piece(entries: TomlTable, name: str, grid: Grid | None, reading: Reading) -> Piece:
+    if isinstance(value := entries.values[name], dict):
+        details = entries.holding(value, name)
+        details.allow(PIECE_KEYS)
+    elif name.casefold() in KEYS and name.casefold() != "groups":  # that is a table of its own
+        raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
+    elif isinstance(value, str | list):
+        with entries.reading(name):
+            return Piece(name, read_shape(value, grid, reading))
+    else:
+        raise entries.error(name, f"piece {name} is {FORMS}")
+    first, *others = (_shape(name, each, grid, reading) for each in _shape_tables(name, details))
+    with details.reading("count"):
+        copies = Copies.parse(details.raw("count") if "count" in details else 1)
+    flip, rotate = (details.get(key, bool) is not False for key in ("flip", "rotate"))
+    if (color := details.get("color", str)) is not None:
+        with details.reading("color"):
+            check_color(name, color)
+    with entries.reading(name):
+        return first.replace(
+            count=copies, flip=flip, rotate=rotate, color=color, alternatives=others
+        )
+
+
+def _shape_tables(name: str, details: TomlTable) -> list[TomlTable]:
+    """For each shape of a piece, the table that holds it and its colours."""
+    if "shapes" not in details:
+        return [details]
+    if any(key in details for key in (*SHAPE_KEYS, "cell_colors")):
+        raise details.error(
+            "shapes", f"piece {name} has shapes, so each shape and its cell_colors go in that list"
+        )
+    if not (tables := details.tables("shapes", "shape")):
+        raise details.error("shapes", f"piece {name} has no shape")
+    limits.ALTERNATIVES.check(len(tables) - 1)
+    for table in tables:
+        table.allow((*SHAPE_KEYS, "cell_colors"))
+    return tables
+
+
+def _shape(name: str, table: TomlTable, grid: Grid | None, reading: Reading) -> Piece:
+    """One shape, with its cell colours."""
+    key, *others = [key for key in SHAPE_KEYS if key in table] or ["shape"]
+    if others:
+        raise table.error(others[0], f"piece {name} has both {key} and {others[0]}; give one")
+    if (shape := table.raw(key)) is None:
+        raise table.error(key, f"piece {name} has no shape")
+    with table.reading(key):
+        drawing = read_shape(shape if key == "shape" else {key: shape}, grid, reading)
+        cells = drawing.piece_cells(name)
+    colors = read_overlay(table, "cell_colors", cells, drawing.grid, drawing.shift)
+    if any("+" in word for word in colors.values()):
+        raise table.error("cell_colors", "a piece's cell has one colour; a board's allows several")
+    with table.reading(key):
+        return Piece(name, drawing, cell_colors={c: word.casefold() for c, word in colors.items()})
