@@ -36,3 +36,11 @@ def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float
     """The costs and totals of `Forecast`, the last level reached, and whether it was thinned."""
 
 def trails(records: bytes, size: int, offset: int, digit_bits: int, digits: int, /) -> bytes: ...
+def bitset(
+    cover: object, weights: bytes, kernel: str, threads: int, shared_depth: int, rows: int, /
+) -> object: ...
+def bitset_advance(search: object, work: int, /) -> tuple[bytes, int, int, int, float]:
+    """Rows, finished, solutions, nodes, fraction."""
+
+def bitset_sample(search: object, walks: int, seed: int, /) -> tuple[float, float, bytes, int]:
+    """Logarithms of the estimated work, solutions and nodes at each depth; the sample's work."""

@@ -1,9 +1,11 @@
 """The compiled module of the engines, and what it keeps for each cover."""
 
+import os
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from tiling.common import native
+from tiling.common.errors import PuzzleError
 from tiling.cover.cover import Cover, Weights
 from tiling.cover.problem import Problem
 
@@ -12,10 +14,19 @@ if TYPE_CHECKING:
 else:
     core = native.load("tiling.engines")
 
-__all__ = ["core", "native_cover", "pruned_weights"]
+__all__ = ["core", "instruction_set", "native_cover", "pruned_weights"]
 
 _covers: WeakKeyDictionary[Cover, object] = WeakKeyDictionary()
 _weights: WeakKeyDictionary[Problem, Weights] = WeakKeyDictionary()
+
+
+def instruction_set() -> str:
+    """The best that this processor has, unless TILING_ISA names another."""
+    available = core.kernels()
+    wanted = os.environ.get("TILING_ISA", "").strip().lower() or available[0]
+    if wanted not in available:
+        raise PuzzleError(f"TILING_ISA is {wanted}, but this machine runs {', '.join(available)}")
+    return wanted
 
 
 def native_cover(cover: Cover) -> object:

@@ -5,7 +5,6 @@ same pieces left. native/sweep.h explains the inner loop. The scan order is wort
 or more, so it is chosen by probes: beam searches that keep a random sample of each level.
 """
 
-import os
 import struct
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,12 +12,11 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from tiling.common.errors import PuzzleError
 from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem
-from tiling.engines.compiled import core, native_cover, pruned_weights
+from tiling.engines.compiled import core, instruction_set, native_cover, pruned_weights
 from tiling.engines.engine import (
     Engine,
     Forecast,
@@ -51,18 +49,11 @@ PROBE_GROWTH = 2.5  # a probe with four times the beam costs about this much mor
 PROBE_ERROR = 3  # bits, at a beam of 1; it falls with the beam's fourth root
 LONG_SEARCH = log_ns(seconds=0.25)  # worth threads for its probes, and a close look at its merging
 WORTH_CHOOSING_A_PIVOT = log_ns(seconds=2**-3.5)
+GLANCE_SHARE = 0.005  # of another engine's bid: what a first look at the scan orders may take
+GLANCE_ERROR = 0.5  # bits by which that look may overrate the cost
 LARGE_BOARD = 80  # cells, above which only the narrow scan orders are probed
 PROBES_IN_AN_ESTIMATE = 40  # at most: a dozen wide samples beat many narrow ones
 _ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
-
-
-def instruction_set() -> str:
-    """The best that this processor has, unless TILING_ISA names another."""
-    available = core.kernels()
-    wanted = os.environ.get("TILING_ISA", "").strip().lower() or available[0]
-    if wanted not in available:
-        raise PuzzleError(f"TILING_ISA is {wanted}, but this machine runs {', '.join(available)}")
-    return wanted
 
 
 class _CoreSettings(NamedTuple):
@@ -367,6 +358,14 @@ class SweepEngine(Engine):
         if best.pivot == first.pivot:
             return best
         return min(best, best_of((order, best.pivot) for order in orders), key=_cost)
+
+    def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
+        """Against an earlier bid it first takes a glance, since its probes are dear."""
+        if best and (glance := GLANCE_SHARE * unlog(best.log_cost)) < planning.budget:
+            rough = self.plan(problem, planning._replace(budget=glance))
+            if rough.log_cost > best.log_cost + GLANCE_ERROR:
+                return None
+        return self.plan(problem, planning)
 
     def probe(self, plan: Plan) -> float:
         return probe(plan.cover, plan.weights.translate(_ONES), plan.order, ROUGH_BEAM).log_cost

@@ -7,7 +7,7 @@
 
 #include "cover.h"
 
-extern PyMethodDef dlx_methods[], sweep_methods[];
+extern PyMethodDef bitset_methods[], dlx_methods[], sweep_methods[];
 
 /* Raises ValueError, unless an error is already set, and returns false. */
 bool fail(const char *message);

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__x86_64__) && defined(__GNUC__)
+#define HAS_X86_KERNELS
+#endif
+
 typedef struct {
     int item, amount;
 } Entry;
@@ -29,6 +33,18 @@ typedef struct {
 
 static inline int smaller(int a, int b) { return a < b ? a : b; }
 static inline int larger(int a, int b) { return a > b ? a : b; }
+
+/* Without the instruction, which the portable code cannot count on, and without a call. */
+static inline int count_bits(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+/* Whether every solution has exactly one option with this item. */
+static inline bool is_single(const Cover *cover, int item) {
+    return cover->bounds[item].least == 1 && cover->bounds[item].most == 1;
+}
 
 /* False for an option that takes more from a quota than it ever has. */
 static inline bool within_bounds(const Cover *cover, int option) {

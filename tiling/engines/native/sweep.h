@@ -33,10 +33,6 @@
 
 enum { STATES_PER_BUCKET = 1 << 15 }; /* as many as merge within the cache */
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAS_X86_KERNELS
-#endif
-
 typedef uint64_t Word;
 
 enum { BATCH = 512, LANES = 8, TAIL = 3, EXITS = 3, SPARE = 32 };
@@ -268,13 +264,6 @@ static inline size_t bucket_of(const Word *key, int key_words, int bucket_bits) 
 static inline bool round_is_paused(const Sweep *sweep) {
     return sweep->work >= sweep->work_limit || sweep->pool.used > sweep->byte_limit ||
            sweep->out_of_memory;
-}
-
-/* Without the instruction, which the portable code cannot count on, and without a call. */
-static inline int count_bits(Word word) {
-    word -= word >> 1 & 0x5555555555555555u;
-    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
-    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
 static inline double as_double(Word word) {
