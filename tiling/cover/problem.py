@@ -6,15 +6,17 @@ A group of cells is a quota of exactly one, which those options use.
 A new rule of the game is added here, as items and options.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple, overload
+from weakref import WeakKeyDictionary
 
 from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
 from tiling.cover.cover import Bounds, Cover, Option, Order, Weights
 from tiling.cover.dlx_cover import cover_of
-from tiling.cover.infeasible import area_reason, placement_reason
+from tiling.cover.infeasible import area_reason, placement_reason, turning_note
 from tiling.cover.orbits import Group, Permutation
 from tiling.cover.orders import cover_orders, scan_orders
 from tiling.cover.placements import Placer, Remainder
@@ -23,6 +25,9 @@ from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import check_symmetry, symmetries
+
+# A proof by colouring is kept with its puzzle, for whoever asks the reason after a search.
+_proofs: WeakKeyDictionary[Puzzle, str] = WeakKeyDictionary()
 
 
 class Problem:
@@ -36,6 +41,10 @@ class Problem:
     def reason(self) -> str | None:
         """Why there is no solution, if a quick test shows that. Ask before `cover`."""
         return None
+
+    def refute(self, effort: float, monitor: Monitor) -> bool:
+        """Whether there is a `reason`, after that many nanoseconds in all of looking for one."""
+        return self.reason is not None
 
     @cached_property
     def weights(self) -> Weights:
@@ -97,6 +106,7 @@ class BoardProblem(Problem):
         groups = dict.fromkeys(map(frozenset, puzzle.groups.values()))
         first = len(self.cells) + len(self._bounds)
         self.group_items = {group: item for item, group in enumerate(groups, first)}
+        self._effort = 0.0  # that `refute` has spent, or is about to
 
     @cached_property
     def _options(self) -> _Options:
@@ -133,7 +143,25 @@ class BoardProblem(Problem):
     @cached_property
     def reason(self) -> str | None:
         remainder = self.remainder
-        return area_reason(remainder) or placement_reason(remainder, self.cover, self.names)
+        plain = area_reason(remainder) or placement_reason(remainder, self.cover, self.names)
+        return plain or (_proofs.get(self.puzzle) if _proofs else None)
+
+    def refute(self, effort: float, monitor: Monitor) -> bool:
+        while not self.reason and self._effort <= effort and (step := next(self._colourings, None)):
+            if isinstance(step, str):
+                reason = "; ".join(filter(None, [step, turning_note(self.puzzle)]))
+                self.reason = _proofs[self.puzzle] = reason
+            else:
+                self._effort += step
+                monitor.tick()
+        return self.reason is not None
+
+    @cached_property
+    def _colourings(self) -> Iterator[float | str]:
+        from tiling.cover.colouring import attempts  # it needs numpy, a heavy library
+
+        groups = {self.group_items[frozenset(g)]: name for name, g in self.puzzle.groups.items()}
+        return attempts(self.remainder, self.cover, self.names, groups)
 
     @cached_property
     def orders(self) -> Sequence[Order]:

@@ -19,6 +19,7 @@ from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.pairs import for_pairs
 from tiling.search.plan import is_best_whole, plan
+from tiling.search.refuting import is_refuted, until_refuted
 
 if TYPE_CHECKING:
     from tiling.search.checkpoint import Checkpoint
@@ -89,6 +90,8 @@ def count(
             if engine == AUTO:
                 settings = for_pairs(problem, settings, monitor)
             chosen = None if saved and saved.is_begun else plan(problem, settings, monitor)
+            if chosen and is_refuted(problem, chosen, monitor):
+                return answer(0, True)
             plain = not (distinct or saved or client)
             if chosen and plain and is_best_whole(chosen, settings.threads):
                 facts.engine = chosen.engine.name
@@ -139,7 +142,9 @@ def _opened(
 def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Monitor) -> bool:
     from tiling.search.first import finds_at_least  # start-up: a plain count has no limit
 
-    return settings.engine == AUTO and finds_at_least(problem, limit, monitor)
+    with until_refuted(problem, monitor.aside()) as searching:
+        return settings.engine == AUTO and finds_at_least(problem, limit, searching)
+    return False
 
 
 def _count_in_terms(

@@ -20,6 +20,7 @@ from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
 from tiling.search.plan import plan
+from tiling.search.refuting import is_refuted
 
 
 class Case(NamedTuple):
@@ -219,6 +220,8 @@ def _by_sweep(
     chosen = plan(
         Subproblem(marked, problem.orders), settings._replace(engine=sweep.ENGINE.name), monitor
     )
+    if is_refuted(problem, chosen, monitor):
+        return
     assert chosen.forecast
     search = sweep.SweepCount(
         marked,
