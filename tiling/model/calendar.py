@@ -1,7 +1,6 @@
 """Calendar puzzles: boards whose cells are labelled, in English, with months, days and weekdays."""
 
 import datetime
-import re
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
@@ -9,28 +8,11 @@ from typing import NamedTuple
 from tiling.common.errors import PuzzleError
 from tiling.common.text import quoted
 from tiling.model.board import Board
+from tiling.model.date_words import WORDS, meaning
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
-    *("October", "November", "December"),
-)
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_WORDS = {"month": MONTHS, "day": tuple(map(str, range(1, 32))), "weekday": WEEKDAYS}
 _LEAP_YEAR = 2000
-
-
-def meaning(label: str) -> tuple[str, int] | None:
-    """`month`, `day` or `weekday`, and which from 0: of `Jan`, `SEPT.`, `04`, `1st`, `Thurs`."""
-    word = label.strip().removesuffix(".").lower()
-    if match := re.fullmatch(r"0?([1-9][0-9]?)(?:st|nd|rd|th)?", word):
-        return ("day", int(match[1]) - 1) if int(match[1]) <= 31 else None
-    for kind, shortest in (("month", 3), ("weekday", 2)):
-        for index, name in enumerate(_WORDS[kind]):
-            if len(word) >= shortest and name.lower().startswith(word):
-                return kind, index
-    return None
 
 
 class Calendar(NamedTuple):
@@ -58,12 +40,12 @@ def calendar_of(board: Board) -> Calendar:
     found: dict[tuple[str, int], Cell] = {}
     for cell, label in board.labels.items():
         if (key := meaning(label)) and found.setdefault(key, cell) != cell:
-            raise PuzzleError(f"the board has two cells for {_WORDS[key[0]][key[1]]}")
+            raise PuzzleError(f"the board has two cells for {WORDS[key[0]][key[1]]}")
     kinds = {kind for kind, _ in found}
     if "month" not in kinds:
         raise PuzzleError("dates need a board with labels such as Jan and 1, as `calendar` has")
     cells = []
-    for kind, words in _WORDS.items():
+    for kind, words in WORDS.items():
         wanted = words if kind in kinds or kind != "weekday" else ()
         if missing := [word for index, word in enumerate(wanted) if (kind, index) not in found]:
             raise PuzzleError(f"the board has no cell for the {kind} {missing[0]}")

@@ -52,9 +52,8 @@ class Puzzle(Displayed):
     ) -> None:
         if not isinstance(board, Board):
             raise PuzzleError(f"a puzzle's board is a Board, not {excerpt(repr(board))}")
-        if isinstance(pieces, str):
-            pieces = PieceSpecs.read(pieces, board.grid.name)
-        pieces = checked_pieces(pieces)
+        offered = PieceSpecs.read(pieces, board.grid.name) if isinstance(pieces, str) else pieces
+        pieces = checked_pieces(offered)
         if max_open is not None and not (isinstance(max_open, int) and max_open >= 0):
             raise PuzzleError(f"the limit on open cells is 0 or more, not {max_open!r}")
         if board.grid is SQUARE and not all(piece.flat for piece in pieces):
