@@ -55,23 +55,26 @@ def all_solutions(puzzle):
     everything = [each for piece in puzzle.pieces for each in placements(piece, board)]
     most = {piece.name: piece.count.most for piece in puzzle.pieces}
 
+    groups = list(map(set, puzzle.groups.values()))
+
     def extend(placed, empty, left_open):
         uses = Counter(name for name, _ in placed)
+        # A group has at most one open cell, and has one or can still get one.
+        if any(len(g & left_open) > 1 or g.isdisjoint(left_open | empty) for g in groups):
+            return
         if not empty:
-            covered = set().union(*(cells for _, cells in placed))
-            enough = all(uses[piece.name] >= piece.count.least for piece in puzzle.pieces)
-            if enough and all(len(set(g) - covered) == 1 for g in puzzle.groups.values()):
+            if all(uses[piece.name] >= piece.count.least for piece in puzzle.pieces):
                 yield frozenset(placed)
             return
         cell = min(empty)
-        if cell in board.optional and left_open != puzzle.max_open:
-            yield from extend(placed, empty - {cell}, left_open + 1)
+        if cell in board.optional and len(left_open) != puzzle.max_open:
+            yield from extend(placed, empty - {cell}, left_open | {cell})
         for name, cells in everything:
             if cell in cells and cells <= empty and uses[name] != most[name]:
                 yield from extend([*placed, (name, cells)], empty - cells, left_open)
 
     givens = [(name, frozenset(cells)) for name, cells in puzzle.givens]
-    return set(extend(givens, set(board.cells).difference(*(c for _, c in givens)), 0))
+    return set(extend(givens, set(board.cells).difference(*(c for _, c in givens)), set()))
 
 
 def as_set(solution):
@@ -179,7 +182,7 @@ def random_puzzle(chance):
     shapes = _carve(grid, cells, chance)
     plain, flip, rotate = chance.random() < 0.4, chance.random() < 0.7, chance.random() < 0.85
     pieces = [
-        Piece(
+        Piece.from_cells(
             "ABCDEFGHIJKLMNOP"[number],
             shape,
             1 if plain else chance.choice(COUNTS if len(shape) > 1 else COUNTS[:7]),
@@ -190,9 +193,9 @@ def random_puzzle(chance):
         for number, shape in enumerate(shapes[:5])
     ]
     if len(shapes) > 5:
-        pieces[-1] = Piece("z", cells[:1], sum(map(len, shapes[4:])))
+        pieces[-1] = Piece.from_cells("z", cells[:1], sum(map(len, shapes[4:])))
     givens = [(p.name, p.cells) for p in pieces[:4] if chance.random() < 0.1]
-    board = Board(cells, grid=grid, optional=optional, cell_colors=colors)
+    board = Board.from_cells(cells, grid=grid, optional=optional, cell_colors=colors)
     puzzle = Puzzle(board, pieces, givens=givens, max_open=chance.choice([None, None, 0, 1, 2]))
     if chance.random() < 0.2:
         puzzle = _with_alternatives(puzzle, shapes, colors, chance)
@@ -204,7 +207,9 @@ def _with_alternatives(puzzle, shapes, colors, chance):
 
     def alternative(piece):
         cells = chance.choice([*shapes, piece.cells[1:] or piece.cells, piece.cells])
-        return Piece("other", cells, cell_colors={c: colors[c] for c in cells[-1:] if colors})
+        return Piece.from_cells(
+            "other", cells, cell_colors={c: colors[c] for c in cells[-1:] if colors}
+        )
 
     pieces = [
         piece.replace(alternatives=[alternative(piece) for _ in range(chance.randint(0, 2))])

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tiling.common.errors import PuzzleError as PuzzleError
     from tiling.common.monitor import Progress as Progress
     from tiling.design.api import choose_pieces as choose_pieces
+    from tiling.design.api import cut_board as cut_board
     from tiling.design.api import design_board as design_board
     from tiling.export.booklet import booklet as booklet
     from tiling.export.page.document import play_page as play_page
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "choose_pieces": "design.api",
+    "cut_board": "design.api",
     "design_board": "design.api",
     "Challenge": "challenge.generate",
     "challenges": "challenge.generate",

@@ -108,7 +108,7 @@ def pack(
     if isinstance(puzzle, CoverProblem):
         raise PuzzleError("an exact cover problem has no board to pack")
     if not isinstance(puzzle, Puzzle):
-        pieces = Puzzle(Board.rectangle(1, 1), puzzle).pieces if isinstance(puzzle, str) else puzzle  # type: ignore[arg-type]
+        pieces = Puzzle(Board.rectangle(1, 1), puzzle).pieces if isinstance(puzzle, str) else puzzle
         improvements = _least_boxes(tuple(pieces), square, seconds, settings, monitor)
     elif square:
         raise PuzzleError("--square chooses the board, so name only the pieces")
