@@ -3,6 +3,7 @@
 import os
 import queue
 import signal
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -15,6 +16,7 @@ from tiling.common.monitor import Monitor
 
 POLL_SECONDS = 0.05  # how long `next_result` waits, and so how often its caller can report
 ORPHAN_SECONDS = 0.2  # between a worker process's checks that its parent lives
+MOST_PROCESSES_ON_WINDOWS = 60  # it can wait for no more at once
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -122,6 +124,8 @@ class Processes(Workers[Argument, Result]):
         import loky  # a heavy library
 
         super().__init__()
+        if sys.platform == "win32":
+            count = min(count, MOST_PROCESSES_ON_WINDOWS)
         self._count, self._broken = count, loky.BrokenProcessPool
         self._pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
         if os.name == "posix":  # loky would start it below, and starting it unblocks Ctrl-C
@@ -160,19 +164,24 @@ def python_workers(count: int) -> Workers[Any, Any]:
 @contextmanager
 def _sigint_blocked() -> Iterator[None]:
     """A block during which Ctrl-C waits, where the system can make it. Ignoring would lose it."""
-    mask = getattr(signal, "pthread_sigmask", None)
-    before = mask(signal.SIG_BLOCK, {signal.SIGINT}) if mask else ()
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
-        if mask:
-            mask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(parent: int) -> None:
     """Set up a worker process: it ignores Ctrl-C, and ends if its parent is killed."""
+    from multiprocessing import parent_process  # start-up: a count has no use for it
 
     def end_with_parent() -> None:
+        if sys.platform == "win32" and (process := parent_process()):
+            process.join()  # there an orphan keeps its parent's id
+            os._exit(1)
         while os.getppid() == parent:
             time.sleep(ORPHAN_SECONDS)
         os._exit(1)
