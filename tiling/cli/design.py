@@ -143,7 +143,7 @@ def _board(args: argparse.Namespace) -> Board | Puzzle:
     """What is to be cut, which need not come with pieces."""
     if args.puzzle is None:
         raise PuzzleError("--cut needs a board, as in `tiling design 6x10 --cut 10`")
-    loaded = load_any(options.puzzle_request(args), options.note_reading)
+    loaded = load_any(options.puzzle_request(args))
     if not isinstance(loaded, Board | Puzzle):
         raise PuzzleError(f"{options.puzzle_request(args).name} has no board to cut")
     return loaded
