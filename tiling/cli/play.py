@@ -1,6 +1,7 @@
 """Tile a board by hand: in the terminal, or on a page that plays in any browser."""
 
 import argparse
+import os
 
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_puzzle
@@ -48,7 +49,9 @@ def run(args: argparse.Namespace) -> int:
         game, status = stop.result, INTERRUPTED
     position = Solution(puzzle, game.position)
     try:  # the file comes first, as the terminal may have gone
-        if args.output is not None:
+        if args.output and game.position == puzzle.givens and os.path.isfile(args.output):
+            note(f"no piece is placed, so {args.output} is left as it was")
+        elif args.output:
             with atomic_write(args.output) as stream:
                 stream.write(f"{position}\n".encode())
             note(f"saved {args.output}")

@@ -75,6 +75,7 @@ def cropped(scene: Scene, places: frozenset[Cell]) -> Scene:
         spare=places & scene.spare,
         tints={cell: tint for cell, tint in scene.tints.items() if cell in places},
         labels={cell: text for cell, text in scene.labels.items() if cell in places},
+        blocked={cell: text for cell, text in scene.blocked.items() if cell in places},
         marks={cell: mark for cell, mark in scene.marks.items() if cell in places},
     )
 

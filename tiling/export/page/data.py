@@ -95,7 +95,7 @@ def puzzle_data(problem: BoardProblem, only_solution: Solution | None) -> Data:
     return {
         "box": geometry.box([*board.cells, *board.blocked]),
         "cells": [floor(cell, board.labels.get(cell, "")) for cell in problem.cells],
-        "blocked": [floor(cell, label) for cell, label in board.blocked.items()],
+        "blocked": [floor(cell, label) for cell, label in scene.blocked.items()],
         "givens": [
             {
                 "name": printable(region.name),

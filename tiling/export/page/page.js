@@ -163,15 +163,15 @@ function hint() {
   hand = null;
   if (stray) {
     wrong = stray.option;
-    return `Lift ${puzzle.pieces[stray.piece].name}: it belongs elsewhere.`;
+    return "Lift the ringed piece: it does not go there.";
   }
   const option = answer.find((each) => !game.position.some((other) => other.option === each));
-  for (const [piece, { name, orientations }] of puzzle.pieces.entries()) {
+  for (const [piece, { orientations }] of puzzle.pieces.entries()) {
     const orientation = orientations.findIndex(({ options }) => options.includes(option));
     if (orientation >= 0) {
       hand = { piece, orientation };
       place(option);
-      return `${name} goes here.`;
+      return "This piece goes here.";
     }
   }
 }
@@ -337,7 +337,7 @@ function advice() {
 
 function draw(message) {
   const solved = solves(puzzle, game.position) && !hand?.at;
-  if (solved) hand = null;
+  if (solved && !press && hand?.option !== undefined) hand = null;
   drawTray();
   drawPlaced();
   drawHand();

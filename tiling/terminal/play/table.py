@@ -37,6 +37,8 @@ class Table:
         self.puzzle, self.grid = puzzle, puzzle.board.grid
         self.cells = frozenset(puzzle.board.cells)
         self.pieces = {piece.name: piece for piece in puzzle.pieces if piece.count.most != 0}
+        if not self.pieces:
+            raise PuzzleError("there is nothing to play with: every piece has the count 0")
         self.turning = cache(lambda name: Turning(self.pieces[name], self.grid))
         self.owners = lru_cache(maxsize=2)(_owners)
         self.broken_rule = lru_cache(maxsize=2)(self._broken_rule)

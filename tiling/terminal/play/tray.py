@@ -4,19 +4,21 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from tiling.model.rulers import needs_rulers
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
 from tiling.render.palette import DIM, GOLD, INK, ON_TERMINAL
-from tiling.render.scene import Region, SceneBuilder
+from tiling.render.scene import Region, Scene, SceneBuilder, named
 from tiling.render.text import flow_corners, scene_canvas
 from tiling.terminal.play.state import Game
-from tiling.terminal.play.table import Table
+from tiling.terminal.play.table import Position, Table
 from tiling.terminal.window import Bounds, cropped, windowed
 
 CARD = (6, 22)  # the most rows and columns of a piece's picture
 GAP = 2  # columns between cards
 LONGEST_NAME = 12  # columns
 SIDE_WIDTHS = (24, 28, 32, 36, 42, 48, 60)  # columns, of a tray beside the board
-COMFORTABLE = 4  # characters to a cell; once the board has so many, the tray's needs come first
+LONGEST_RULER = 26  # cells; a larger board needs the room, and the title names the cursor's cell
+COMFORTABLE = 6  # characters to a cell; once the board has so many, the tray's needs come first
 
 
 class Box(NamedTuple):
@@ -41,6 +43,13 @@ def scene_builder(table: Table) -> SceneBuilder:
     return SceneBuilder(table.puzzle)
 
 
+def position_scene(table: Table, position: Position) -> Scene:
+    """The board with these pieces, named, and with rulers for the messages that name a cell."""
+    scene = named(scene_builder(table).position(position))
+    board = table.puzzle.board
+    return replace(scene, rulers=max(board.extent) <= LONGEST_RULER and needs_rulers(board))
+
+
 @lru_cache(maxsize=4)
 def lay_out(table: Table, caps: TerminalCaps, room: Box) -> Layout | None:
     """Of the trays below and beside the board, the one that leaves both most legible."""
@@ -54,7 +63,7 @@ def lay_out(table: Table, caps: TerminalCaps, room: Box) -> Layout | None:
         board = Box(top, left, rows, columns - width - GAP)
         splits.append((board, Box(top, left + columns - width, rows, width)))
 
-    scene = scene_builder(table).position(())
+    scene = position_scene(table, ())
     bounds, cursor = Bounds.of(scene.places()), table.puzzle.board.cells[0]
     best: tuple[tuple[float, ...], Layout] | None = None
     seen = set()
@@ -111,8 +120,8 @@ def _pages(cards: dict[str, Canvas], tray: Box) -> list[dict[str, Box]]:
     bottoms: dict[int, int] = {}  # of each line, by its top
     for box in boxes.values():
         bottoms[box.top] = max(bottoms.get(box.top, 0), box.top + box.rows)
-    if max(bottoms.values(), default=0) <= tray.rows:
-        return [boxes] if boxes else []
+    if max(bottoms.values()) <= tray.rows:
+        return [boxes]
     rows = tray.rows - 1  # the last says that there are more
     pages: list[dict[str, Box]] = [{}]
     start = 0

@@ -11,11 +11,11 @@ from tiling.common.text import plural
 from tiling.model.piece import RGB
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, ON_TERMINAL, RED, mix
-from tiling.render.scene import Mark, Region, Scene, named
+from tiling.render.scene import Mark, Region, Scene
 from tiling.terminal.background import count_text
 from tiling.terminal.play.analysis import Findings
 from tiling.terminal.play.state import MOVES, Game
-from tiling.terminal.play.tray import Box, draw_tray, lay_out, scene_builder
+from tiling.terminal.play.tray import Box, draw_tray, lay_out, position_scene, scene_builder
 from tiling.terminal.screen import write_help, write_keys
 from tiling.terminal.window import Bounds, cropped, windowed
 
@@ -133,8 +133,7 @@ def _keys(game: Game) -> list[tuple[str, str]]:
 
 def _scene(game: Game, findings: Findings, caps: TerminalCaps) -> Scene:
     """The position, with the held piece over it and the pieces to lift marked."""
-    builder = scene_builder(game.table)
-    scene = named(builder.position(game.position))
+    scene = position_scene(game.table, game.position)
     clues = {cells for _, cells in game.clues}
     regions = [r._replace(kind="given") if r.cells in clues else r for r in scene.regions]
     marks = {}
@@ -142,7 +141,7 @@ def _scene(game: Game, findings: Findings, caps: TerminalCaps) -> Scene:
         marks.update(dict.fromkeys(cells, Mark("x", RED)))
     if landing := game.landing:
         name, cells = landing.placement
-        color = builder.colors[name]
+        color = scene_builder(game.table).colors[name]
         if landing.objection and caps.colors > 16:
             color = mix(color, ON_TERMINAL.floor, 0.6)
         free = tuple(c for c in cells if c in game.table.cells and c not in landing.clashes)
