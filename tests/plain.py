@@ -197,9 +197,9 @@ def random_puzzle(chance):
     givens = [(p.name, p.cells) for p in pieces[:4] if chance.random() < 0.1]
     board = Board.from_cells(cells, grid=grid, optional=optional, cell_colors=colors)
     puzzle = Puzzle(board, pieces, givens=givens, max_open=chance.choice([None, None, 0, 1, 2]))
-    if chance.random() < 0.2:
+    if len(cells) < 13 and chance.random() < 0.25:
         puzzle = _with_alternatives(puzzle, shapes, colors, chance)
-    return _with_groups(puzzle, chance) if chance.random() < 0.2 else puzzle
+    return _with_groups(puzzle, chance) if len(cells) < 11 and chance.random() < 0.3 else puzzle
 
 
 def _with_alternatives(puzzle, shapes, colors, chance):
