@@ -40,6 +40,7 @@ class Trait(Flag):
 
 # The engine NAME is the `ENGINE` of the module NAME in this folder, which is imported on first use.
 REGISTRY = {
+    "bitset": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.THREADS,
     "sweep": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.SAVES | Trait.THREADS,
     "dlx": Trait.COMPILED | Trait.LISTS | Trait.STEPS,
     "mask": Trait.LISTS | Trait.STEPS,

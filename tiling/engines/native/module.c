@@ -107,7 +107,7 @@ static PyMethodDef cover_methods[] = {
 static PyModuleDef definition = {
     .m_base = PyModuleDef_HEAD_INIT,
     .m_name = "tiling.engines._native",
-    .m_doc = "The inner loops of the dlx and sweep engines.",
+    .m_doc = "The inner loops of the bitset, dlx and sweep engines.",
     .m_methods = cover_methods,
 };
 
@@ -115,6 +115,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddFunctions(module, dlx_methods) ||
                    PyModule_AddFunctions(module, sweep_methods) ||
+                   PyModule_AddFunctions(module, bitset_methods) ||
                    PyModule_AddIntMacro(module, STATES_PER_BUCKET)))
         Py_CLEAR(module);
     return module;
