@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations, product, repeat
 
 from hypothesis import strategies as st
 
@@ -262,6 +262,17 @@ def all_covers(problem):
 
 def is_listable(puzzle):
     return count(puzzle, limit=500, engine="mask", threads=1).complete
+
+
+def puzzles_where(condition):
+    """The condition is tried first, since it costs less than a count."""
+
+    def first(chance):
+        return next(
+            p for p in map(random_puzzle, repeat(chance)) if condition(p) and is_listable(p)
+        )
+
+    return st.randoms(use_true_random=True).map(first)
 
 
 puzzles = st.randoms(use_true_random=True).map(random_puzzle).filter(is_listable)
