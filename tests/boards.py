@@ -1,8 +1,9 @@
-"""Boards of any size whose counts have closed formulas."""
+"""Boards and problems of any size, for tests and benchmarks."""
 
 from itertools import product
 
 from tiling import Board, Piece, Puzzle
+from tiling.model.cover_problem import CoverProblem, Item
 
 
 def aztec_diamond(order):
@@ -18,3 +19,23 @@ def hexagon_of_triangles(side):
         first = indent + (side - 1) % 2  # the top row begins with a triangle that points up
         cells += [(row, first + n, 0) for n in range(4 * side - 1 - 2 * indent)]
     return Puzzle(Board(cells, grid="triangle"), [Piece("d", [(0, 0, 0), (0, 1, 0)], "any")])
+
+
+def corridors(drawing, width):
+    """A board with a square block of cells for each character of the rows but a dot."""
+    box = product(range(len(drawing) * width), range(len(drawing[0]) * width))
+    return Board((r, c, 0) for r, c in box if drawing[r // width][c // width] != ".")
+
+
+def torus(rows, columns):
+    """The items and options of dominoes on a board whose edges are joined."""
+    items = list(product(range(rows), range(columns)))
+    steps = product(items, [(0, 1), (1, 0)])
+    return items, [((r, c), ((r + y) % rows, (c + x) % columns)) for (r, c), (y, x) in steps]
+
+
+def dlx_problem(items, options):
+    """An exact cover problem, listed in this order."""
+    number = {item: index for index, item in enumerate(items)}
+    rows = tuple(tuple((number[item], "") for item in option) for option in options)
+    return CoverProblem(tuple(Item(f"i{index}", True, 1, 1) for index in number.values()), rows)

@@ -7,7 +7,8 @@ from math import prod
 from tiling.cover.cover import Cover, Order
 from tiling.model.grid import Cell, Grid, Point, transform
 
-SAMPLED_OPTIONS = 97  # a prime, so that the sample does not fall in step with the rows
+SAMPLED_OPTIONS = 97
+GOLDEN = 0.6180339887  # its multiples spread evenly, and fall in step with no pattern in a listing
 WIDEST = 4  # times the narrowest order's span; the states grow exponentially with it
 SMALL_BOARD = 80  # cells: too few for an arm to be much longer than it is wide
 SMALL_COVER = 24  # cells: any order of so few is quick
@@ -65,7 +66,9 @@ def narrowest(cover: Cover, orders: Sequence[Order]) -> list[Order]:
 
     On a long board, probing a wide scan would take longer than searching a narrow one.
     """
-    sample = cover.options[:: len(cover.options) // SAMPLED_OPTIONS + 1]
+    options = cover.options
+    steps = range(min(len(options), SAMPLED_OPTIONS))
+    sample = [options[int(step * GOLDEN % 1 * len(options))] for step in steps]
     spans = []
     for order in orders:
         position = {cell: index for index, cell in enumerate(order)}

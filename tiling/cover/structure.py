@@ -21,13 +21,15 @@ from tiling.cover.cover import Cover, Order
 Graph = Sequence[Sequence[int]]  # each cell's neighbours
 
 NEAR = 0.78  # of a cell's strongest link; among polyominoes, a diagonal has about two thirds
+FAINT = 0.4  # of it: a link that is no more joins a cell to a piece
 MOST_SAMPLED = 2_000_000  # items read to find the links, whatever the size of the cover
 FEWEST_SAMPLED = 32  # options of a cell
 MOST_NEIGHBOURS = 26  # on average: a graph with more has no narrow order to find
 
 
 def structure_orders(graph: Graph) -> list[Order]:
-    """Towards either end of each component, with slanting fronts and with straight ones."""
+    """Towards either end of each component, with slanting fronts and with straight ones;
+    then some of those again, with the front kept short."""
     if sum(map(len, graph)) > MOST_NEIGHBOURS * len(graph):
         return []
     with_diagonals = _with_diagonals(graph)
@@ -39,6 +41,7 @@ def structure_orders(graph: Graph) -> list[Order]:
         ]
         for order, levels in zip(orders, [*slanting, *straight], strict=True):
             order += _filled(graph, _arm_by_arm(graph, levels))
+    orders += [_with_a_short_front(graph, guide) for guide in orders[1::2]]
     return list(dict.fromkeys(map(tuple, orders)))
 
 
@@ -50,25 +53,28 @@ def shared_option_graph(cover: Cover) -> Graph:
     """
     cells, options, options_with = cover.cells, cover.options, cover.options_with
     entries = sum(len(option) ** 2 for option in options)
-    links: list[dict[int, float]] = []
+    shared: list[dict[int, float]] = []
     for cell, own in enumerate(options_with[:cells]):
         sample = own[:: max(1, min(entries // MOST_SAMPLED, len(own) // FEWEST_SAMPLED))]
-        shared = Counter(chain.from_iterable(options[option] for option in sample))
-        links.append(
-            {
-                other: times / len(sample) * sqrt(len(own) / len(options_with[other]))
-                for other, times in shared.items()
-                if other < cells and other != cell
-            }
-        )
-    strongest = [max(own.values(), default=0) for own in links]
-    graph: list[list[int]] = [[] for _ in links]
-    for cell, own_links in enumerate(links):
-        for other, strength in own_links.items():
-            low, high = sorted((strongest[cell], strongest[other]))
-            if other > cell and strength >= max(NEAR * low, high / 2):
-                graph[cell].append(other)
-                graph[other].append(cell)
+        times = Counter(chain.from_iterable(options[option] for option in sample))
+        others = (other for other in times if other < cells and other != cell)
+        shared.append({other: times[other] * len(own) / len(sample) for other in others})
+    # Cells at the rim have fewer options, which makes a link look weak by its number of options
+    # and strong by its share of them. Either will do.
+    shares = [
+        {b: n / sqrt(len(options_with[a]) * len(options_with[b])) for b, n in links.items()}
+        for a, links in enumerate(shared)
+    ]
+    most, largest = ([max(own.values(), default=0) for own in each] for each in (shared, shares))
+    graph: list[list[int]] = [[] for _ in shared]
+    for a, links in enumerate(shares):
+        for b, share in links.items():
+            if b < a or share < FAINT * max(largest[a], largest[b]):
+                continue
+            by_number = shared[a][b] >= NEAR * max(most[a], most[b])
+            if by_number or share >= NEAR * min(largest[a], largest[b]):
+                graph[a].append(b)
+                graph[b].append(a)
     return graph
 
 
@@ -163,3 +169,32 @@ def _filled(graph: Graph, fronts: list[list[int]]) -> list[int]:
                     if other in waiting:
                         heappush(queue, rank(other))
     return order
+
+
+def _with_a_short_front(graph: Graph, guide: Order) -> list[int]:
+    """Each next cell is the one on the front that adds the fewest to it, and of those the first in
+    the guide. Levels wrap around the inside of a bend; this fills the outside first."""
+    rank = {cell: position for position, cell in enumerate(guide)}
+    beyond = [len(near) for near in graph]  # neighbours that the front has not reached
+    reached: set[int] = set()
+    queue: list[tuple[int, int]] = []
+    order: dict[int, None] = {}
+
+    def reach(cell: int) -> None:
+        reached.add(cell)
+        heappush(queue, (beyond[cell], rank[cell]))
+        for other in graph[cell]:
+            beyond[other] -= 1
+            if other in reached and other not in order:
+                heappush(queue, (beyond[other], rank[other]))
+
+    for start in guide:
+        if start not in reached:
+            reach(start)
+        while queue:
+            if (cell := guide[heappop(queue)[1]]) not in order:
+                order[cell] = None
+                for other in graph[cell]:
+                    if other not in reached:
+                        reach(other)
+    return list(order)
