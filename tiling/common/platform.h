@@ -1,4 +1,4 @@
-/* Threads, locks and memory: all that the C asks of the operating system, on POSIX and Windows.
+/* Threads, locks, memory, files: all that the C asks of the operating system, on POSIX and Windows.
  *
  * Include this before any standard header, or else after Python.h.
  *
@@ -7,6 +7,7 @@
  *     aligned_new(alignment, size)                aligned_free(memory)
  *     pages_new(size)                             pages_free(memory, size)
  *     prefer_huge_pages(memory, size)
+ *     file_read(file, memory, size, offset)       file_write(file, memory, size, offset)
  *
  * Memory goes back through the partner of the call that gave it: on Windows, `free` of aligned
  * memory corrupts the heap. Both partners accept a null pointer. */
@@ -32,12 +33,18 @@
 #endif
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
+#include <errno.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 typedef void *ThreadFunction(void *argument);
+
+/* A file that Python has opened: its descriptor, or on Windows its handle. */
+typedef intptr_t File;
 
 #ifdef _WIN32
 
@@ -87,6 +94,19 @@ static inline void pages_free(void *memory, size_t size) {
     if (memory) VirtualFree(memory, 0, MEM_RELEASE);
 }
 
+static inline int file_read(File file, void *memory, size_t size, uint64_t offset) {
+    OVERLAPPED at = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+    DWORD done;
+    return ReadFile((HANDLE)file, memory, (DWORD)size, &done, &at) && done == size ? 0 : EIO;
+}
+
+static inline int file_write(File file, const void *memory, size_t size, uint64_t offset) {
+    OVERLAPPED at = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+    DWORD done;
+    if (WriteFile((HANDLE)file, memory, (DWORD)size, &done, &at)) return done == size ? 0 : ENOSPC;
+    return GetLastError() == ERROR_DISK_FULL ? ENOSPC : EIO;
+}
+
 #else
 
 typedef pthread_t Thread;
@@ -122,6 +142,27 @@ static inline void *pages_new(size_t size) {
 
 static inline void pages_free(void *memory, size_t size) {
     if (memory) munmap(memory, size);
+}
+
+/* These move all `size` bytes (under 2 GB) and return 0, or else an `errno`. Threads may share
+ * the file. */
+static inline int file_read(File file, void *memory, size_t size, uint64_t offset) {
+    for (size_t done = 0; done < size;) {
+        ssize_t more = pread((int)file, (char *)memory + done, size - done, (off_t)(offset + done));
+        if (more > 0) done += (size_t)more;
+        else if (!more || errno != EINTR) return more ? errno : EIO;
+    }
+    return 0;
+}
+
+static inline int file_write(File file, const void *memory, size_t size, uint64_t offset) {
+    for (size_t done = 0; done < size;) {
+        const char *rest = (const char *)memory + done;
+        ssize_t more = pwrite((int)file, rest, size - done, (off_t)(offset + done));
+        if (more > 0) done += (size_t)more;
+        else if (!more || errno != EINTR) return more ? errno : EIO;
+    }
+    return 0;
 }
 
 #endif
