@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notebook import Displayed
+from tiling.common.notes import note
 from tiling.common.specs import PieceSpecs
 from tiling.common.text import excerpt, plural
 from tiling.model.board import Board
@@ -94,9 +95,13 @@ class Puzzle(Displayed):
         """This puzzle with some cells blocked, as `--block` does.
 
         A blocked cell is the open cell of its groups, whose other cells must then be covered.
+        Two in one group are outside what the groups describe, so all groups are then set aside.
         """
         board = self.board.blocking(cells)
         gone = board.blocked.keys() - self.board.blocked.keys()
+        if any(len(gone.intersection(group)) > 1 for group in self.groups.values()):
+            note("two blocked cells are in one group, so the groups are set aside")
+            return self.replace(board=board, groups=None)
         met = {name for name, group in self.groups.items() if not gone.isdisjoint(group)}
         settled = {cell for name in met for cell in self.groups[name]}
         groups = {

@@ -209,14 +209,19 @@ def _by_listing(
 def _by_sweep(
     problem: BoardProblem, settings: Settings, monitor: Monitor
 ) -> Iterator[tuple[list[int], int]]:
-    """Each open cell uses a quota of its own, so that a state remembers it."""
-    cover = problem.cover
-    openers = [option for option, name in enumerate(problem.names) if name is None]
-    options = list(cover.options)
-    for quota, option in enumerate(openers, cover.items):
-        options[option] += (quota,)
-    marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * len(openers)), options)
-
+    """An open cell uses some quotas of one as marks, so that a state remembers it."""
+    cover, options = problem.cover, list(problem.cover.options)
+    # At most one option of a set is chosen, so its number within the set, in binary, is enough.
+    fields, marks = [], 0
+    for openers in _exclusive_openers(problem):
+        width = len(openers).bit_length()
+        for number, option in enumerate(openers, 1):
+            options[option] += tuple(
+                cover.items + marks + b for b in range(width) if number >> b & 1
+            )
+        fields.append((marks, (1 << width) - 1, openers))
+        marks += width
+    marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * marks), options)
     chosen = plan(
         Subproblem(marked, problem.orders), settings._replace(engine=sweep.ENGINE.name), monitor
     )
@@ -235,5 +240,17 @@ def _by_sweep(
     for _ in search.slices(monitor):
         _check_room(search.cases, settings.memory)
     for uses, solutions in search.tally():
-        marks = uses[len(cover.quotas) :]
-        yield [option for option, used in zip(openers, marks, strict=True) if used], solutions
+        used = sum(bit << place for place, bit in enumerate(uses[len(cover.quotas) :]))
+        numbers = ((used >> shift & mask, openers) for shift, mask, openers in fields)
+        yield [openers[number - 1] for number, openers in numbers if number], solutions
+
+
+def _exclusive_openers(problem: BoardProblem) -> list[list[int]]:
+    """The options that leave a cell open: those of a group together, and any other alone."""
+    sets: dict[int, list[int]] = {}
+    groups = set(problem.group_items.values())
+    for option, name in enumerate(problem.names):
+        if name is None:
+            items = problem.cover.options[option]
+            sets.setdefault(min(groups.intersection(items), default=items[0]), []).append(option)
+    return list(sets.values())
