@@ -27,11 +27,21 @@ def sweep(
 def sweep_layout(search: object, /) -> tuple[bytes, list[int]]:
     """The key of the empty board, and the bit at which each quota's room starts."""
 
-def sweep_add(search: object, level: int, records: bytes, /) -> None: ...
-def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, int, int]:
-    """Finished, overflowed, out of room, bytes held, the lowest level with states, nodes."""
+def sweep_add(search: object, level: int, records: bytes, /) -> bool:
+    """Whether it now wants a scratch file."""
 
-def sweep_records(search: object, level: int, remove: bool, /) -> bytes: ...
+def sweep_spill_to(search: object, file: int, /) -> None:
+    """`file` is a descriptor, or on Windows a handle."""
+
+def sweep_advance(search: object, nodes: int, /) -> tuple[int, int, int, int, int, int]:
+    """Finished, overflowed, wants a file, bytes held, the lowest level with states, nodes."""
+
+def sweep_results(search: object, /) -> bytes:
+    """Takes out the records that have reached the end."""
+
+def sweep_records(search: object, level: int, bucket: int, /) -> tuple[bytes, int]:
+    """A copy of some buckets from this one on, and the next bucket; 0 after the last."""
+
 def sweep_forecast(search: object, /) -> tuple[bytes, float, float, float, float, int, int]:
     """The costs and totals of `Forecast`, the last level reached, and whether it was thinned."""
 

@@ -8,10 +8,12 @@ or more, so it is chosen by probes: beam searches that keep a random sample of e
 import struct
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
+from tiling.common.errors import PuzzleError
 from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
@@ -33,13 +35,12 @@ from tiling.engines.engine import (
 if TYPE_CHECKING:
     from random import Random
 
+    from tiling.engines.scratch import ScratchFile
+
 COUNT, LIST, DRAW, FIND = range(4)
 ESTIMATES = 2  # the words before the trail in a DRAW value
 SLICE_NODES = 4_000_000
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
-OUT_OF_ROOM = (
-    "the count has filled its memory; it goes on, but a larger --memory may be far quicker"
-)
 
 # Planning. A beam is the number of states that a probe keeps of each level.
 FIRST_BEAM, LARGEST_BEAM, ROUGH_BEAM = 16, 1024, 256
@@ -67,6 +68,7 @@ class _CoreSettings(NamedTuple):
     beam: int = 0
     by_states: bool = False
     keep_quotas: bool = False
+    spills: bool = False
     seed: int = 0
     memory: int = DEFAULT_MEMORY
 
@@ -76,7 +78,7 @@ class _Sweep(Search):
 
     level = 0  # the lowest that still holds states
     size = 0  # of its states, in bytes
-    out_of_room = False  # it has gone depth first for want of memory
+    _scratch: "ScratchFile | None" = None  # once its states have outgrown its memory
 
     def __init__(
         self, cover: Cover, weights: Weights, order: Order, settings: _CoreSettings
@@ -85,7 +87,8 @@ class _Sweep(Search):
         self._open(settings)
 
     def _open(self, settings: _CoreSettings) -> None:
-        self._settings, self._handle = settings, None  # the old tables go before the new come
+        # The old tables go before the new come.
+        self._settings, self._handle, self._scratch = settings, None, None
         self._handle = core.sweep(
             native_cover(self.cover), self.weights, self.order, instruction_set(), settings
         )
@@ -94,16 +97,44 @@ class _Sweep(Search):
 
     def _add_root(self, value: int) -> None:
         record = self._root_key + value.to_bytes(8 * self._settings.value_words, "little")
-        core.sweep_add(self._handle, 0, record)
+        self._add(0, record)
+
+    def _add(self, level: int, records: bytes) -> None:
+        with self._disk_errors():
+            if core.sweep_add(self._handle, level, records):
+                self._spill()
+
+    def _spill(self) -> None:
+        from tiling.engines.scratch import ScratchFile  # start-up: few counts need tempfile
+
+        self._scratch = ScratchFile()
+        self.warning = self._scratch.note
+        core.sweep_spill_to(self._handle, self._scratch.handle)
+
+    @contextmanager
+    def _disk_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            folder = f" in {self._scratch.folder}" if self._scratch else ""
+            self._scratch = None  # or the traceback would keep the disk full
+            raise PuzzleError(
+                f"the search has filled its memory, and its scratch file{folder} failed: "
+                f"{error.strerror}; raise --memory, or set TMPDIR to a folder with more room"
+            ) from None
 
     def _run(self) -> tuple[bytes, bool]:
         """One slice. Returns the records that reached the end, and whether a count overflowed."""
         nodes = SLICE_NODES * self._settings.threads * 16 // self._record_size
-        finished, overflowed, out_of_room, *place = core.sweep_advance(self._handle, nodes)
+        with self._disk_errors():
+            finished, overflowed, wants_file, *place = core.sweep_advance(self._handle, nodes)
+            if wants_file:
+                self._spill()
         self.size, self.level, self.nodes = place
-        self.out_of_room = bool(out_of_room)
         self.finished = bool(finished and not overflowed)
-        return core.sweep_records(self._handle, self.cover.cells, True), bool(overflowed)
+        if self.finished:
+            self._scratch = None
+        return core.sweep_results(self._handle), bool(overflowed)
 
     def _rows(self, records: bytes, skipped_words: int) -> Rows:
         trail = len(self._root_key) + 8 * skipped_words
@@ -144,6 +175,7 @@ class SweepCount(_Sweep):
             threads=threads,
             bucket_bits=_bucket_bits(forecast, threads),
             keep_quotas=by_quotas,
+            spills=forecast.needs_merging,
             memory=memory,
         )
         super().__init__(cover, weights, order, settings)
@@ -161,8 +193,6 @@ class SweepCount(_Sweep):
             count = int.from_bytes(records[start + key_size : start + self._record_size], "little")
             self._tally[records[start : start + key_size]] += count
             self.solutions += count
-        if self.out_of_room and self._forecast.needs_merging and not self.finished:
-            self.warning = OUT_OF_ROOM
         costs = self._forecast.log_costs
         if self.finished or (self.level and costs[-1] > -inf):
             self.fraction = 1.0 if self.finished else 2 ** (costs[self.level - 1] - costs[-1])
@@ -188,16 +218,21 @@ class SweepCount(_Sweep):
         return SavedTable(self.order, words, self.solutions, self._levels, self.size)
 
     def _levels(self) -> Iterator[tuple[int, bytes]]:
-        for level in range(self.level, self.cover.cells + 1):
-            if records := core.sweep_records(self._handle, level, False):
+        """Each level in small portions, since a whole one may not fit in memory."""
+        level, bucket = self.level, 0
+        while level <= self.cover.cells:
+            with self._disk_errors():
+                records, bucket = core.sweep_records(self._handle, level, bucket)
+            if records:
                 yield level, records
+            level += not bucket
 
     def restore(self, table: SavedTable) -> None:
         self._open(self._settings._replace(value_words=table.count_words))
         self.solutions, self.level = table.solutions, 0
         self._tally.clear()
         for level, records in table.levels():
-            core.sweep_add(self._handle, level, records)
+            self._add(level, records)
 
 
 class SweepList(_Sweep):
@@ -239,7 +274,12 @@ class SweepFind(_Sweep):
         whole, digit_bits = _trail_form(plan.cover)
         bucket_bits = _bucket_bits(plan.forecast, 1)
         settings = _CoreSettings(
-            FIND, min(words, whole), digit_bits, bucket_bits=bucket_bits, memory=memory
+            FIND,
+            min(words, whole),
+            digit_bits,
+            bucket_bits=bucket_bits,
+            spills=plan.needs_merging,
+            memory=memory,
         )
         super().__init__(plan.cover, plan.weights, plan.order, settings)
         self._add_root(0)

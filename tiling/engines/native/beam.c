@@ -102,7 +102,7 @@ size_t thin(Worker *worker, size_t count) {
     Word *records = worker->table + width, *values = records + sweep->layout.key_words;
     if (count > (size_t)sweep->settings.beam) {
         double *scratch = malloc(2 * count * sizeof *scratch);
-        if (!scratch) return !(sweep->out_of_memory = true);
+        if (!scratch) return !(sweep->failed = true);
         sweep->thinned = true;
         count = resample(worker, records, count, scratch);
         free(scratch);

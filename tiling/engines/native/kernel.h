@@ -223,22 +223,56 @@ INLINE size_t merge_block(Form form, Worker *worker, const Word *record, const W
     return count;
 }
 
-/* Empties a bucket of the round's level into the table, as far as it fits. */
-INLINE size_t merge_bucket(Form form, Worker *worker, int bucket) {
+/* For a table that is full: merges the records whose keys it has, and puts off the others. */
+INLINE void merge_known(Form form, Worker *worker, int bucket, const Word *record, const Word *end,
+                        Chain *put_off) {
     Sweep *sweep = worker->sweep;
     const size_t width = (size_t)(form.keys + form.values);
+    for (Word *copy; record < end; record += width) {
+        size_t known = *look_up(form, worker->table, worker->index, worker->index_bits, record);
+        if (known)
+            combine(form, worker, worker->table + known * width + form.keys, record + form.keys);
+        else if ((copy = chain_append(put_off, worker))) memcpy(copy, record, width * sizeof(Word));
+    }
+    if (chain_words(put_off, &sweep->pool) > 2 * sweep->spill.page_words)
+        spill_chains(worker, sweep->level, bucket, put_off, 1);
+}
+
+/* Empties a bucket of the round's level into the table, as far as it fits. With a scratch file no
+   merge is missed: what stays for a later round has no key in common with the table. */
+INLINE size_t merge_bucket(Form form, Worker *worker, int bucket) {
+    Sweep *sweep = worker->sweep;
+    const size_t width = (size_t)(form.keys + form.values), block_words = sweep->pool.block_words;
+    const bool has_file = sweep->spill.levels && sweep->level < sweep->layout.cells;
     size_t capacity = prepare_table(worker, bucket), count = 0;
-    for (int t = 0; capacity && t < sweep->settings.threads; t++) {
+    if (!capacity) return 0;
+    Run run = {0};
+    Chain put_off = {0};
+    SpilledBucket *spilled = spilled_bucket(sweep, sweep->level, bucket);
+    if (spilled) run = spilled->newest, *spilled = (SpilledBucket){0};
+    bool full = false;
+    for (int t = 0; t < sweep->settings.threads; t++) {
         Chain *buckets = sweep->workers[t].buckets[sweep->level];
         while (buckets && buckets[bucket].first) {
             const Word *first = buckets[bucket].first->words, *end = buckets[bucket].free;
-            if (count + (size_t)(end - first) / width > capacity) return count;
+            full |= count + (size_t)(end - first) / width > capacity;
+            if (full && !has_file) return count;
             const char *next = (const char *)buckets[bucket].first->next;
             for (size_t line = 0; next && line < 64; line++) __builtin_prefetch(next + 64 * line);
-            count = merge_block(form, worker, first, end, count);
+            if (full) merge_known(form, worker, bucket, first, end, &put_off);
+            else count = merge_block(form, worker, first, end, count);
             chain_drop_first(&buckets[bucket], worker);
         }
     }
+    for (const Word *first, *run_end; (first = read_run(worker, &run, &run_end));) {
+        for (const Word *end; first < run_end; first = end) {
+            end = (size_t)(run_end - first) > block_words ? first + block_words : run_end;
+            full |= count + (size_t)(end - first) / width > capacity;
+            if (full) merge_known(form, worker, bucket, first, end, &put_off);
+            else count = merge_block(form, worker, first, end, count);
+        }
+    }
+    if (put_off.first) spill_chains(worker, sweep->level, bucket, &put_off, 1);
     return count;
 }
 
@@ -255,6 +289,8 @@ INLINE void run_bucket_as(Form form, Worker *worker, int bucket) {
         done += (size_t)parents;
         children += made;
         sweep->work += made + BATCH;
+        if (sweep->spill.levels && sweep->pool.used > comfortable_size(sweep))
+            spill_levels(worker, sweep->level + 1);
         if (!thinning && round_is_paused(sweep)) break;
     }
     if (worker->children.count) flush_children(worker);

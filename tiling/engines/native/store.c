@@ -87,16 +87,21 @@ void chain_drop_first(Chain *chain, Worker *worker) {
     pool->used -= block_size(pool);
 }
 
+Word *chain_append(Chain *chain, Worker *worker) {
+    Sweep *sweep = worker->sweep;
+    if (chain->free == chain->end && !chain_grow(chain, worker)) {
+        sweep->failed = true;
+        return NULL;
+    }
+    chain->free += sweep->record_words;
+    return chain->free - sweep->record_words;
+}
+
 Word *append_slow_path(Worker *worker, int level, size_t bucket) {
     Sweep *sweep = worker->sweep;
     Chain **buckets = &worker->buckets[level];
-    if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits)) {
-        Chain *chain = &(*buckets)[bucket];
-        if (chain->free != chain->end || chain_grow(chain, worker)) {
-            chain->free += sweep->record_words;
-            return chain->free - sweep->record_words;
-        }
-    }
-    sweep->out_of_memory = true;
+    if (*buckets || ALLOCATE(*buckets, 1 << sweep->settings.bucket_bits))
+        return chain_append(&(*buckets)[bucket], worker);
+    sweep->failed = true;
     return NULL;
 }

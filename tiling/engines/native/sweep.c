@@ -2,14 +2,16 @@
  *
  * The lowest level goes first, so that everything that can merge has arrived. A level's records are
  * spread over buckets by a hash of their keys: a bucket merges within the cache, and threads take
- * different buckets. When memory runs short, the deepest large level goes first. Its states then
- * run through to the end and free their memory, at the price of some merges missed. */
+ * different buckets. When memory runs short, a sweep that lives on merging spills to a file. In any
+ * other, the deepest large level goes first. Its states then run through to the end and free their
+ * memory, at the price of some merges missed. */
 #include "sweep.h"
 
 enum { RECORDS_WORTH_A_THREAD = 3000 };
 
-static size_t bucket_size(const Sweep *sweep, int level, int bucket) {
-    size_t words = 0;
+size_t bucket_size(const Sweep *sweep, int level, int bucket) {
+    const SpilledBucket *spilled = spilled_bucket(sweep, level, bucket);
+    size_t words = spilled ? spilled->words : 0;
     for (int t = 0; t < sweep->settings.threads; t++) {
         const Chain *buckets = sweep->workers[t].buckets[level];
         if (buckets) words += chain_words(&buckets[bucket], &sweep->pool);
@@ -24,6 +26,9 @@ int64_t sweep_held(Sweep *sweep, int level) {
         for (int bucket = 0; buckets && bucket < 1 << sweep->settings.bucket_bits; bucket++)
             words += chain_words(&buckets[bucket], &sweep->pool);
     }
+    const SpilledBucket *spilled = spilled_bucket(sweep, level, 0);
+    for (int bucket = 0; spilled && bucket < 1 << sweep->settings.bucket_bits; bucket++)
+        words += spilled[bucket].words;
     return (int64_t)words / sweep->record_words;
 }
 
@@ -46,7 +51,7 @@ size_t prepare_table(Worker *worker, int bucket) {
     size_t table_size = (((size_t)1 << worker->index_bits) / 3 + 1) * width * sizeof(Word);
     if (!reserve(&worker->table, &worker->table_size, table_size) ||
         !reserve(&worker->index, &worker->index_size, index_size))
-        return !(sweep->out_of_memory = true);
+        return !(sweep->failed = true);
     if (sweep->settings.mode != LIST) memset(worker->index, 0, index_size);
     memset(worker->table, 0, width * sizeof(Word));
     return capacity;
@@ -57,7 +62,10 @@ static void *work(void *argument) {
     Sweep *sweep = worker->sweep;
     uint64_t before = sweep->work;
     for (int bucket; (bucket = sweep->next_bucket++) < 1 << sweep->settings.bucket_bits;) {
-        sweep->kernel(worker, bucket);
+        /* A bucket that is larger than the table takes several turns. */
+        do sweep->kernel(worker, bucket);
+        while (sweep->spill.levels && !sweep->only_merge && !round_is_paused(sweep) &&
+               bucket_size(sweep, sweep->level, bucket));
         if (sweep->work > before && round_is_paused(sweep)) break;
     }
     return NULL;
@@ -68,6 +76,7 @@ static void release_level(Sweep *sweep, int level) {
         free(sweep->workers[t].buckets[level]);
         sweep->workers[t].buckets[level] = NULL;
     }
+    spill_release_level(&sweep->spill, level);
     sweep->compacted[level] = 0;
 }
 
@@ -110,8 +119,19 @@ static void free_memory(Sweep *sweep) {
             return;
         }
     }
-    sweep->crowded = true;
     run_round(sweep, chosen < 0 ? last_resort : chosen, false, sweep->pool.used + allowance);
+}
+
+void sweep_make_room(Sweep *sweep) {
+    if (!sweep->spill.levels) {
+        sweep->wants_file = sweep->settings.spills && sweep->pool.used > comfortable_size(sweep);
+        return;
+    }
+    /* A round frees its own level slowly, and moves only its workers' children to the file. */
+    const size_t roomy = comfortable_size(sweep) / 4 * 3;
+    for (int first = sweep->lowest + 1; first >= sweep->lowest; first--)
+        for (int t = 0; t < sweep->settings.threads && sweep->pool.used > roomy; t++)
+            spill_levels(&sweep->workers[t], first);
 }
 
 static bool results_are_piling_up(Sweep *sweep) {
@@ -125,10 +145,10 @@ static void sift_results(Sweep *sweep) {
     size_t width = (size_t)sweep->record_words, count = (size_t)sweep_held(sweep, layout->cells);
     Word *records = count ? malloc(count * width * sizeof(Word)) : NULL;
     if (!records) {
-        if (count) sweep->out_of_memory = true;
+        if (count) sweep->failed = true;
         return;
     }
-    sweep_export(sweep, layout->cells, (char *)records, true);
+    sweep_take_results(sweep, (char *)records);
     for (Word *record = records; record < records + count * width; record += width) {
         if (!meets_quotas(layout, record)) continue;
         if (!sweep->settings.keep_quotas)
@@ -141,15 +161,17 @@ static void sift_results(Sweep *sweep) {
 
 bool sweep_advance(Sweep *sweep, uint64_t nodes) {
     const int cells = sweep->layout.cells;
-    /* The rest is for the tables, and for the levels that `free_memory` fills on its way down. */
-    const size_t comfortable = sweep->settings.memory / 8 * 5;
+    const size_t comfortable = comfortable_size(sweep);
     sweep->work_limit = sweep->work + nodes;
     for (;;) {
         while (sweep->lowest < cells && !sweep_held(sweep, sweep->lowest)) sweep->lowest++;
-        if (sweep->lowest == cells || sweep->work >= sweep->work_limit || sweep->out_of_memory ||
+        if (sweep->lowest == cells || sweep->work >= sweep->work_limit || sweep->failed ||
             sweep->overflowed || results_are_piling_up(sweep))
             break;
-        if (sweep->pool.used > comfortable) free_memory(sweep);
+        sweep_make_room(sweep);
+        if (sweep->wants_file) break;
+        if (sweep->spill.levels) run_round(sweep, sweep->lowest, false, SIZE_MAX);
+        else if (sweep->pool.used > comfortable) free_memory(sweep);
         else run_round(sweep, sweep->lowest, false, comfortable);
     }
     sift_results(sweep);
@@ -164,19 +186,35 @@ void sweep_add(Sweep *sweep, int level, const Word *record) {
     sweep->deepest = larger(sweep->deepest, level);
 }
 
-void sweep_export(Sweep *sweep, int level, char *records, bool remove) {
+static char *copy_words(char *to, const Word *first, const Word *end) {
+    size_t size = (size_t)(end - first) * sizeof(Word);
+    return (char *)memcpy(to, first, size) + size;
+}
+
+char *sweep_export(Sweep *sweep, int level, int bucket, char *records) {
     for (int t = 0; t < sweep->settings.threads; t++) {
-        Chain *buckets = sweep->workers[t].buckets[level];
-        for (int bucket = 0; buckets && bucket < 1 << sweep->settings.bucket_bits; bucket++) {
-            Chain *chain = &buckets[bucket];
-            for (const Block *block = chain->first; block; block = block->next) {
-                size_t words = block == chain->first ? (size_t)(chain->free - block->words)
-                                                     : sweep->pool.block_words;
-                memcpy(records, block->words, words * sizeof(Word));
-                records += words * sizeof(Word);
-            }
-            while (remove && chain->first) chain_drop_first(chain, sweep->workers);
+        const Chain *buckets = sweep->workers[t].buckets[level];
+        const Block *newest = buckets ? buckets[bucket].first : NULL;
+        for (const Block *block = newest; block; block = block->next) {
+            const Word *full = block->words + sweep->pool.block_words;
+            records =
+                copy_words(records, block->words, block == newest ? buckets[bucket].free : full);
         }
+    }
+    const SpilledBucket *spilled = spilled_bucket(sweep, level, bucket);
+    Run run = spilled ? spilled->newest : (Run){0};
+    for (const Word *first, *end; (first = read_run(sweep->workers, &run, &end));)
+        records = copy_words(records, first, end);
+    return records;
+}
+
+void sweep_take_results(Sweep *sweep, char *records) {
+    for (int t = 0; t < sweep->settings.threads; t++) {
+        Chain *buckets = sweep->workers[t].buckets[sweep->layout.cells];
+        for (int bucket = 0; buckets && bucket < 1 << sweep->settings.bucket_bits; bucket++)
+            for (Chain *chain = &buckets[bucket]; chain->first;
+                 chain_drop_first(chain, sweep->workers))
+                records = copy_words(records, chain->first->words, chain->free);
     }
 }
 
@@ -200,7 +238,7 @@ static bool worker_init(Worker *worker, Sweep *sweep) {
 static void worker_free(Worker *worker, const Layout *layout) {
     for (int level = 0; worker->buckets && level <= layout->cells; level++)
         free(worker->buckets[level]);
-    void *arrays[] = {worker->buckets, worker->origins, worker->table, worker->index};
+    void *arrays[] = {worker->buckets, worker->origins, worker->table, worker->index, worker->run};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
     void *aligned[] = {worker->slots, worker->fits, worker->key_planes, worker->parents.keys,
                        worker->children.keys};
@@ -262,6 +300,7 @@ Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order, S
 void sweep_free(Sweep *sweep) {
     for (int t = 0; sweep->workers && t < sweep->settings.threads; t++)
         worker_free(&sweep->workers[t], &sweep->layout);
+    spill_free(sweep);
     pool_free(&sweep->pool);
     layout_free(&sweep->layout);
     aligned_free(sweep->workers);

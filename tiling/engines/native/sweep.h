@@ -19,6 +19,7 @@
  *     layout.c          keys and options in the form that the kernel reads
  *     isolated_cells.c  a cheap first test for cells that are shut in
  *     store.c           buckets of records, in blocks from one pool
+ *     spill.c           buckets that do not fit, in a scratch file
  *     kernel.h          the inner loops, compiled once for each instruction set
  *     beam.c            beam search by systematic resampling, for probes
  *     sweep.c           rounds, threads and the memory ceiling */
@@ -124,6 +125,33 @@ static inline size_t chain_words(const Chain *chain, const Pool *pool) {
                         : 0;
 }
 
+/* ---- Spill ---- */
+
+/* Records in the scratch file, counted in words. */
+typedef struct {
+    uint64_t start, words;
+} Run;
+
+typedef struct {
+    Run newest;
+    uint64_t words; /* in all its runs */
+} SpilledBucket;
+
+typedef struct {
+    SpilledBucket *_Atomic buckets; /* allocated on first use */
+    uint32_t pages;                 /* a list */
+} SpilledLevel;
+
+typedef struct {
+    SpilledLevel *levels; /* null while there is no file */
+    File file;
+    Lock lock;  /* for writing */
+    Word *page; /* the one that is being written */
+    size_t page_words;
+    uint32_t page_count, free_pages, *next_page; /* pages count from 1, and 0 ends a list */
+    atomic_int error;                            /* an `errno` */
+} Spill;
+
 /* ---- The search ---- */
 
 typedef enum {
@@ -143,6 +171,7 @@ typedef struct {
     int beam;        /* in DRAW, thin each level to about this many states; 0 for no thinning */
     int by_states;   /* whether that sample is for estimating the work, rather than the count */
     int keep_quotas; /* whether results with different quotas stay apart */
+    int spills;      /* whether to ask for a scratch file, rather than go depth first */
     uint64_t seed;
     size_t memory;
 } Settings;
@@ -180,6 +209,7 @@ typedef struct {
     Slot *slots;
     Plane *key_planes, *fits;
     Word *table; /* merged records */
+    Word *run;   /* read from the scratch file */
     uint32_t *index;
     size_t table_size, index_size;
     int index_bits;
@@ -209,10 +239,11 @@ struct Sweep {
     uint8_t *weights; /* by option of the layout */
     size_t table_limit;
     Pool pool;
+    Spill spill;
     Worker *workers;
     int64_t *compacted; /* by level: its records when they were last merged in place */
     int lowest, deepest;
-    bool crowded; /* it has gone depth first for want of memory */
+    bool wants_file; /* it cannot go on until `spill_open` */
 
     /* For thinning. */
     LevelStats *level_stats;
@@ -227,7 +258,8 @@ struct Sweep {
     uint64_t work_limit;
     _Atomic uint64_t work;
     atomic_int next_bucket;
-    atomic_bool overflowed, out_of_memory;
+    atomic_bool overflowed;
+    atomic_bool failed; /* records are lost: for want of memory, unless `spill.error` is set */
 };
 
 Kernel avx512_kernel, avx2_kernel, portable_kernel;
@@ -241,8 +273,13 @@ void sweep_add(Sweep *sweep, int level, const Word *record);
 bool sweep_advance(Sweep *sweep, uint64_t nodes);
 /* How many records a level holds. The last level's are the results. */
 int64_t sweep_held(Sweep *sweep, int level);
-/* Copy out a level's records; `remove` takes them away too. */
-void sweep_export(Sweep *sweep, int level, char *records, bool remove);
+size_t bucket_size(const Sweep *sweep, int level, int bucket);
+/* Copy out a bucket's records, and return their end. */
+char *sweep_export(Sweep *sweep, int level, int bucket, char *records);
+/* Move out the results. */
+void sweep_take_results(Sweep *sweep, char *records);
+/* Between rounds, in a sweep that spills: do so if memory is short. */
+void sweep_make_room(Sweep *sweep);
 /* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
 Forecast sweep_forecast(const Sweep *sweep, double *log_costs);
 
@@ -251,6 +288,21 @@ void chain_drop_first(Chain *chain, Worker *worker);
 Word *append_slow_path(Worker *worker, int level, size_t bucket);
 /* Clear a table for a bucket of the round's level; returns how many records it takes. */
 size_t prepare_table(Worker *worker, int bucket);
+/* Room for one more record in a chain that is no bucket; null as above. */
+Word *chain_append(Chain *chain, Worker *worker);
+
+bool spill_open(Sweep *sweep, File file);
+void spill_free(Sweep *sweep);
+/* Move the chains of consecutive buckets to the file. */
+void spill_chains(Worker *worker, int level, int first_bucket, Chain *chains, int count);
+/* Move the larger of a worker's levels, from this one on, to the file. */
+void spill_levels(Worker *worker, int first_level);
+void spill_release_level(Spill *spill, int level);
+/* Null if nothing of that level has spilled. */
+SpilledBucket *spilled_bucket(const Sweep *sweep, int level, int bucket);
+/* A run's records, up to `end`; `run` becomes the one before it. Null after the last. */
+const Word *read_run(Worker *worker, Run *run, const Word **end);
+
 bool thinning_init(Sweep *sweep);
 /* Keep an unbiased sample of the table; returns its size. */
 size_t thin(Worker *worker, size_t count);
@@ -261,9 +313,13 @@ static inline size_t bucket_of(const Word *key, int key_words, int bucket_bits) 
     return hash >> 32 >> (32 - bucket_bits);
 }
 
+/* The bytes that records may take. The rest is for the tables, and for the levels that a sweep
+   fills on its way down when it goes depth first. */
+static inline size_t comfortable_size(const Sweep *sweep) { return sweep->settings.memory / 8 * 5; }
+
 static inline bool round_is_paused(const Sweep *sweep) {
     return sweep->work >= sweep->work_limit || sweep->pool.used > sweep->byte_limit ||
-           sweep->out_of_memory;
+           sweep->failed;
 }
 
 static inline double as_double(Word word) {

@@ -65,11 +65,11 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *args) {
     Settings settings = {0};
     int mode, *order;
     unsigned long long seed, memory;
-    if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiippKK)", &capsule, &weights, &length, &PyTuple_Type,
+    if (!PyArg_ParseTuple(args, "Oy#O!O&(iiiiiipppKK)", &capsule, &weights, &length, &PyTuple_Type,
                           &cells, as_kernel, &kernel, &mode, &settings.value_words,
                           &settings.digit_bits, &settings.threads, &settings.bucket_bits,
-                          &settings.beam, &settings.by_states, &settings.keep_quotas, &seed,
-                          &memory))
+                          &settings.beam, &settings.by_states, &settings.keep_quotas,
+                          &settings.spills, &seed, &memory))
         return NULL;
     settings.mode = (Mode)mode;
     settings.seed = seed;
@@ -99,6 +99,26 @@ static bool has_level(const Sweep *sweep, int level) {
     return (0 <= level && level <= sweep->layout.cells) || fail("no such level");
 }
 
+/* Raises why records were lost, if any were. Such a sweep must not go on, nor be saved. */
+static bool is_whole(const Sweep *sweep) {
+    if (!sweep->failed) return true;
+    errno = sweep->spill.error;
+    if (errno && errno != ENOMEM) PyErr_SetFromErrno(PyExc_OSError);
+    else PyErr_NoMemory();
+    return false;
+}
+
+static PyObject *spill_to(PyObject *Py_UNUSED(module), PyObject *args) {
+    Sweep *sweep;
+    Py_ssize_t file;
+    if (!PyArg_ParseTuple(args, "O&n", as_sweep, &sweep, &file)) return NULL;
+    if (!sweep->wants_file) return fail("no file is wanted"), NULL;
+    sweep->wants_file = false;
+    if (spill_open(sweep, file)) sweep_make_room(sweep);
+    else sweep->failed = true;
+    return is_whole(sweep) ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *add(PyObject *Py_UNUSED(module), PyObject *args) {
     Sweep *sweep;
     int level;
@@ -113,7 +133,8 @@ static PyObject *add(PyObject *Py_UNUSED(module), PyObject *args) {
         if (!key_is_valid(&sweep->layout, level, record)) return fail("not a state"), NULL;
         sweep_add(sweep, level, record);
     }
-    return sweep->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+    sweep_make_room(sweep);
+    return is_whole(sweep) ? PyBool_FromLong(sweep->wants_file) : NULL;
 }
 
 static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -124,25 +145,43 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_BEGIN_ALLOW_THREADS
     more = sweep_advance(sweep, nodes);
     Py_END_ALLOW_THREADS
-    if (sweep->out_of_memory) return PyErr_NoMemory();
+    if (!is_whole(sweep)) return NULL;
+    size_t size =
+        sweep->pool.used + sweep->spill.page_count * sweep->spill.page_words * sizeof(Word);
     nodes = 0;
     for (int t = 0; t < sweep->settings.threads; t++) nodes += sweep->workers[t].nodes;
-    return Py_BuildValue("iiiniK", !more, (int)sweep->overflowed, sweep->crowded,
-                         (Py_ssize_t)sweep->pool.used, sweep->lowest, nodes);
+    return Py_BuildValue("iiiniK", !more, (int)sweep->overflowed, sweep->wants_file,
+                         (Py_ssize_t)size, sweep->lowest, nodes);
 }
 
-static PyObject *level_records(Sweep *sweep, int level, bool remove) {
-    PyObject *records =
-        PyBytes_FromStringAndSize(NULL, sweep_held(sweep, level) * sweep->record_words * 8);
-    if (records) sweep_export(sweep, level, PyBytes_AsString(records), remove);
+static PyObject *results(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    Sweep *sweep;
+    if (!as_sweep(capsule, &sweep)) return NULL;
+    int64_t count = sweep_held(sweep, sweep->layout.cells);
+    PyObject *records = PyBytes_FromStringAndSize(NULL, count * sweep->record_words * 8);
+    if (records) sweep_take_results(sweep, PyBytes_AsString(records));
     return records;
 }
 
 static PyObject *records(PyObject *Py_UNUSED(module), PyObject *args) {
     Sweep *sweep;
-    int level, remove;
-    if (!PyArg_ParseTuple(args, "O&ip", as_sweep, &sweep, &level, &remove)) return NULL;
-    return has_level(sweep, level) ? level_records(sweep, level, remove) : NULL;
+    int level, first, end;
+    if (!PyArg_ParseTuple(args, "O&ii", as_sweep, &sweep, &level, &first) ||
+        !has_level(sweep, level))
+        return NULL;
+    const int buckets = 1 << sweep->settings.bucket_bits;
+    if (first < 0 || first >= buckets) return fail("no such bucket"), NULL;
+    size_t size = 0, enough = sweep->settings.memory / 32;
+    for (end = first; end < buckets && size <= enough; end++)
+        size += bucket_size(sweep, level, end) * (size_t)sweep->record_words * sizeof(Word);
+    PyObject *copy = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    if (!copy) return NULL;
+    char *next = PyBytes_AsString(copy);
+    for (int bucket = first; bucket < end; bucket++)
+        next = sweep_export(sweep, level, bucket, next);
+    if (is_whole(sweep)) return Py_BuildValue("Ni", copy, end % buckets);
+    Py_DECREF(copy);
+    return NULL;
 }
 
 /* A trail's digits are option numbers plus 1, and the unused ones are 0. */
@@ -191,6 +230,8 @@ PyMethodDef sweep_methods[] = {
     {"sweep_layout", layout, METH_O, NULL},
     {"sweep_add", add, METH_VARARGS, NULL},
     {"sweep_advance", advance, METH_VARARGS, NULL},
+    {"sweep_spill_to", spill_to, METH_VARARGS, NULL},
+    {"sweep_results", results, METH_O, NULL},
     {"sweep_records", records, METH_VARARGS, NULL},
     {"sweep_forecast", forecast, METH_O, NULL},
     {"trails", trails, METH_VARARGS, NULL},

@@ -1,0 +1,88 @@
+"""A sweep whose table does not fit in its memory."""
+
+import tempfile
+from math import inf
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tiling
+from tests import plain
+from tiling.common.monitor import Monitor
+from tiling.cover.problem import encode
+from tiling.engines import compiled
+from tiling.engines.sweep import SweepCount, probe
+
+pytestmark = pytest.mark.compiled
+
+DOMINOES = tiling.load("18x18", pieces="domino=any")
+DOMINOES_18 = 548_943_583_215_388_338_077_567_813_208_427_340_288  # OEIS A004003
+
+
+@pytest.fixture
+def files(monkeypatch, tmp_path):
+    """The scratch files that have been opened, in a folder that holds nothing else."""
+    opened, temporary_file = [], tempfile.TemporaryFile
+    (tmp_path / "scratch").mkdir()
+
+    def spy(**arguments):
+        opened.append(temporary_file(**arguments))
+        return opened[-1]
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "scratch"))
+    monkeypatch.setattr(tempfile, "TemporaryFile", spy)
+    yield opened
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+def spilling(cover, **arguments):
+    order = range(cover.cells)
+    forecast = probe(cover, cover.all_options, order, 4)._replace(log_unmerged_cost=inf)
+    return SweepCount(cover, cover.all_options, order, forecast, **arguments)
+
+
+@settings(max_examples=30)
+@given(plain.puzzles, st.integers(1, 3), st.sampled_from([1, 3000]))
+def test_with_no_memory_at_all_it_counts_what_the_plain_solver_finds(puzzle, threads, memory):
+    search = spilling(encode(puzzle).cover, threads=threads, memory=memory).run(Monitor())
+    assert search.solutions == len(plain.all_solutions(puzzle))
+
+
+@pytest.mark.parametrize(("size", "pieces"), [("14x14", "domino=any"), ("7x8", "tetrominoes=any")])
+def test_buckets_larger_than_the_table_miss_no_merge(size, pieces, files, monkeypatch):
+    cover = encode(tiling.load(size, pieces=pieces)).cover
+    roomy = spilling(cover).run(Monitor())
+    assert not files and not roomy.warning
+    for kernel, threads in zip(compiled.core.kernels() * 2, (1, 2), strict=False):
+        monkeypatch.setenv("TILING_ISA", kernel)
+        tight = spilling(cover, threads=threads, memory=60_000).run(Monitor())
+        assert tight.solutions == roomy.solutions
+        assert tight.nodes < 1.1 * roomy.nodes
+        assert "scratch file" in tight.warning
+    assert len(files) == 2 and all(file.closed for file in files)
+
+
+def test_a_spilled_table_is_saved_and_resumed(files, tmp_path, small_steps, monkeypatch):
+    monkeypatch.setattr("tiling.search.checkpoint.INTERVAL", 60)
+    arguments = {"engine": "sweep", "memory": "1M", "checkpoint": tmp_path / "count"}
+
+    def stop(progress):
+        if files and progress.fraction > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(tiling.Interrupted):
+        tiling.count(DOMINOES, threads=2, progress=stop, **arguments)
+    assert (tmp_path / "count").stat().st_size > 2**20
+    assert tiling.count(DOMINOES, threads=1, **arguments).solutions == DOMINOES_18
+    assert len(files) == 2
+
+
+def test_a_file_that_takes_no_writes_is_a_clear_error_and_nothing_is_saved(monkeypatch, tmp_path):
+    (path := tmp_path / "full").touch()
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: path.open("rb"))
+    search = spilling(encode(DOMINOES).cover, memory=2**18)
+    with pytest.raises(tiling.PuzzleError, match=r"scratch file in .* failed: .*raise --memory"):
+        search.run(Monitor())
+    with pytest.raises(tiling.PuzzleError, match="scratch file"):
+        list(search.saved_table().levels())

@@ -1,0 +1,31 @@
+"""The file to which a sweep spills. native/spill.c says what is in it."""
+
+import sys
+import tempfile
+import weakref
+
+
+class ScratchFile:
+    """A temporary file with no name, which goes with this object or with the process."""
+
+    def __init__(self) -> None:
+        self.folder = tempfile.gettempdir()
+        self._file = tempfile.TemporaryFile(buffering=0, prefix="tiling-")  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    @property
+    def handle(self) -> int:
+        """The system's own number for the file."""
+        if sys.platform == "win32":
+            import msvcrt
+
+            return msvcrt.get_osfhandle(self._file.fileno())
+        return self._file.fileno()
+
+    @property
+    def note(self) -> str:
+        """For the user."""
+        return (
+            f"the search has filled its memory; it goes on with a scratch file in {self.folder}, "
+            "but a larger --memory would be quicker"
+        )
