@@ -1,4 +1,4 @@
-"""First solutions, random draws, estimates and the steppable search."""
+"""Listings, random draws and the steppable search."""
 
 import random
 from collections import Counter
@@ -19,16 +19,6 @@ from tiling.search.trace import SearchTrace
 STEPPABLE = ["mask", pytest.param("dlx", marks=pytest.mark.compiled)]
 
 
-@pytest.mark.compiled
-def test_the_hexominoes_are_placed_though_they_cannot_be_counted():
-    triangle = "/".join("#" * length for length in range(1, 21))
-    puzzle = tiling.load(triangle, pieces="hexominoes")
-    first, second = tiling.solutions(puzzle, limit=2)
-    assert first != second
-    tiling.verify(first)
-    assert tiling.count(puzzle, limit=1).solutions == 1
-
-
 def test_a_board_of_ten_thousand_cells_needs_no_recursion():
     tiling.verify(next(tiling.solutions(tiling.load("100x100", pieces="domino=any"))))
 
@@ -38,11 +28,6 @@ def test_listing_with_symmetry_gives_each_solution_once():
     puzzle = tiling.load("6x10", pieces="pentominoes")
     arrays = [array.tobytes() for batch in tiling.solution_arrays(puzzle) for array in batch]
     assert len(arrays) == len(set(arrays)) == 9356
-
-
-@pytest.mark.compiled
-def test_a_beam_search_can_prove_that_there_is_nothing():
-    assert list(tiling.solutions(tiling.load("11x15", pieces="pentominoes:Y=any"))) == []
 
 
 def assert_even(draws, kinds):
@@ -107,19 +92,6 @@ def test_a_shuffle_in_several_passes_is_the_same_shuffle():
     whole, cramped = (list(in_hash_order(listing, problem.cover, 3, m)) for m in (2**30, 20_000))
     assert whole == cramped
     assert len(whole) == 281
-
-
-@pytest.mark.compiled
-def test_an_estimate_brackets_the_count():
-    result = tiling.estimate(tiling.load("9x10", pieces="one-sided-pentominoes"), seed=1)
-    assert not result.exact
-    assert result.low < 4 * 10_440_433 < result.high < 2 * result.low
-    assert 0 < result.count_seconds_low < result.count_seconds < result.count_seconds_high
-
-
-def test_a_quick_estimate_is_a_count():
-    result = tiling.estimate(tiling.load("4x4", pieces="domino=any"))
-    assert (result.solutions, result.low, result.high, result.exact) == (36, 36, 36, True)
 
 
 @pytest.mark.parametrize("engine", STEPPABLE)

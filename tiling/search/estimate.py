@@ -12,7 +12,9 @@ from tiling.engines import dlx
 from tiling.engines.engine import AUTO, checked_settings, log_ns
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
+from tiling.search.pairs import for_pairs
 from tiling.search.plan import plan
+from tiling.search.refuting import is_refuted
 
 PLANNING_BUDGET, SAMPLING_BUDGET = 1.5e8, 5e8  # nanoseconds of work, so that a seed repeats
 TRIAL_SECONDS = 0.5  # for a count that may well finish
@@ -67,7 +69,11 @@ def estimate(
         return answer(
             (0, 0, 0), None, dlx.ENGINE.name if settings.engine == AUTO else settings.engine
         )
+    if engine == AUTO:
+        settings = for_pairs(problem, settings, monitor)
     chosen = plan(problem, settings, monitor, budget=PLANNING_BUDGET)
+    if is_refuted(problem, chosen, monitor):
+        return answer((0, 0, 0), None, chosen.engine.name)
     if chosen.log_cost < (WORTH_A_MERGING_TRIAL if chosen.needs_merging else WORTH_A_TRIAL):
         search = chosen.start(settings)
         with monitor.within(TRIAL_SECONDS):

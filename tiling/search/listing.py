@@ -9,19 +9,18 @@ from tiling.common.settings import Settings
 from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, distinct_group, encode
 from tiling.engines import dlx
-from tiling.engines.engine import AUTO, Plan, Rows, checked_settings, log_ns, split_rows
+from tiling.engines.engine import AUTO, Plan, Rows, checked_settings, split_rows
 from tiling.model.cover_problem import CoverProblem, CoverSolution
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.search.first import FirstSolutionSearch
+from tiling.search.first import FirstSolutionSearch, is_listable, row_of
 from tiling.search.plan import plan
+from tiling.search.refuting import unless_refuted
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 FEW = 20  # solutions, for which planning is not worth its time
-# Past this, what matters is how soon solutions come, and Dancing Links wins.
-LONGEST_PLANNED_LISTING = log_ns(seconds=2**14)
 BATCH_BYTES = 2**18
 
 
@@ -136,7 +135,8 @@ def solution_rows(
     searching = Monitor(report)
     row_size = 4 * problem.cover.longest_solution
     batch_size = max(1, BATCH_BYTES // row_size) * row_size
-    listed = _all_rows(problem, settings, searching, few=limit is not None and limit <= FEW)
+    few = limit is not None and limit <= FEW
+    listed = unless_refuted(problem, searching, lambda own: _all_rows(problem, settings, own, few))
     if group:
         from tiling.search.distinct import one_of_each_class  # numpy is a heavy library
 
@@ -162,20 +162,21 @@ def _all_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool)
     if settings.engine != AUTO:
         yield from _planned_rows(plan(problem, settings, monitor), problem, settings, monitor)
         return
-    first = FirstSolutionSearch(problem, monitor)
+    first = FirstSolutionSearch(problem, monitor, settings.memory)
     shown: set[frozenset[int]] = set()
-    for row in first:
-        if (options := frozenset(memoryview(row).cast("i"))) not in shown:
+    for found in first:
+        if (options := frozenset(memoryview(row := row_of(found, cover)).cast("i"))) not in shown:
             shown.add(options)
             yield row
     if first.unsatisfiable:
         return
-    chosen = None if few else plan(problem, settings, monitor, listing=True)
-    if chosen and chosen.forecast and chosen.forecast.log_unmerged_cost < LONGEST_PLANNED_LISTING:
+    chosen = None if few and first.dlx.solutions else plan(problem, settings, monitor, listing=True)
+    if chosen and chosen.engine is not dlx.ENGINE and is_listable(chosen):
         rest = _planned_rows(chosen, problem, settings, monitor)
     else:
         rest = first.dlx.slices(monitor)
-        shown.remove(options)  # the last came from this search, which goes on from there
+        if first.dlx.solutions:  # the last came from this search, which goes on from there
+            shown.remove(options)
     for rows in rest:
         if shown:
             from tiling.search.arrays import without  # numpy is a heavy library

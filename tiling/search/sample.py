@@ -1,9 +1,9 @@
 """Solutions at random, without repeats.
 
 Where there are few, they are listed and shuffled. Where there are more, each is picked by one sweep
-in which every merge keeps one of its paths at random. Both are uniform. Only where neither would
-end soon is one solution found and then changed, by large neighbourhood search: a few neighbouring
-pieces are lifted and laid anew, many times over.
+in which every merge keeps one of its paths at random. Both are uniform. Where neither would end
+soon, the search for a first solution is seeded. If it needs no guess, its solution is changed by
+large neighbourhood search: a few neighbouring pieces are lifted and laid anew, many times over.
 """
 
 import random
@@ -14,9 +14,12 @@ from typing import Any
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import Settings
 from tiling.cover.cover import Cover
+from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem, encode
 from tiling.engines import sweep
+from tiling.engines.dlx import DlxSearch
 from tiling.engines.engine import (
+    AUTO,
     Plan,
     Rows,
     Trait,
@@ -29,18 +32,22 @@ from tiling.engines.engine import (
 )
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.first import beam_searches
+from tiling.search.first import FirstSolutionSearch, options_in, sampled_sweeps
 from tiling.search.listing import solution_options, solution_rows
 from tiling.search.plan import plan
+from tiling.search.refuting import until_refuted
 
 Choice = list[int]  # a solution's options
 
 LONGEST_COUNT = log_ns(seconds=64)  # a uniform draw costs a few counts
 # Probes overrate a count that needs merging, so up to this cost it is tried, for so many nodes.
 LONGEST_MERGING_COUNT, MOST_MERGING_NODES = log_ns(seconds=2**13), 10**8
+# With this many options planning is slow, so one small probe and a short search come first.
+SLOW_TO_PLAN, ROUGH_BEAM, ROUGH_UPDATES = 10_000, 8, 10**6
+OUT_OF_REACH, HOPELESS_FRACTION = LONGEST_MERGING_COUNT + 30, 0.01
 LOG_COST_PER_SOLUTION, LOG_LEAST_DRAW = 10, 20  # a microsecond to list one; a millisecond a sweep
 MOST_REPEATS = 50  # in a row, from retiling, before the rest is simply listed
-MOST_BEAM_PIECES = 200  # in a solution, beyond which a new beam search costs too much
+MOST_GUESSED_PIECES = 200  # in a solution, beyond which a new search costs more than retiling
 PATCH = 6  # options lifted at a time
 MOST_RETILINGS = 1000  # of one patch, to choose from
 
@@ -92,16 +99,25 @@ class RandomSolutions:
 
     def _all_choices(self) -> Iterator[Choice]:
         """Every solution, some more than once."""
-        if self.uniform:
-            chosen = plan(self._problem, self._settings, self._monitor)
-            if self._can_count(chosen):
-                if chosen.engine is sweep.ENGINE:
-                    yield from self._swept(chosen)
-                yield from self._shuffled()
-                return
+        if self.uniform and (chosen := self._plan()) and self._can_count(chosen):
+            if chosen.engine is sweep.ENGINE:
+                yield from self._swept(chosen)
+            yield from self._shuffled()
+            return
         self.uniform = False
-        yield from self._retiled()
-        yield from self._listed()
+        yield from self._uneven()
+        if self._seen:
+            yield from self._listed()
+
+    def _plan(self) -> Plan | None:
+        """A count's plan, by an engine that can list. None if a count is far out of reach."""
+        problem, settings, monitor = self._problem, self._settings, self._monitor
+        if settings.engine == AUTO and _is_out_of_reach(problem):
+            return None
+        chosen = plan(problem, settings, monitor)
+        if chosen.engine.has(Trait.LISTS):
+            return chosen
+        return plan(problem, settings._replace(engine=sweep.ENGINE.name), monitor)
 
     def _can_count(self, chosen: Plan) -> bool:
         if chosen.log_cost < LONGEST_COUNT:
@@ -125,7 +141,7 @@ class RandomSolutions:
                 self._monitor.fraction = search.fraction
             if not search.drawn or len(self._seen) > unlog(search.log_solutions - 1):
                 return
-            choice = [option for option in memoryview(search.drawn).cast("i") if option >= 0]
+            choice = options_in(search.drawn)
             if chosen.pivot is not None and (group := self._problem.group):
                 choice = group.images(self._random.choice(group.fixing(chosen.pivot)), choice)
             yield choice
@@ -143,20 +159,45 @@ class RandomSolutions:
         seed = self._random.getrandbits(64)
         return in_hash_order(listing, self._problem.cover, seed, self._settings.memory)
 
-    def _retiled(self) -> Iterator[Choice]:
-        if (choice := next(self._listed(), None)) is None:
+    def _uneven(self) -> Iterator[Choice]:
+        """What the search for a first solution guesses, for as long as it does; then retilings."""
+        problem, memory, seed = self._problem, self._settings.memory, self._random.getrandbits(32)
+        if self._settings.engine != AUTO:
+            choice = next(self._listed(), None)
+        else:
+            choice = None
+            with until_refuted(problem, self._monitor) as monitor:
+                search = FirstSolutionSearch(problem, monitor, memory, seed)
+                for choice in search:
+                    if not search.guessed or len(choice) >= MOST_GUESSED_PIECES:
+                        break
+                    yield choice
+        if choice is None:
             return
         fresh = None
-        if sweep.ENGINE.allowed_by(self._settings):
-            fresh = beam_searches(self._problem, self._random.getrandbits(32), self._monitor)
+        if sweep.ENGINE.allowed_by(self._settings) and len(choice) < MOST_GUESSED_PIECES:
+            fresh = sampled_sweeps(problem, seed, memory)
         repeats = 0
         while repeats < MOST_REPEATS:
-            # Retiling cannot move pieces that fit together in few ways; a new beam search can.
-            if fresh and len(choice) < MOST_BEAM_PIECES and (found := next(fresh).drawn):
-                choice = list(memoryview(found).cast("i"))
-            choice = retile(self._problem.cover, choice, self._random, self._monitor)
+            # Retiling cannot move pieces that fit together in few ways; a new sweep can.
+            if fresh:
+                choice = options_in(next(fresh).run(self._monitor.aside()).drawn) or choice
+            choice = retile(problem.cover, choice, self._random, self._monitor)
             repeats = repeats + 1 if frozenset(choice) in self._seen else 0
             yield choice
+
+
+def _is_out_of_reach(problem: Problem) -> bool:
+    """Whether both a sweep and Dancing Links would plainly take ages."""
+    cover, weights = problem.cover, problem.weights
+    if len(cover.options) < SLOW_TO_PLAN:
+        return False
+    forecast = sweep.probe(cover, weights, narrowest(cover, problem.orders)[0], ROUGH_BEAM)
+    if forecast.died_early or forecast.log_cost < OUT_OF_REACH:
+        return False
+    links = DlxSearch(cover, weights)
+    links.advance(ROUGH_UPDATES)
+    return links.fraction < HOPELESS_FRACTION
 
 
 def _affordable_draws(chosen: Plan) -> int:

@@ -1,0 +1,88 @@
+"""Beam search that learns which pieces are awkward. native/beam.h explains one pass.
+
+With dozens of pieces almost any start can be made, and the last few pieces almost never fit. So a
+pass keeps few states until near the end, and then many, and it is rewarded for placing awkward
+pieces early. At first those are the pieces with long outlines and few options. After each failure,
+the pieces that were left over earn more.
+"""
+
+from array import array
+from collections.abc import Iterator
+from math import log2
+from typing import TYPE_CHECKING
+
+from tiling.common import native
+from tiling.cover.cover import Cover
+from tiling.engines.compiled import native_cover
+from tiling.search.turns import Step
+
+if TYPE_CHECKING:
+    from tiling.search import _native as core
+else:
+    core = native.load("tiling.search")
+
+# Fitted on the hexominoes, the heptominoes and the octiamonds.
+FIRST_WIDTH, GROWTH = 8, 1.03  # states in an early level; its factor from pass to pass
+LAST_PIECES, LAST_WIDENING = 10, 64  # so many pieces from the end, a level is this much wider
+WIDENING_PER_PIECE = 1.4  # on the way there
+# In outlines of one cell: a reward for each halving of a piece's options; one for being left over;
+# and the most that chance adds to an option's score.
+SCARCITY_REWARD, LEARNING_RATE, NOISE = 0.6, 0.35, 0.04
+WIDEST = 2**15
+HIGHEST_REWARD = 2**30
+LEVEL_WORK, PIECE_WORK = 5000, 1000  # nanoseconds in Python: for a level; for a piece after a pass
+
+
+class BeamSearch:
+    """Passes over one cover, and the rewards that they have learnt."""
+
+    def __init__(self, cover: Cover, seed: int, memory: int) -> None:
+        self._cover, self._seed = cover, seed << 32
+        self._handle = core.beam(native_cover(cover), memory // 3)
+        self._widest = max(1, min(WIDEST, memory // 4 // (4 * cover.items + 100)))
+        self._rewards, self._work = array("i", [0] * cover.items), 0
+        pieces = core.beam_pieces(self._handle)
+        self.needed_pieces = len(pieces)  # different ones
+        most = max((options for options, _ in pieces.values()), default=0)
+        for item, (options, outline) in pieces.items():
+            scarcity = log2((most + 1) / (options + 1))
+            self._reward(item, outline + SCARCITY_REWARD * core.FULLY_OPEN * scarcity)
+
+    def __iter__(self) -> Iterator[Step]:
+        """Pass after pass, without end."""
+        first_width = float(FIRST_WIDTH)
+        while True:
+            yield from self._one_pass(first_width)
+            self._learn()
+            first_width = min(first_width * GROWTH, self._widest)
+
+    def _one_pass(self, first_width: float) -> Iterator[Step]:
+        self._seed = (self._seed + 1) % 2**64
+        noise = int(NOISE * core.FULLY_OPEN)
+        core.beam_restart(self._handle, self._rewards.tobytes(), self._seed, noise)
+        states, placed, empty = 1, 0, self._cover.cells
+        while states:
+            width = min(int(first_width * _widening(self._cover, placed, empty)), self._widest)
+            states, empty, work = core.beam_advance(self._handle, width)
+            placed += 1
+            yield Step(work - self._work + LEVEL_WORK)
+            self._work = work
+        yield Step(PIECE_WORK * self.needed_pieces, core.beam_solution(self._handle) or None)
+
+    def _learn(self) -> None:
+        left_over = core.beam_left_over(self._handle)
+        rate = LEARNING_RATE * core.FULLY_OPEN / max([1, *left_over.values()])
+        for item, left in left_over.items():
+            self._reward(item, rate * left)
+
+    def _reward(self, item: int, amount: float) -> None:
+        self._rewards[item] = min(self._rewards[item] + round(amount), HIGHEST_REWARD)
+
+
+def _widening(cover: Cover, placed: int, empty: int) -> float:
+    """The next level's width, as a multiple of an early one's."""
+    to_come = empty * placed // max(1, cover.cells - empty) if placed else cover.longest_solution
+    widening = float(LAST_WIDENING)
+    while to_come > LAST_PIECES and widening > 1:  # a power may round differently elsewhere
+        to_come, widening = to_come - 1, widening / WIDENING_PER_PIECE
+    return max(widening, 1)
