@@ -4,6 +4,9 @@ import pytest
 
 import tiling
 from tests.samples import SAMPLES
+from tiling.challenge.ladder import ladder
+from tiling.export.booklet import _in_common_colors
+from tiling.render.scene import SceneBuilder
 
 
 def parsed(path):
@@ -48,6 +51,35 @@ def test_challenges_then_answers(cli, tmp_path):
 def test_the_rules_are_printed(name, rule, tmp_path):
     tiling.booklet(tiling.challenges(SAMPLES[name], 1, seed=1), tmp_path / "b.html")
     assert rule in parsed(tmp_path / "b.html").find(".//header/p").text
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        tiling.load("...#./#.###/#####/#####/#####", pieces="tetrominoes"),
+        tiling.load("5x5", pieces="pentominoes:NPUYZ"),
+    ],
+)
+def test_one_solution_gets_one_page_a_ladder_and_one_answer(puzzle, tmp_path):
+    assert tiling.count(puzzle, distinct=True).distinct == 1
+    found = tiling.challenges(puzzle, 4, clues=2, seed=1)
+    tiling.booklet(found, path := tmp_path / "b.html")
+    (front,), hints, (answer,) = (p.findall(".//article") for p in parsed(path).findall("section"))
+    names = sorted(piece.name for piece in puzzle.pieces)
+    assert (letters(front, "board"), letters(front, "tray")) == ([], names)
+    told = [name for card in hints for name in letters(card, "board")]
+    assert len(told) == len(set(told)) == len(hints) == 3
+    assert letters(answer, "board") == names
+    steps = ladder(puzzle)
+    assert {rung.piece for rung in steps.rungs} < set(steps.answer.placements)
+    tiling.verify(steps.answer)
+
+
+def test_a_piece_keeps_its_colour_where_pieces_vary():
+    found = tiling.challenges(tiling.load("5x3", pieces="pentominoes"), 4, vary="pieces", seed=1)
+    painted = [SceneBuilder(each.puzzle).colors for each in _in_common_colors(found)]
+    pairs = {pair for colors in painted for pair in colors.items()}
+    assert len(pairs) == len(dict(pairs)) == len(set(dict(pairs).values())) < 12
 
 
 def test_text_stays_text(tmp_path):

@@ -1,9 +1,10 @@
 """Starting positions that have exactly one solution."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count as counting
 from itertools import islice
 from typing import Any
 
@@ -11,33 +12,54 @@ from tiling.challenge.clues import UniquenessCheck, single_clues, varied_solutio
 from tiling.challenge.completions import REPORT_SECONDS, Completer, Pieces
 from tiling.challenge.difficulty import LEVELS
 from tiling.challenge.difficulty import difficulty as grade
+from tiling.challenge.variants import Variant, Variants, block_variants, piece_variants
 from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_whole
 from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.settings import Settings
 from tiling.cover.problem import encode
 from tiling.engines.engine import checked_settings
+from tiling.model.grid import reading_order
+from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
+from tiling.search.count import count as count_solutions
+from tiling.search.listing import solutions
 
 USUAL_COUNT = 6
+VARY = ("clues", "blocks", "pieces")
 # The search gives up after solutions with this many pieces in all have brought nothing new.
 # Work, unlike time, is the same on every machine, and so is what a seed gives.
 STALE_PIECES = 3000
 FEWEST_TRIES = 10  # solutions, however large they are
 LEAST_CHARGE = 4  # pieces for a solution, however small it is
 MINIMAL_SHARE = 5  # one part in this many goes to minimal sets of a fixed size, which may not exist
+VARIANT_PIECES = 100  # in place of `STALE_PIECES`, for one variant among many
+SETS_OF_CLUES = 8  # for one variant, of which the smallest is taken
+STALE_ATTEMPTS = 8  # at variants, in a row, that give no challenge
+WRONG_LEVEL = 0.25  # of an attempt: the charge for a variant that fails only by its level
 GRADES_KEPT = 64  # sets of clues; the last one graded while thinning is asked for again
 
 
 @dataclass(frozen=True)
 class Challenge:
-    """A puzzle whose givens leave exactly one solution."""
+    """A puzzle whose givens leave exactly one solution.
+
+    A choice of pieces with no clues may also have that solution's turned and mirrored copies.
+    """
 
     puzzle: Puzzle = field(repr=False)
     answer: Solution = field(repr=False)
     clues: int  # the givens that were added
     difficulty: str
     minimal: bool  # without any one of the clues there would be another solution
+    source: Puzzle | None = field(default=None, repr=False, compare=False)  # without the clues
+
+    @property
+    def blocked(self) -> list[str]:
+        """The cells that are blocked, by the names that `--block` takes."""
+        cells = self.puzzle.board.blocked
+        return [cells[cell] or cell_name(cell) for cell in sorted(cells, key=reading_order)]
 
     @property
     def start(self) -> Solution:
@@ -52,6 +74,8 @@ class Challenge:
             "difficulty": self.difficulty,
             "minimal": self.minimal,
             "answer": str(self.answer).split("\n"),
+            "blocked": self.blocked,
+            "pieces": {piece.name: str(piece.count) for piece in self.puzzle.pieces},
         }
 
     def __str__(self) -> str:
@@ -65,6 +89,7 @@ def challenges(
     puzzle: Puzzle,
     count: int | None = None,
     *,
+    vary: str = "clues",
     clues: int | None = None,
     difficulty: str | Iterable[str] | None = None,
     seed: int | None = None,
@@ -76,7 +101,12 @@ def challenges(
 
     By default there are six, with no clue to spare. `clues` fixes the number of clues; for 1 the
     search is exhaustive, and the default is all there are. `difficulty` is one level, several that
-    share the count, or `"all"`. On Ctrl-C, `Interrupted.result` holds those found so far.
+    share the count, or `"all"`.
+
+    `vary` is what differs between them: the `"clues"`, the `"blocks"` on cells, or which `"pieces"`
+    fill the board. The last two have clues only where they need them.
+
+    On Ctrl-C, `Interrupted.result` holds those found so far.
     """
     check_kind(puzzle, Puzzle)
     levels: Sequence[str | None] = parse_levels(difficulty)
@@ -84,18 +114,16 @@ def challenges(
         check_whole("count", count, 1)
     if clues is not None:
         check_whole("clues", clues, 0)
-    if count is None and clues != 1:
+    if vary not in VARY:
+        raise PuzzleError(f"vary is {', '.join(VARY[:-1])} or {VARY[-1]}, not {vary!r}")
+    if count is None and (clues, vary) != (1, "clues"):
         count = USUAL_COUNT
-    if (problem := encode(puzzle)).reason:
-        return []
     settings = checked_settings(engine, memory=memory, listing=True)
-    monitor = Monitor(progress, interval=REPORT_SECONDS)
-    generator = ChallengeGenerator(
-        Completer(problem, settings, monitor), clues, random.Random(seed)
-    )
+    monitor, rng = Monitor(progress, interval=REPORT_SECONDS), random.Random(seed)
     found: list[Challenge] = []
     try:
-        for challenge in islice(_in_turn(map(generator.stream, levels or [None])), count):
+        streams = _streams(puzzle, vary, clues, levels or [None], rng, settings, monitor)
+        for challenge in islice(_in_turn(streams), count):
             found.append(challenge)
             monitor.report(len(found) / count if count else None, len(found))
     except KeyboardInterrupt:
@@ -112,6 +140,29 @@ def parse_levels(difficulty: str | Iterable[str] | None) -> list[str]:
     if unknown := asked - {*LEVELS, "all"}:
         raise PuzzleError(f"a difficulty is {', '.join(LEVELS)} or all, not {min(unknown)!r}")
     return [level for level in LEVELS if asked & {level, "all"}]
+
+
+def _streams(
+    puzzle: Puzzle,
+    vary: str,
+    clues: int | None,
+    levels: Sequence[str | None],
+    rng: random.Random,
+    settings: Settings,
+    monitor: Monitor,
+) -> Iterable[Iterator[Challenge]]:
+    """The challenges of each level."""
+    if vary == "clues":
+        if (problem := encode(puzzle)).reason:
+            return []
+        return map(
+            ChallengeGenerator(Completer(problem, settings, monitor), clues, rng).stream, levels
+        )
+    if vary == "blocks":
+        variants = block_variants(puzzle, clues == 0, rng, settings, monitor)
+    else:
+        variants = piece_variants(puzzle, rng, monitor)
+    return map(VariantGenerator(variants, clues, rng, settings, monitor).stream, levels)
 
 
 def _easiest_first(found: list[Challenge]) -> list[Challenge]:
@@ -131,7 +182,14 @@ def _in_turn(streams: Iterable[Iterator[Challenge]]) -> Iterator[Challenge]:
 class ChallengeGenerator:
     """Generates the challenges of one puzzle, with `size` clues each if that is not None."""
 
-    def __init__(self, completer: Completer, size: int | None, rng: random.Random) -> None:
+    def __init__(
+        self,
+        completer: Completer,
+        size: int | None,
+        rng: random.Random,
+        patience: int = STALE_PIECES,
+    ) -> None:
+        self._patience = patience
         self._completer, self._size, self._rng = completer, size, rng
         self._puzzle = completer.problem.puzzle
         self._symmetries = symmetries(self._puzzle)
@@ -173,7 +231,7 @@ class ChallengeGenerator:
 
     def _until_stale(self, level: str | None, spare: bool) -> Iterator[Challenge]:
         """Challenges from random solutions, until many in a row bring nothing new."""
-        budget = STALE_PIECES // MINIMAL_SHARE if self._size and not spare else STALE_PIECES
+        budget = self._patience // MINIMAL_SHARE if self._size and not spare else self._patience
         tries = work = 0
         while tries < FEWEST_TRIES or work < budget:
             pieces = next(self._solutions)
@@ -207,7 +265,7 @@ class ChallengeGenerator:
         self._seen.add(clues)
         puzzle = self._completer.position(clues)
         solution = Solution(puzzle, self._completer.problem.solution(check.pieces).placements)
-        return Challenge(puzzle, solution, len(clues), found, check.needs_all(clues))
+        return Challenge(puzzle, solution, len(clues), found, check.needs_all(clues), self._puzzle)
 
     def _graded(self, clues: Pieces, ceiling: str | None) -> str | None:
         return grade(
@@ -225,3 +283,67 @@ class ChallengeGenerator:
             )
             for symmetry in self._symmetries
         )
+
+
+class VariantGenerator:
+    """Generates a challenge from each variant of a puzzle, with clues only if it must."""
+
+    def __init__(
+        self,
+        variants: Variants,
+        size: int | None,
+        rng: random.Random,
+        settings: Settings,
+        monitor: Monitor,
+    ) -> None:
+        self._variants, self._size, self._rng = variants, size, rng
+        self._settings, self._monitor = settings, monitor
+        self._attempts: list[Variant | None] = []  # so far; every level goes through them
+        self._used: set[int] = set()
+
+    def stream(self, level: str | None) -> Iterator[Challenge]:
+        """The challenges of a level: those that need no clues, then those that do."""
+        if not self._size:
+            yield from self._until_stale(self._as_it_is, level)
+        if self._size != 0:
+            yield from self._until_stale(self._with_clues, level)
+
+    def _until_stale(
+        self, make: Callable[[Variant, str | None], Challenge | None], level: str | None
+    ) -> Iterator[Challenge]:
+        stale = 0.0
+        for number in counting():
+            if stale >= STALE_ATTEMPTS:
+                return
+            if number == len(self._attempts):
+                self._attempts += islice(self._variants, 1)
+                if number == len(self._attempts):
+                    return
+            if number in self._used:
+                continue
+            variant = self._attempts[number]
+            if variant and (challenge := make(variant, level)):
+                stale = 0
+                self._used.add(number)
+                yield challenge
+            else:
+                stale += WRONG_LEVEL if variant and variant.unique else 1
+
+    def _as_it_is(self, variant: Variant, level: str | None) -> Challenge | None:
+        puzzle, settings, relay = variant.puzzle, self._settings, self._monitor.relay
+        found = variant.unique and grade(puzzle, level or LEVELS[-1], self._monitor)
+        if not found or level not in (None, found):
+            return None
+        proof = count_solutions(puzzle, distinct=True, progress=relay, **settings._asdict())
+        if proof.distinct != 1:
+            return None
+        answer = next(solutions(puzzle, engine=settings.engine, memory=settings.memory))
+        return Challenge(puzzle, answer, 0, found, True, puzzle)
+
+    def _with_clues(self, variant: Variant, level: str | None) -> Challenge | None:
+        if (problem := encode(variant.puzzle)).reason:
+            return None
+        completer = Completer(problem, self._settings, self._monitor)
+        generator = ChallengeGenerator(completer, self._size, self._rng, VARIANT_PIECES)
+        found = islice(generator.stream(level), 1 if self._size else SETS_OF_CLUES)
+        return min(found, key=lambda challenge: challenge.clues, default=None)

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Sequence
 
 from tiling.challenge.difficulty import LEVELS
-from tiling.challenge.generate import USUAL_COUNT, Challenge, challenges, parse_levels
+from tiling.challenge.generate import USUAL_COUNT, VARY, Challenge, challenges, parse_levels
+from tiling.challenge.ladder import has_one_solution, sole_puzzle
 from tiling.cli import options
+from tiling.cli.design import piece_list
 from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
 from tiling.common.errors import Interrupted, PuzzleError
-from tiling.common.text import plural
+from tiling.common.text import plural, printable
 from tiling.common.writing import check_writable
 from tiling.cover.problem import encode
 from tiling.export.booklet import FORMATS, booklet
@@ -29,6 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=options.positive,
         metavar="N",
         help=f"how many (default: {USUAL_COUNT}; with --clues 1, all there are)",
+    )
+    add(
+        "--vary",
+        type=str.lower,
+        choices=VARY,
+        default=VARY[0],
+        help="what differs: pieces placed (default), cells blocked, or which pieces fill the board",
     )
     add(
         "--clues",
@@ -56,15 +65,19 @@ def run(args: argparse.Namespace) -> int:
     puzzle = read_puzzle(args)
     if args.play:
         check_playable(puzzle)
+    booklet_alone = args.output and not (args.play or args.json or args.answers)
     search = options.search_options(args)
     del search["threads"]  # the searches are too short to share out
     seed = options.chosen_seed(args)
     status = DONE
+    if booklet_alone and args.vary == "clues" and has_one_solution(puzzle):
+        args.count, args.clues, levels = 1, None, []  # the booklet will have a ladder instead
     try:
         with ProgressBar("challenge") as bar:
             found = challenges(
                 puzzle,
                 args.count,
+                vary=args.vary,
                 clues=args.clues,
                 difficulty=levels,
                 seed=seed,
@@ -75,23 +88,31 @@ def run(args: argparse.Namespace) -> int:
         found, status = stop.result, INTERRUPTED
         note(f"interrupted after {plural(len(found), 'challenge')}")
     else:
-        if shortfall := _shortfall(puzzle, found, args.count, args.clues, levels):
+        if shortfall := _shortfall(puzzle, found, args, levels):
             note(shortfall)
     if args.json:
         print_json({"challenges": [challenge.to_json() for challenge in found], "seed": seed})
     elif args.output is None or args.answers:
-        _print(found, args.answers)
+        _print(found, args.vary, args.answers)
     if args.output is not None and found:
         write = play_page if args.play else booklet
         write(found, args.output, title=args.title)
-        note(f"wrote {plural(len(found), 'challenge')} to {args.output}")
+        if not args.play and sole_puzzle(found):
+            note(f"wrote the puzzle, a ladder of hints and its one answer to {args.output}")
+        else:
+            note(f"wrote {plural(len(found), 'challenge')} to {args.output}")
     return status
 
 
-def _print(found: Sequence[Challenge], answers: bool) -> None:
+def _print(found: Sequence[Challenge], vary: str, answers: bool) -> None:
     for number, challenge in enumerate(found, 1):
         gap = "\n" * (number > 1)
-        print(f"{gap}Challenge {number}: {challenge.difficulty}, {plural(challenge.clues, 'clue')}")
+        facts = [challenge.difficulty, plural(challenge.clues, "clue")]
+        if vary == "blocks":
+            facts.append(f"block {','.join(challenge.blocked)}")
+        elif vary == "pieces":
+            facts.append(f"pieces {piece_list(challenge.puzzle)}")
+        print(printable(f"{gap}Challenge {number}: {', '.join(facts)}"))
         print(solution_text(challenge.start, sys.stdout))
     for number, challenge in enumerate(found if answers else (), 1):
         print(f"\nAnswer {number}\n{solution_text(challenge.answer, sys.stdout)}")
@@ -100,18 +121,22 @@ def _print(found: Sequence[Challenge], answers: bool) -> None:
 def _shortfall(
     puzzle: Puzzle,
     found: Sequence[Challenge],
-    count: int | None,
-    clues: int | None,
+    args: argparse.Namespace,
     levels: list[str],
 ) -> str | None:
     """Why there are fewer than were asked for, or none of some level."""
-    if not found and next(solutions(puzzle, limit=1), None) is None:
+    count, clues, varied = args.count, args.clues, args.vary != "clues"
+    if not (found or varied) and next(solutions(puzzle, limit=1), None) is None:
         return ": ".join(filter(None, ["the puzzle has no solution", encode(puzzle).reason]))
     total = plural(len(found), "challenge") if found else "no challenge"
-    if clues in (0, 1) and (count is None or len(found) < count):
+    if varied and clues == 0 and not found:
+        return "found none that has one solution without clues; leave out --clues"
+    if not varied and clues in (0, 1) and (count is None or len(found) < count):
         kind = f" at the level {' or '.join(levels)}" if levels else ""
         return f"this puzzle has {total} with {plural(clues, 'clue')}{kind}"
-    if found and found[0].clues == 0 and clues is None and not levels:
+    if not varied and found and found[0].clues == 0 and clues is None and not levels:
+        if args.output:
+            return None
         return "the puzzle has only one solution as it is; --difficulty or --clues adds clues"
     if len(found) < (count or USUAL_COUNT):
         return f"found {total} of this kind, and many further tries brought nothing new"

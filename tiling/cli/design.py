@@ -225,6 +225,10 @@ def _text(design: Design, args: argparse.Namespace) -> str:
         parts.append(solution_text(first, sys.stdout))
     figures = design.summary()
     if args.choose_pieces:
-        names = (p.name + ("" if p.count.most == 1 else f"={p.count}") for p in puzzle.pieces)
-        figures = printable(f"pieces {' '.join(names)}\n{figures}")
+        figures = printable(f"pieces {piece_list(puzzle)}\n{figures}")
     return "\n\n".join([*parts, figures])
+
+
+def piece_list(puzzle: Puzzle) -> str:
+    """As in `F L P=2`."""
+    return " ".join(p.name + ("" if p.count.most == 1 else f"={p.count}") for p in puzzle.pieces)

@@ -11,7 +11,7 @@ total.
 
 import math
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from tiling.design.request import Goal, choice_request
 from tiling.design.results import Design
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Run
-from tiling.model.board import holes, perimeter
+from tiling.model.board import Board, holes, perimeter
 from tiling.model.calendar import calendar_of, with_date_groups
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
@@ -42,6 +42,19 @@ SAMPLE_MARGIN = 1.25  # how far the foretold total may exceed the highest that i
 LOST_AFTER = 400  # new sets without a step to one that solves every case, before a restart
 FROZEN_AFTER = 3_000  # tries without a new set
 TOTAL_STEPS, STEPS_PER_ROOT = 300_000, 500  # charged for a total, and by its square root
+
+
+def real_dates(cases: Iterable[frozenset[Cell]], board: Board) -> list[frozenset[Cell]]:
+    """Those of the cases whose month and day make a date."""
+    calendar = calendar_of(board)
+    real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
+    return [cells for cells in cases if cells & on_calendar in real]
+
+
+def without_groups(puzzle: Puzzle) -> Puzzle:
+    """The puzzle with its groups' cells as plain ones, from which a case can be taken out."""
+    optional = puzzle.board.optional.difference(*puzzle.groups.values())
+    return puzzle.replace(board=puzzle.board.with_optional(optional), groups=None)
 
 
 class CasesTask:
@@ -63,12 +76,8 @@ class CasesTask:
             raise PuzzleError("the groups overlap so that their cases leave no one area to fill")
         CASES.check(len(self.cases))
         self._open = sizes.pop()
-        plain = pool.replace(
-            board=pool.board.with_optional(pool.board.optional - grouped),
-            groups=None,
-            max_open=pool.max_open and max(pool.max_open - self._open, 0),
-        )
-        request = choice_request(plain, goal)
+        most_open = pool.max_open and max(pool.max_open - self._open, 0)
+        request = choice_request(without_groups(pool).replace(max_open=most_open), goal)
         self.placements, self.moves = request.placements, PieceSetMoves(request, self._open)
 
     def __getstate__(self) -> dict[str, object]:
@@ -81,11 +90,7 @@ class CasesTask:
     @cached_property
     def cases(self) -> list[frozenset[Cell]]:
         """The open cells of each."""
-        if not self.dates:
-            return self._choices
-        calendar = calendar_of(self.pool.board)
-        real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
-        return [cells for cells in self._choices if cells & on_calendar in real]
+        return real_dates(self._choices, self.pool.board) if self.dates else self._choices
 
     def puzzle(self, candidate: Candidate) -> Puzzle:
         return self.pool.replace(pieces=self.moves.puzzle(candidate).pieces, title="")

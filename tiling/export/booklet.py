@@ -2,23 +2,29 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from math import ceil
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from tiling.challenge.generate import Challenge
+from tiling.challenge.ladder import Ladder, ladder, sole_puzzle
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural, printable
 from tiling.common.writing import atomic_write
 from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
+from tiling.model.symmetry import symmetries
 from tiling.render.figure import Figure, column_of, framed, row_of
 from tiling.render.painting import scene_figure
-from tiling.render.scene import SceneBuilder, named
+from tiling.render.palette import nth_color
+from tiling.render.scene import SceneBuilder, board_scene, named
 from tiling.render.svg import figure_svg
 
 FORMATS = ("html", "htm")
 CELL = 30  # pixels; the page then scales each drawing to its card
+TRAY_CELL, LONE_TRAY_CELL = 12, 24  # pixels, at most; the second for a puzzle with a page to itself
 # The sheet, in millimetres, fits inside the margins of both A4 and US Letter.
 STYLE = """
 @page { margin: 14mm }
@@ -40,6 +46,7 @@ h3 { display: flex; justify-content: space-between; align-items: baseline; font-
 .board { flex: 3 1 0; min-height: 0 }
 .tray { flex: 1 1 0; min-height: 13mm; max-height: 32mm; display: flex; justify-content: center;
   align-items: center }
+article:only-child .tray { max-height: 60mm }
 .tray svg { width: auto; height: auto; max-width: 100%; max-height: 100% }
 svg { display: block; width: 100%; height: 100% }
 @media screen {
@@ -48,19 +55,6 @@ svg { display: block; width: 100%; height: 100% }
     box-shadow: 0 1px 4px #0004 }
 }
 """
-
-
-class Printable(Protocol):
-    """What the booklet needs of a challenge."""
-
-    @property
-    def puzzle(self) -> Puzzle: ...
-    @property
-    def answer(self) -> Solution: ...
-    @property
-    def clues(self) -> int: ...
-    @property
-    def difficulty(self) -> str: ...
 
 
 class PageGrid(NamedTuple):
@@ -88,39 +82,30 @@ ANSWER_PAGES = (
     PageGrid(1, 2, 174, 98),
     PageGrid(1, 1, 174, 215),
 )
+HINT_PAGES = (PageGrid(3, 4, 51, 38), PageGrid(2, 3, 82, 57), PageGrid(2, 2, 82, 94))
 CHALLENGE_CELL, ANSWER_CELL = 4.6, 3.8  # the smallest that read well, in millimetres
 
 
 def booklet(
-    challenges: Iterable[Printable], path: str | os.PathLike[str], *, title: str | None = None
+    challenges: Iterable[Challenge], path: str | os.PathLike[str], *, title: str | None = None
 ) -> None:
-    """Write an `.html` file of pages to print: the challenges, then their answers."""
+    """Write an `.html` file of pages to print: the challenges, then their answers.
+
+    A puzzle that has only one solution gets one page, then a ladder of hints, then its answer.
+    """
     format_of(path, FORMATS)
     text = booklet_html(list(challenges), title)
     with atomic_write(path) as stream:
         stream.write(text.encode())
 
 
-def booklet_html(challenges: Sequence[Printable], title: str | None = None) -> str:
+def booklet_html(challenges: Sequence[Challenge], title: str | None = None) -> str:
     """The whole document."""
     if not challenges:
         raise PuzzleError("a booklet needs at least one challenge")
-    first = challenges[0].puzzle
-    name = escape(printable(title or first.title or "Tiling challenges"))
-    numbered = list(enumerate(challenges, 1))
-    sample = _board(first, Solution(first, ()))
-    pages = [
-        *_pages(
-            f"<h1>{name}</h1><p>{_rules(first)}</p>",
-            [_challenge_card(number, challenge) for number, challenge in numbered],
-            _division(sample, CHALLENGE_PAGES, CHALLENGE_CELL),
-        ),
-        *_pages(
-            "<h2>Answers</h2>",
-            [_card(number, "", _board(each.puzzle, each.answer)) for number, each in numbered],
-            _division(sample, ANSWER_PAGES, ANSWER_CELL),
-        ),
-    ]
+    name = escape(printable(title or challenges[0].puzzle.title or "Tiling challenges"))
+    sole = sole_puzzle(challenges)
+    pages = list(_ladder_pages(name, ladder(sole)) if sole else _challenge_pages(name, challenges))
     body = "".join(
         f'<section class="page">{page}<footer><span>{name}</span>'
         f"<span>page {number} of {len(pages)}</span></footer></section>\n"
@@ -133,10 +118,77 @@ def booklet_html(challenges: Sequence[Printable], title: str | None = None) -> s
     )
 
 
-def _rules(puzzle: Puzzle) -> str:
-    board = puzzle.board
-    sentences = ["Set out the pieces shown, then add those under the board."]
-    if board.optional:
+def _challenge_pages(name: str, challenges: Sequence[Challenge]) -> Iterator[str]:
+    challenges = _in_common_colors(challenges)
+    numbered = [(str(number), challenge) for number, challenge in enumerate(challenges, 1)]
+    answers = [_board(each.puzzle, each.answer) for each in challenges]
+    bare = [each.puzzle for each in challenges if not each.clues]
+    yield from _pages(
+        f"<h1>{name}</h1><p>{_rules([each.puzzle for each in challenges], bare)}</p>",
+        [
+            _puzzle_card(number, each.puzzle, each.difficulty, each.clues)
+            for number, each in numbered
+        ],
+        _division(answers[0], CHALLENGE_PAGES, CHALLENGE_CELL),
+    )
+    yield from _pages(
+        "<h2>Answers</h2>",
+        [_card(number, "", board) for (number, _), board in zip(numbered, answers, strict=True)],
+        _division(answers[0], ANSWER_PAGES, ANSWER_CELL),
+    )
+
+
+def _in_common_colors(challenges: Sequence[Challenge]) -> Sequence[Challenge]:
+    """Where the pieces vary, each still has one colour on every card."""
+    if len({each.puzzle.pieces for each in challenges}) == 1:
+        return challenges
+    names = dict.fromkeys(piece.name for each in challenges for piece in each.puzzle.pieces)
+    colors = {name: "#" + bytes(nth_color(index)).hex() for index, name in enumerate(names)}
+
+    def painted(puzzle: Puzzle) -> Puzzle:
+        pieces = (piece.replace(color=piece.color or colors[piece.name]) for piece in puzzle.pieces)
+        return puzzle.replace(pieces=pieces)
+
+    return [replace(each, puzzle=painted(each.puzzle)) for each in challenges]
+
+
+def _ladder_pages(name: str, hints: Ladder) -> Iterator[str]:
+    """A hint shows its own piece alone, so that a glance at a later one spoils little."""
+    puzzle = hints.puzzle
+    answer, whole_page = _board(puzzle, hints.answer), CHALLENGE_PAGES[-1]
+    yield from _pages(
+        f"<h1>{name}</h1><p>{_rules([puzzle], [puzzle])}</p>",
+        [_puzzle_card("", puzzle, hints.difficulty, 0, LONE_TRAY_CELL)],
+        whole_page,
+    )
+    cards = [
+        _card(
+            f"Hint {number}",
+            f"the rest is {level}",
+            _board(puzzle, Solution(puzzle, [*puzzle.givens, piece])),
+        )
+        for number, (piece, level) in enumerate(hints.rungs, 1)
+    ]
+    roomy = [grid for grid in HINT_PAGES if grid.columns * grid.rows >= len(cards)]
+    yield from _pages(
+        "<h2>Hints</h2><p>Cover this page, and uncover one hint at a time. Each adds a piece.</p>",
+        cards,
+        _division(answer, [*roomy[-1:], *ANSWER_PAGES], ANSWER_CELL),
+    )
+    yield from _pages("<h2>Answer</h2>", [_card("", "", answer)], ANSWER_PAGES[-2])
+
+
+def _rules(puzzles: Sequence[Puzzle], bare: Sequence[Puzzle]) -> str:
+    """Of puzzles that differ in their givens, blocks or pieces. The `bare` ones have no clues."""
+    puzzle, board = puzzles[0], puzzles[0].board
+    sentences = ["Fill the board with the pieces under it."]
+    if any(each.givens for each in puzzles):
+        sentences = ["Set out the pieces shown, then add those under the board."]
+    if windows := board_scene(board).blocked.values():
+        sentences.append("Framed cells stay open." if all(windows) else "Pegs block their cells.")
+    if puzzle.groups:
+        sentences.append(f"One cell of each group stays open: {', '.join(puzzle.groups)}.")
+    if board.optional.difference(*puzzle.groups.values()):
         limit = "" if puzzle.max_open is None else f", {puzzle.max_open:,} at most"
         which = "Cells" if len(board.optional) == len(board.cells) else "Pale cells"
         sentences.append(f"{which} may stay open{limit}.")
@@ -151,7 +203,9 @@ def _rules(puzzle: Puzzle) -> str:
         if bound:
             who = "Pieces" if len(bound) == len(puzzle.pieces) else ", ".join(bound)
             sentences.append(f"{who} may not be {verb}.")
-    return escape(printable(" ".join([*sentences, "There is exactly one answer."])))
+    turned = any(len(symmetries(each)) > 1 for each in bare)
+    sentences.append(f"There is exactly one answer{', apart from turning the board' * turned}.")
+    return escape(printable(" ".join(sentences)))
 
 
 def _division(board: Figure, choices: Sequence[PageGrid], smallest: float) -> PageGrid:
@@ -170,13 +224,16 @@ def _pages(heading: str, cards: Sequence[str], division: PageGrid) -> Iterator[s
         yield f"<header>{heading}</header>{grid}{''.join(cards[start : start + each])}</div>"
 
 
-def _challenge_card(number: int, challenge: Printable) -> str:
-    puzzle = challenge.puzzle
-    facts = f"{challenge.difficulty}, {plural(challenge.clues, 'clue')}"
-    return _card(number, facts, _board(puzzle, Solution(puzzle, puzzle.givens)), _tray(puzzle))
+def _puzzle_card(
+    number: str, puzzle: Puzzle, level: str, clues: int, tray_cell: int = TRAY_CELL
+) -> str:
+    facts = f"{level}, {plural(clues, 'clue')}" if clues else level
+    return _card(
+        number, facts, _board(puzzle, Solution(puzzle, puzzle.givens)), _tray(puzzle, tray_cell)
+    )
 
 
-def _card(number: int, facts: str, board: Figure, tray: Figure | None = None) -> str:
+def _card(number: str, facts: str, board: Figure, tray: Figure | None = None) -> str:
     return (
         f'<article><h3>{number}<span class="facts">{escape(facts)}</span></h3>'
         f'<div class="board">{figure_svg(board)}</div>'
@@ -190,15 +247,17 @@ def _board(puzzle: Puzzle, position: Solution) -> Figure:
     return framed(scene_figure(named(SceneBuilder(puzzle).position(position.placements)), CELL), 2)
 
 
-def _tray(puzzle: Puzzle) -> Figure:
+def _tray(puzzle: Puzzle, size: int) -> Figure:
     """The pieces that are still to be placed, in a strip of even rows."""
-    builder, size, left = SceneBuilder(puzzle), 12, puzzle.copies_left()
+    builder, left = SceneBuilder(puzzle), puzzle.copies_left()
     pieces = []
     for piece in puzzle.pieces:
         least, most = left.get(piece.name, (0, 0))
         if most != 0:
             count = least, None if piece.count.most is None else most
             pieces.append(scene_figure(builder.piece(piece.replace(count=count)), size))
-    each = ceil(len(pieces) / max(1, round((len(pieces) / 6) ** 0.5)))
+            others = (replace(builder.piece(other), caption="or") for other in piece.alternatives)
+            pieces += (scene_figure(other, size) for other in others)
+    each = ceil(len(pieces) / max(1, round((len(pieces) * size / TRAY_CELL / 6) ** 0.5)))
     rows = [row_of(pieces[i : i + each], size, align=1) for i in range(0, len(pieces), each)]
     return framed(column_of(rows, size / 2), 1)
