@@ -15,18 +15,29 @@ from tests import plain
 from tiling.common import native
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
+from tiling.cover.division import divide
 from tiling.cover.problem import encode
 from tiling.engines import compiled
 from tiling.engines.engine import Plan, Trait, engine_named, usable_engines
 from tiling.engines.sweep import SweepCount, probe
-from tiling.search.parts import divide
 
 ENGINES = ["auto", *reversed(usable_engines(Trait.LISTS))]
+ONLY_COUNTING = [name for name in usable_engines() if name not in ENGINES]
 KERNELS = compiled.core.kernels() if native.available() else []
 
 
 def finish(search):
     return search.run(Monitor()).solutions
+
+
+def counts_by_those_that_only_count(puzzle, **arguments):
+    """Such an engine may refuse a puzzle, by name. Its own tests have puzzles that it must take."""
+    for engine in ONLY_COUNTING:
+        try:
+            yield tiling.count(puzzle, engine=engine, **arguments)
+        except tiling.PuzzleError as refusal:
+            if not str(refusal).startswith(f"the {engine} engine "):
+                raise
 
 
 @settings(max_examples=250)
@@ -40,6 +51,8 @@ def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
         assert (result.solutions, result.distinct) == (len(expected), distinct), engine
         listed = list(tiling.solutions(puzzle, engine=engine))
         assert Counter(map(plain.as_set, listed)) == Counter(expected), engine
+    for result in counts_by_those_that_only_count(puzzle, distinct=True):
+        assert (result.solutions, result.distinct) == (len(expected), distinct), result.engine
     for solution in listed[:30]:
         tiling.verify(solution)
 
@@ -52,6 +65,8 @@ def test_engines_agree_on_problems_with_multiplicities_and_colours(problem):
         assert tiling.count(problem, engine=engine).solutions == len(expected), engine
         listed = [solution.options for solution in tiling.solutions(problem, engine=engine)]
         assert sorted(listed) == sorted(expected), engine
+    for result in counts_by_those_that_only_count(problem):
+        assert result.solutions == len(expected), result.engine
 
 
 @settings(max_examples=60)

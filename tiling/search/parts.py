@@ -1,38 +1,29 @@
-"""Dividing a count into parts, which threads, checkpoints and clusters all share.
+"""Sharing a count's parts among workers, and choosing how finely to divide them.
 
-A *part* is a cover with some options banned. To divide one, take the item that is used exactly once
-and has the fewest options, and give half of them to each child. That depends on the part alone, so
-the tree is the same everywhere; a run only decides how deep to cut it.
+`tiling.cover.division` has the tree of parts; a run only decides how deep to cut it.
 """
 
 import time
 from collections.abc import Sequence
-from math import log2
+from math import inf, log2
 from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.cover import Cover, Order
+from tiling.cover.division import Part as Part
+from tiling.cover.division import divide
 from tiling.cover.problem import Subproblem
 from tiling.engines.engine import Plan, Trait, engine_named, log_ns, unlog
 from tiling.search.plan import plan
 from tiling.search.workers import Workers
 
-MOST_COMPARED = 32  # among more options than this, few others clash with all
 PART_SECONDS = 2.0  # long enough to merge well, short enough to lose
 SHORTEST_PART = 0.05  # seconds, near the end of a run
 OVERDUE_SECONDS = 5.0  # after which a part that looked small is divided all the same
 OVERDUE_FACTOR = 8  # how much dearer than its allowance such a part is then taken to be
 PARTS_PER_SLOT = 1.5  # of the work that is left, so that the workers end together
 SLOWEST_PACE = log_ns(seconds=1 / 8)  # below this, parts would be all planning and no search
-
-
-class Part(NamedTuple):
-    """`share` is its estimated share of its whole count's work."""
-
-    weights: Weights
-    log_cost: float
-    share: float = 1.0
 
 
 class Assignment(NamedTuple):
@@ -58,7 +49,7 @@ class Outcome(NamedTuple):
 
 class Dispatcher:
     """Hands parts to workers. It cuts the tree so that a part takes about `PART_SECONDS`, or less
-    when workers would idle."""
+    when workers would idle. Without `dividing`, it hands them out as they are."""
 
     def __init__(
         self,
@@ -67,9 +58,11 @@ class Dispatcher:
         parts: Sequence[Part],
         settings: Settings,
         workers: Workers[Assignment, Outcome],
+        *,
+        dividing: bool = True,
     ) -> None:
         self._cover, self._orders, self._settings, self._workers = cover, orders, settings, workers
-        self._waiting = list(parts)
+        self._waiting, self._dividing = list(parts), dividing
         self._log_pace = log_ns(seconds=1)  # the estimated cost that has been taking a second
 
     def parts(self) -> list[Part]:
@@ -91,11 +84,9 @@ class Dispatcher:
             if len(self._waiting) < slots or seconds < PART_SECONDS:
                 self._waiting.sort(key=lambda part: part.log_cost)
             part, allowance = self._waiting.pop(), self._log_pace + log2(seconds)
+            limits = (allowance, OVERDUE_SECONDS) if self._dividing else (inf, inf)
             self._workers.submit(
-                work,
-                Assignment(
-                    self._cover, self._orders, self._settings, part, allowance, OVERDUE_SECONDS
-                ),
+                work, Assignment(self._cover, self._orders, self._settings, part, *limits)
             )
         if not (result := self._workers.next_result()):
             return None
@@ -154,35 +145,3 @@ def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:
         Part(weights, min(cost, part.log_cost - log2(1.05)), part.share * size / sum(sizes))
         for weights, cost, size in zip(halves, costs, sizes, strict=True)
     ]
-
-
-def divide(cover: Cover, weights: Weights) -> list[Weights]:
-    """Two parts that share out this one's solutions; none if there is no choice left to make."""
-    fewest: list[int] = []
-    chosen = 0
-    for item in filter(cover.is_single, range(cover.items)):
-        alive = [option for option in cover.options_with[item] if weights[option]]
-        if not alive:
-            return []
-        if len(alive) > 1 and (not fewest or len(alive) < len(fewest)):
-            chosen, fewest = item, alive
-    middle = len(fewest) // 2
-    halves = (fewest[:middle], fewest[middle:]) if fewest else ()
-    return [_narrowed(cover, weights, chosen, half) for half in halves]
-
-
-def _narrowed(cover: Cover, weights: Weights, item: int, kept: list[int]) -> Weights:
-    """The item keeps only these options, and whatever clashes with all of them goes too."""
-    narrowed = bytearray(weights)
-    if len(kept) > MOST_COMPARED:
-        banned = set(cover.options_with[item])
-    else:
-        banned = set.intersection(*(_clashing(cover, option) for option in kept))
-    for option in banned.difference(kept):
-        narrowed[option] = 0
-    return bytes(narrowed)
-
-
-def _clashing(cover: Cover, option: int) -> set[int]:
-    singles = filter(cover.is_single, cover.options[option])
-    return {other for item in singles for other in cover.options_with[item]}

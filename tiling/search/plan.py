@@ -21,6 +21,7 @@ from tiling.engines.engine import (
     unlog,
     usable_engines,
 )
+from tiling.engines.passes import PassEngine
 
 PLANNING_BUDGET = 3e8  # nanoseconds of probing for each choice, at most
 TRIAL_SHARE = 0.01  # of the winning bid, which is all that a wasted trial can add to it
@@ -43,9 +44,13 @@ def plan(
     monitor: Monitor,
     *,
     listing: bool = False,
+    needs: Trait = Trait.BIDS,
     budget: float = PLANNING_BUDGET,
 ) -> Plan:
-    """The cheapest plan that probes can find with the engine in the settings, or with any."""
+    """The cheapest plan that probes can find with the engine in the settings, or with any.
+
+    `needs` is what else the caller will ask of the engine that `auto` picks.
+    """
     planning = Planning(settings, monitor, budget, listing)
     if settings.engine != AUTO:
         return engine_named(settings.engine).plan(problem, planning)
@@ -53,7 +58,7 @@ def plan(
     if trial.finishes_at_once():
         return trial.plan()
     best = None
-    for name in usable_engines(Trait.BIDS | Trait.LISTS if listing else Trait.BIDS):
+    for name in usable_engines(needs | (Trait.BIDS | Trait.LISTS if listing else Trait.BIDS)):
         bid = engine_named(name).bid(problem, planning, best)
         if bid and (best is None or bid.log_cost < best.log_cost):
             best = bid
@@ -84,7 +89,7 @@ def _or_dancing_links(best: Plan, trial: Trial, planning: Planning) -> Plan:
 
 def is_best_whole(chosen: Plan, threads: int, *, saving: bool = False) -> bool:
     """Whether one search on this machine beats dividing the count into parts."""
-    if chosen.finished or chosen.needs_merging:
+    if chosen.finished or chosen.needs_merging or isinstance(chosen.engine, PassEngine):
         return True
     if chosen.engine.has(Trait.THREADS):
         return chosen.log_cost < LONGEST_THREADED_SEARCH

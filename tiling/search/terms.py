@@ -1,7 +1,8 @@
 """A count that has several terms or parts, and so a state that can be saved.
 
 The raw count is one *term*. A distinct count adds a term for each class of symmetries, by
-Burnside's lemma. A term is counted by one search, or as *parts* that are shared among workers.
+Burnside's lemma. A term is counted by one search, or as *parts*: these are shared among workers, or
+are the passes of one search.
 """
 
 from collections.abc import Sequence
@@ -13,10 +14,12 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.common.signals import signals_held
 from tiling.cover.cover import Cover, Order
+from tiling.cover.division import Part, union
 from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, Subproblem
 from tiling.engines.engine import AUTO, Plan, SavedTable, Trait, engine_names
-from tiling.search.parts import Assignment, Dispatcher, Outcome, Part
+from tiling.engines.passes import PassEngine
+from tiling.search.parts import Assignment, Dispatcher, Outcome
 from tiling.search.plan import is_best_whole, plan
 from tiling.search.workers import Threads, Workers
 
@@ -107,21 +110,26 @@ class CountRunner:
         self._report(term, term.table.solutions if term.table else 0, None)
         if not term.parts:
             return
-        chosen = chosen or self._plan(term)
-        if len(term.parts) == 1 and self._runs_whole(term, chosen):
+        chosen = chosen or self._plan(term, self._settings)
+        if self._client and isinstance(chosen.engine, PassEngine):
+            # Whether it suits the count depends on its memory, and a worker has only a share.
+            chosen = self._plan(term, self._for_each_worker(self._settings.engine))
+        if isinstance(chosen.engine, PassEngine) and not self._client:
+            self._run_passes(term, chosen.engine, chosen)
+        elif len(term.parts) == 1 and self._runs_whole(term, chosen):
             self._run_whole(term, chosen)
         else:
             self._run_parts(term, chosen)
         self._report(term, 0, 1.0)
 
-    def _plan(self, term: Term) -> Plan:
-        settings, orders = self._settings, term.orders
+    def _plan(self, term: Term, settings: Settings) -> Plan:
+        orders = term.orders
         (saving_engine,) = engine_names(Trait.SAVES)  # format 1 has one kind of table
         if term.table and settings.engine in (AUTO, saving_engine):
             settings, orders = settings._replace(engine=saving_engine), [term.table.order]
         else:
             term.table = None  # no other engine can take it up, so the part starts again
-        weights = max(term.parts, key=lambda part: part.share).weights
+        weights = union(term.parts)
         chosen = plan(Subproblem(term.cover, orders, weights), settings, self._monitor)
         if term.table:  # the form of its keys follows from the options that it was begun with
             chosen = chosen._replace(weights=weights)
@@ -155,10 +163,26 @@ class CountRunner:
             term.parts, term.total, term.table = [], term.total + search.solutions, None
         self.nodes += search.nodes
 
+    def _run_passes(self, term: Term, engine: PassEngine, chosen: Plan) -> None:
+        before = term.total
+        search = engine.start_passes(chosen, term.parts, self._settings)
+        while not search.finished:
+            with signals_held():
+                search.advance()
+                term.parts, term.total = search.parts(), before + search.settled
+            self._monitor.warning = search.warning or self._monitor.warning
+            self._report(term, search.solutions - search.settled, search.fraction)
+        self.nodes += search.nodes
+
     def _run_parts(self, term: Term, chosen: Plan) -> None:
-        each = Settings(chosen.engine.name, 1, self._settings.memory // self._settings.threads)
+        engine, each = chosen.engine, self._for_each_worker(chosen.engine.name)
         with self._workers() as workers:
-            dispatcher = Dispatcher(term.cover, term.orders, term.parts, each, workers)
+            if isinstance(engine, PassEngine):
+                term.parts = engine.short_passes(chosen, term.parts, workers.slots())
+            dividing = not isinstance(engine, PassEngine)
+            dispatcher = Dispatcher(
+                term.cover, term.orders, term.parts, each, workers, dividing=dividing
+            )
             while term.parts:
                 if outcome := dispatcher.step():
                     with signals_held():
@@ -166,6 +190,9 @@ class CountRunner:
                     self.nodes += outcome.nodes
                 solutions, share = dispatcher.under_way()
                 self._report(term, solutions, 1 + share - sum(part.share for part in term.parts))
+
+    def _for_each_worker(self, engine: str) -> Settings:
+        return Settings(engine, 1, self._settings.memory // self._settings.threads)
 
     def _workers(self) -> Workers[Assignment, Outcome]:
         if self._client is None:

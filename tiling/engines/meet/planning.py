@@ -1,0 +1,171 @@
+"""The meet engine's scan order and cost.
+
+The cost has two terms. The graph's size is estimated from how uncertain the cells just ahead of the
+scan are. The lists hold what the sweep would call states, so they are estimated by two of its
+probes, one from each end of the board. Both terms can be out by a factor of four.
+"""
+
+from collections import Counter
+from math import ceil, gcd, inf, log2
+from typing import NamedTuple
+
+from tiling.common import native
+from tiling.common.errors import PuzzleError
+from tiling.cover.cover import Cover
+from tiling.cover.orders import narrowest
+from tiling.cover.problem import Problem, Subproblem
+from tiling.engines import sweep
+from tiling.engines.compiled import pruned_weights
+from tiling.engines.engine import Engine, Plan, Planning, log_ns, log_sum
+from tiling.engines.meet.layout import (
+    GRAPH_SHARE,
+    MOST_SET_BITS,
+    Layout,
+    bytes_per_thread,
+    set_bits,
+)
+
+FEWEST_SET_BITS = 8  # with fewer sets than this allows, outlines have little to share
+ORDERS_TRIED = 4
+PROBE_BEAM = 256
+MARGIN = log2(1.5)  # by which a bid must win
+WORTH_A_NOTE, NOTED_GAIN = log_ns(seconds=60), log2(4)
+
+# Fitted to a dozen boards of squares, hexagons and triangles; all are logarithms.
+OUTLINES_OVERRATED = 0.5
+COST_PER_OUTLINE, BYTES_PER_OUTLINE = log2(350), log2(32)
+BYTES_PER_LIST_COST = -2.3
+UNSTORED_MOVES = 5  # the two probes stop this many moves apart: the sweep pays more for a state
+SLACK_POWER = 0.7  # backward lists are longer by this power of the sets that they start from
+LIST_PASS_POWER = 0.8  # passes cost this power of how many times too large the lists are
+# A graph that seems too large may yet fit, and trying costs little beside a long sweep.
+GRAPH_RISK_POWER = 6
+
+
+class _Candidate(NamedTuple):
+    plan: Plan
+    layout: Layout
+    log_outlines: float
+
+
+class _Size(NamedTuple):
+    log_outlines: float
+    log_list_cost: float
+
+    def log_cost(self, memory: float) -> float:
+        graph = self.log_outlines + BYTES_PER_OUTLINE
+        graph_excess = max(0, graph - log2(GRAPH_SHARE * memory))
+        room = memory - 2 ** min(graph, log2(GRAPH_SHARE * memory))
+        list_excess = max(0, self.log_list_cost + BYTES_PER_LIST_COST - log2(room))
+        return log_sum(
+            self.log_outlines + COST_PER_OUTLINE + GRAPH_RISK_POWER * graph_excess,
+            self.log_list_cost + LIST_PASS_POWER * list_excess,
+        )
+
+
+def required_plan(engine: Engine, problem: Problem, planning: Planning) -> Plan:
+    """The plan for a user who has named this engine; a refusal if it cannot hold the problem."""
+    memory = planning.settings.memory
+    found = _obstacle(problem.cover, memory) or _best_order(engine, problem, planning, inf)
+    if not isinstance(found, str):
+        return found.plan._replace(log_cost=_size(found).log_cost(memory))
+    if isinstance(problem, Subproblem):  # a count that has begun should not stop at a later term
+        return sweep.ENGINE.plan(problem, planning)
+    raise PuzzleError(f"the meet engine cannot count this: {found}; use --engine auto")
+
+
+def better_plan(engine: Engine, problem: Problem, planning: Planning, best: Plan) -> Plan | None:
+    """A plan that is clearly cheaper than the best so far, if there is one."""
+    memory = planning.settings.memory
+    if set_bits(problem.cover) < FEWEST_SET_BITS or _obstacle(problem.cover, memory):
+        return None
+    most_outlines = best.log_cost - MARGIN - COST_PER_OUTLINE
+    found = _best_order(engine, problem, planning, most_outlines)
+    if isinstance(found, str) or found.log_outlines > most_outlines:
+        return None
+    size = _size(found)
+    log_cost = size.log_cost(memory)
+    _suggest_memory(size, min(log_cost, best.log_cost), planning)
+    return found.plan._replace(log_cost=log_cost) if log_cost + MARGIN < best.log_cost else None
+
+
+def rough_cost(plan: Plan) -> float:
+    """The cost with no limit on memory."""
+    layout = Layout(plan.cover, plan.weights, plan.order)
+    return _size(_Candidate(plan, layout, _log_outlines(layout))).log_cost(2.0**1000)
+
+
+def _obstacle(cover: Cover, memory: int) -> str | None:
+    if not native.available("tiling.engines.meet"):
+        return "it was not compiled"
+    if (bits := set_bits(cover)) > MOST_SET_BITS:
+        return f"a set of its pieces takes {bits} bits, and the limit is {MOST_SET_BITS}"
+    if (needed := 2 * bytes_per_thread(cover)) > memory:
+        return f"so many pieces need a --memory of {ceil(needed / 2**20)}M or more"
+    return None
+
+
+def _best_order(
+    engine: Engine, problem: Problem, planning: Planning, most_outlines: float
+) -> _Candidate | str:
+    """The narrow order with the smallest graph, or why none will do."""
+    cover, group = problem.cover, problem.group
+    orders = narrowest(cover, group.distinct_orders(problem.orders) if group else problem.orders)
+    candidates, obstacles = [], []
+    for order in orders[:ORDERS_TRIED]:
+        planning.monitor.tick()
+        plan = Plan(engine, cover, pruned_weights(problem), order).breaking_symmetry(problem)
+        layout = Layout(cover, plan.weights, order)
+        if obstacle := layout.obstacle():
+            obstacles.append(obstacle)
+            continue
+        candidates.append(_Candidate(plan, layout, _log_outlines(layout)))
+        if candidates[0].log_outlines > most_outlines + 2:  # the wider orders are hopeless too
+            break
+    return min(candidates, key=lambda c: c.log_outlines) if candidates else obstacles[0]
+
+
+def _log_outlines(layout: Layout) -> float:
+    """A cell ahead of the scan is covered as often as its options start behind the scan. If cells
+    were independent, the outlines at each place would number 2 to the sum of their entropies."""
+    starts: list[Counter[int]] = [Counter() for _ in range(layout.cover.cells)]
+    for first, window, _ in layout.moves:
+        while window:
+            last = window.bit_length() - 1
+            starts[first + last][first] += 1
+            window ^= 1 << last
+    entropies = [0.0] * len(starts)
+    for cell, firsts in enumerate(starts):
+        earlier, total = 0, firsts.total()
+        for place in range(min(firsts, default=cell) + 1, cell):
+            earlier += firsts[place - 1]
+            if earlier < total:
+                chance = earlier / total
+                entropies[place] -= chance * log2(chance) + (1 - chance) * log2(1 - chance)
+    step = gcd(*(move.window.bit_count() for move in layout.moves)) or 1  # between layers
+    return log2((1 + sum(2**entropy for entropy in entropies)) / step) - OUTLINES_OVERRATED
+
+
+def _size(candidate: _Candidate) -> _Size:
+    (_, cover, weights, order, *_), layout, log_outlines = candidate
+    if not layout.moves:
+        return _Size(log_outlines, 0)
+    ones = bytes(map(bool, weights))
+    forward, backward = (
+        sweep.probe(cover, ones, each, PROBE_BEAM).log_costs for each in (order, order[::-1])
+    )
+    gap = UNSTORED_MOVES * sum(m.window.bit_count() for m in layout.moves) // len(layout.moves)
+    reach, slack = max(0, cover.cells - gap), SLACK_POWER * log2(max(1, layout.last_sets()))
+    cheapest = min(log_sum(forward[n], backward[reach - n] + slack) for n in range(reach + 1))
+    # Probes see few of the merges, but no list is longer than the number of sets.
+    return _Size(log_outlines, max(0, min(cheapest, log_outlines + set_bits(cover))))
+
+
+def _suggest_memory(size: _Size, log_cost: float, planning: Planning) -> None:
+    if log_cost > WORTH_A_NOTE:
+        for gigabytes in (2, 4, 8, 16, 32, 64):
+            if size.log_cost(gigabytes * 2**30) + NOTED_GAIN < log_cost:
+                # Twice as much, since the estimate is rough.
+                note = f"with --memory {2 * gigabytes}G this count may be several times quicker"
+                planning.monitor.warning = note
+                return
