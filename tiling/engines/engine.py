@@ -43,6 +43,7 @@ REGISTRY = {
     "bitset": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.THREADS,
     "sweep": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.SAVES | Trait.THREADS,
     "dlx": Trait.COMPILED | Trait.LISTS | Trait.STEPS,
+    "meet": Trait.COMPILED | Trait.BIDS | Trait.THREADS,
     "mask": Trait.LISTS | Trait.STEPS,
     "determinant": Trait.PAIRS,
 }
