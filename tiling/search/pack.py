@@ -35,7 +35,7 @@ FIRST_TURN = 0.5  # seconds for a question
 FIRST_BOX_TURN = 0.1  # less, since there are many boxes to ask about before one fits
 TURN_GROWTH = 3  # so that the turns that were wasted cost half as much as the last
 BEAM_SHARE = 0.25  # of a turn, for finding a fuller packing rather than proving a bound
-COLOURING_EFFORT = 1e8  # nanoseconds
+COLOURING_EFFORT = 2e7  # nanoseconds
 FIRST_BEAM, BEAM_GROWTH = 16, 3
 BYTES_PER_STATE = 5000  # of the beam: its children wait in the levels ahead
 
@@ -130,10 +130,13 @@ def pack(
 
 
 def _any_solution(puzzle: Puzzle, settings: Settings, monitor: Monitor) -> Solution | None:
-    # A packing with no gap is what a colouring most often rules out, and a search least easily.
-    if (problem := encode(puzzle)).reason or (
-        puzzle.max_open == 0 and problem.refute(COLOURING_EFFORT, monitor)
-    ):
+    if puzzle.max_open == 0:
+        # No gap at all is what a colouring most often rules out, and a search least easily.
+        problem = encode(puzzle.replace(board=puzzle.board.with_optional(())))
+        problem.refute(COLOURING_EFFORT, monitor)
+    else:
+        problem = encode(puzzle)
+    if problem.reason:
         return None
     options = next(solution_options(problem, settings, monitor.aside(), 1), None)
     return None if options is None else problem.solution(options)
