@@ -46,3 +46,13 @@ def test_a_spoilt_row_is_never_dropped(row, spoilt):
 @pytest.mark.parametrize("text", ["## Level 1", "#1 of #9 (easy)"])
 def test_a_note_with_walls_in_it_may_touch_a_closed_board(text):
     assert len(read_sok("\n".join([text, *ROOM, text])).level(1).start.boxes) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "line"), [("The hive", "The hive"), ("", "Title:"), ("lull", "Title: lull")]
+)
+def test_every_board_is_written_under_a_title_line(title, line):
+    collection = read_sok(f"{BEE}Title: {title}\nGame: Hexoban\n\n" * 2)
+    text = write_sok(collection)
+    assert [block.split("\n")[0] for block in text.split("\n\n")[1:]] == [line, line]
+    assert read_sok(text) == collection

@@ -204,8 +204,10 @@ def _level_lines(level: Level, run_lengths: bool) -> list[str]:
     lines = start.to_text().split("\n")
     if run_lengths or len(lines) == 1 or not all("#" in row for row in lines):
         lines = [start.to_text(run_lengths=True) + "|"]  # or a row might be taken for a note
-    if level.title:
-        lines.append(_pair("Title", level.title))
+    # Other programs take the last lone line above a board for its title, so there must be one.
+    # Otherwise they would take the line that gives the level before it its game.
+    title = _pair("Title", level.title)
+    lines = [level.title, *lines] if _is_plain_title(level.title) else [title, *lines, title]
     if start.board.grid != "square":
         lines.append(_pair("Game", TESSELLATIONS[start.board.grid].game))
     if any(start.box_tags):
@@ -214,6 +216,14 @@ def _level_lines(level: Level, run_lengths: bool) -> list[str]:
     for solution in level.solutions:
         lines += ["Solution:", "".join(solution.split())]
     return lines
+
+
+def _is_plain_title(text: str) -> bool:
+    """Whether no program could take it for a row, for moves or for a key."""
+    words = re.fullmatch(r"\w+(?:[ ,.'-]+\w+)*", text) and re.search(
+        "[acfghijktvxyz]", text.lower()
+    )
+    return bool(words) and not re.match("(?i)comment|(best )?solution|boxorder|goalorder", text)
 
 
 def tag_lines(position: Position) -> list[str]:
