@@ -48,7 +48,7 @@ def test_a_piece_in_parts_is_noted_wherever_it_is_drawn():
 
 
 def test_many_notes_are_cut_short(file):
-    assert noted(".", "###", pieces=file("#.#/#\n\n" * 9)).notes[4:] == ("and 5 more notes",)
+    assert noted(".", "###", pieces=file("#.#/#\n\n" * 9)).notes[4:] == ("further notes are left out",)
 
 
 @pytest.mark.parametrize(

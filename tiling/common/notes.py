@@ -28,11 +28,14 @@ def _warn(text: str) -> None:
 
 _CONTEXTLIB = contextmanager.__code__.co_filename
 _handler: ContextVar[NoteHandler] = ContextVar("note handler", default=_warn)
+_gathered: ContextVar[dict[str, None] | None] = ContextVar("gathered notes", default=None)
 
 
 def note(text: str) -> None:
     """Tell the user something about how their input was read."""
-    _handler.get()(text)
+    # Finding a note's line takes a search of the file, so notes that nobody will see stop here.
+    if len(_gathered.get() or ()) <= MOST_NOTES:
+        _handler.get()(text)
 
 
 @contextmanager
@@ -51,10 +54,14 @@ def gathered() -> Iterator[list[str]]:
     """Hold the block's notes in a list, and pass the first few on if it ends without an error."""
     found: dict[str, None] = {}
     notes: list[str] = []
-    with handled_by(found.setdefault):
-        yield notes
+    token = _gathered.set(found)
+    try:
+        with handled_by(found.setdefault):
+            yield notes
+    finally:
+        _gathered.reset(token)
     notes += found
     if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES - 1 :] = [f"and {len(notes) - MOST_NOTES + 1:,} more notes"]
+        notes[MOST_NOTES - 1 :] = ["further notes are left out"]
     for text in notes:
         note(text)

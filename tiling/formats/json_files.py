@@ -42,12 +42,20 @@ def parse_json(text: str) -> Any:
             raise PuzzleError("its lists or tables are nested too deeply")
     try:
         # A no-break space comes with text that was copied from a web page.
-        return json.loads(text.replace("\xa0", " "), object_pairs_hook=_object, strict=False)
+        text = text.replace("\xa0", " ")
+        return json.loads(text, object_pairs_hook=_object, parse_float=_number, strict=False)
     except json.JSONDecodeError as error:
         cause = f"not valid JSON: {error.msg[0].lower()}{error.msg[1:]}"
         if text[error.pos :].startswith(tuple("'“”‘’(TF")):
             cause += '; JSON has straight quotes ("), square brackets, true and false'
+        elif text[error.pos :].startswith(tuple("/#]}")):
+            cause += "; JSON has no comments, and no comma after a last entry"
         raise at_line(error.lineno, cause) from None
+
+
+def _number(text: str) -> float:
+    """Data frames write whole numbers as 2.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -290,10 +290,11 @@ def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
 
 def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
     """None for other text. TOML, DLX text and a title may start with a bracket too."""
-    if not text.lstrip().startswith(("[", "{")) or suffix == ".dlx":
+    named = suffix == ".json" and ("[" in text or "{" in text)
+    if not (named or text.lstrip().startswith(("[", "{"))) or suffix == ".dlx":
         return None
     opening = r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b))'
-    if suffix != ".json" and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
+    if not named and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
         return None
     from tiling.formats import json_files  # start-up: most files are not JSON
 
