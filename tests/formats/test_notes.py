@@ -48,7 +48,9 @@ def test_a_piece_in_parts_is_noted_wherever_it_is_drawn():
 
 
 def test_many_notes_are_cut_short(file):
-    assert noted(".", "###", pieces=file("#.#/#\n\n" * 9)).notes[4:] == ("further notes are left out",)
+    assert noted(".", "###", pieces=file("#.#/#\n\n" * 9)).notes[4:] == (
+        "further notes are left out",
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,6 +115,7 @@ def test_coordinates_in_plain_text(file):
             "I\nI\nOO\nOO\n.X.\nXXX\n.X.\nm\n",
             {"I": "#/#", "O": "##/##", "X": ".#./###/.#.", "m": "#"},
         ),
+        ("I\nI\nI\nI\n\nL L\n", {"I": "#/#/#/#", "L": "##"}),
         ("VV\nV.\n\nTTT/.T.\n", {"V": "##/#.", "T": "###/.#."}),
         ("L,L\nL,\n\nd\n##\n", {"L": "##/#.", "d": "##"}),
         ("AA\n---\nA.\nBB\n", {"A": "##/---/#.", "B": "##"}),
@@ -122,6 +125,12 @@ def test_coordinates_in_plain_text(file):
 )
 def test_a_piece_in_its_own_letter(file, text, expected):
     assert drawn(load_pieces(file(text))) == expected
+
+
+def test_a_doubled_letter_above_a_drawing_in_x_is_its_name(file):
+    assert drawn(noted("'AA' was read as a name", "##", pieces=file("AA\nXX\n")).pieces) == {
+        "AA": "##"
+    }
 
 
 @pytest.mark.parametrize("name", ["O", "X", "1", "T", "square"])

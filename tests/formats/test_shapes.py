@@ -120,6 +120,7 @@ def test_python_takes_a_list_for_coordinates_and_an_array_for_a_mask():
         ("###\n # ", "###/.#."),
         (" #\n##", ".#/##"),
         ("###\n        #", "###/#"),
+        (" ## / ## / #", "##/##/#"),
         ("2x2", "##/##"),
     ],
 )

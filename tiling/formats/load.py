@@ -244,13 +244,21 @@ def _unknown_source(name: str) -> PuzzleError:
 # 2. Recognise
 
 
-def _parse(text: str, name: str, paths: tuple[str, ...], problem: int | None = None) -> ParsedFile:
+def _parse(
+    text: str,
+    name: str,
+    paths: tuple[str, ...],
+    problem: int | None = None,
+    for_pieces: bool = False,
+) -> ParsedFile:
     suffix = os.path.splitext(paths[-1])[1].lower() if paths else ""
     with within(name):
-        return _recognise(text, name, suffix, problem)._replace(paths=paths)
+        return _recognise(text, name, suffix, problem, for_pieces)._replace(paths=paths)
 
 
-def _recognise(text: str, name: str, suffix: str, problem: int | None) -> ParsedFile:
+def _recognise(
+    text: str, name: str, suffix: str, problem: int | None, for_pieces: bool
+) -> ParsedFile:
     """The content decides the format. The suffix only decides whose errors a broken file gets."""
     if not text or text.isspace():
         raise PuzzleError("it is empty")
@@ -264,7 +272,8 @@ def _recognise(text: str, name: str, suffix: str, problem: int | None) -> Parsed
         return _parse_toml(toml.parse_toml(text), name)
     if re.search(_SAVETXT, text[:200]):
         text = re.sub(_SAVETXT, r"\1", text)
-    if suffix == ".dlx" or not is_drawn(text[:100_000].replace("\n", " ")):
+    # Pieces drawn in their own letters would pass for DLX text, which has no pieces.
+    if suffix == ".dlx" or not (for_pieces or is_drawn(text[:100_000].replace("\n", " "))):
         from tiling.formats import dlx  # start-up: most puzzles are TOML or a drawing
 
         if suffix == ".dlx" or dlx.looks_like_dlx(text):
@@ -471,12 +480,12 @@ def _read_set(
 
         return polyforms(file.grid, file.size, file.one_sided)
     if file is None:
-        parsed = _parse(name, quoted(name), ())
+        parsed = _parse(name, quoted(name), (), for_pieces=True)
     elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
         raise PuzzleError(f"{source_name(file.path)} takes its pieces from itself")
     else:
         text = read_entry(file.path) if file.in_catalogue else read_text(file.path)
-        parsed = _parse(text, source_name(file.path), (*paths, file.path))
+        parsed = _parse(text, source_name(file.path), (*paths, file.path), for_pieces=True)
     if parsed.pieces is None:
         raise PuzzleError(f"{source_name(name)} has no pieces")
     return _pieces(parsed, parsed.grid or grid)

@@ -105,6 +105,8 @@ def _own_letters(lines: list[Line]) -> dict[int, str]:
     X, O and V are also marks, and a lone letter may be a name. So some other letter must fill more
     than one cell, and where X or O draws several pieces it names none.
     """
+    if not any(map(str.isalpha, set("".join(text for _, text in lines)) - CELL_MARKS)):
+        return {}
     runs: list[list[Line]] = []
     for empty, block in groupby(lines, lambda line: line.empty):
         rows = [] if empty else list(dropwhile(lambda line: not _letter_of(line), block))
@@ -113,10 +115,17 @@ def _own_letters(lines: list[Line]) -> dict[int, str]:
             runs += [list(run) for _, run in groupby(drawn, _letter_of)]
     found = [(_letter_of(run[0]) or "", run) for run in runs]
     marks = Counter(letter for letter, _ in found if letter in CELL_MARKS)
-    if max(marks.values(), default=0) > 1 or not any(
-        letter not in CELL_MARKS and sum(row.text.count(letter) for row in run) > 1
+    starts_of_marks = {run[0].number for letter, run in found if letter in CELL_MARKS}
+    telling = [
+        run[0]
         for letter, run in found
-    ):
+        if letter not in CELL_MARKS and sum(row.text.count(letter) for row in run) > 1
+    ]
+    names = [row for row in telling if row.bare.isalpha() and row.number + 1 in starts_of_marks]
+    if max(marks.values(), default=0) > 1 or not telling:
+        return {}
+    if names == telling:
+        note(f"line {names[0].number}: {quoted(names[0].bare)} was read as a name, not as a piece")
         return {}
     return {row.number: letter for letter, run in found for row in run}
 
@@ -143,8 +152,7 @@ def _parted(block: Block, own_letters: dict[int, str]) -> list[Block]:
     starts = [0]
     for index in range(1, len(block) - 1):
         line, around = block[index], [block[index - 1], block[index + 1]]
-        rows_around = all(is_drawn(row.text) and not is_rule(row.text) for row in around)
-        if index - starts[-1] > 1 and rows_around and _is_inner_name(line, around):
+        if index - starts[-1] > 1 and _is_inner_name(line, around):
             if not any(_is_name(head, around) for head in block[: min(index, 3)]):
                 raise at_line(
                     line.number,
@@ -158,7 +166,9 @@ def _parted(block: Block, own_letters: dict[int, str]) -> list[Block]:
 
 def _is_inner_name(line: Line, around: Block) -> bool:
     name = _name_in(line)
-    if not (name.isalnum() and families(around) and _is_name(line, around)):
+    if not (name.isalnum() and name != "0" and families(around) and _is_name(line, around)):
+        return False
+    if not all(is_drawn(row.text) and not is_rule(row.text) for row in around):
         return False
     return len(name) == 1 or not is_mistyped_row(line, around)
 

@@ -103,15 +103,20 @@ def _plain_drawing(text: str, grid: Grid | None) -> Drawing | None:
         return None
     if set(marks.values()) == {"."}:
         return None  # the dots are cells
-    if "." not in text and re.search(r"(?m)(^|/) +[#?^v]", text):
-        # The blanks are gaps, unless they only hang the later rows under a string's first.
-        try:
-            drawn = read_drawing(lines_of(text), grid)
-        except PuzzleError:
-            return Drawing(marks, grid)
-        if text[0].isspace() or len((grid or CUBE).regions(drawn.cells())) == 1:
-            return drawn
-    return Drawing(marks, grid)
+    plain = Drawing(marks, grid)
+    rows = [row for row in re.split("[/\n]", text) if row.strip()]
+    indents = [len(row) - len(row.lstrip()) for row in rows]
+    if "." in text or " / " in text or len(set(indents)) < 2:
+        return plain
+    try:
+        drawn = read_drawing(lines_of(text), grid)
+    except PuzzleError:
+        return plain
+    if len((grid or CUBE).regions(drawn.cells())) == 1:
+        return drawn  # the blanks are gaps
+    if len(set(indents[1:])) > 1 and drawn.cells() != plain.cells():
+        note("the spaces that start the rows were taken for indentation; draw gaps as dots")
+    return plain
 
 
 def joined_rows(rows: list[Any]) -> str:
