@@ -1,15 +1,14 @@
 """Loading a puzzle, in three steps.
 
 1. Resolve: find the text that a source stands for: a file, a catalogue entry, or itself.
-2. Recognise: tell the format from the text, and parse it to a `ParsedFile`.
+2. Recognise: tell the format from the text, and parse it to a `ParsedFile` (`recognise.py`).
 3. Build: read the board and the pieces on one grid, and apply the changes that were asked for.
 """
 
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date as Date
 from itertools import product
@@ -20,15 +19,16 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import gathered, note
 from tiling.common.reading import FilePath, is_file, plain_newlines, read_text, source_name
 from tiling.common.text import find_name, quoted, suggestion, within
-from tiling.formats import toml, toml_shapes
+from tiling.formats import toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
 from tiling.formats.generated import Family
-from tiling.formats.pieces import (
+from tiling.formats.pieces import read_piece_file
+from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
+from tiling.formats.specs import (
     SetFile,
     find_set,
     is_inline_json,
     pick,
-    read_piece_file,
     repeated,
     split_spec,
     with_unique_names,
@@ -48,11 +48,6 @@ Given = FilePath | Solution | Iterable[Placement]
 Source = FilePath | Board | Shape
 
 _MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
-_SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
-# The look of an INI file, of YAML and of XML.
-_OTHER_SCHEME = (
-    r"(?m)^\[[^]\n]+\] *\n+[\w .-]+[=:]|^[\w-]+:.*\n+(?: *- | *[\w-]+:)|\A\s*<[?!a-zA-Z]"
-)
 _COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
 
 
@@ -78,27 +73,6 @@ class LoadRequest(NamedTuple):
         if not isinstance(self.source, str | os.PathLike):
             return "the board"
         return source_name(self.source) if is_file(self.source) else quoted(os.fspath(self.source))
-
-
-class ParsedFile(NamedTuple):
-    """What a file holds, as far as it can be read without knowing the grid.
-
-    A board that names no grid takes that of its pieces, and pieces take that of their board. So a
-    part may still be the TOML table that draws it, or plain text. Plain text, or a shape in JSON,
-    stands as both parts, since it is a board or a set of pieces, whichever is asked for.
-    """
-
-    name: str  # what its errors start with
-    board: Board | TomlTable | str | None = None
-    pieces: list[Piece] | TomlTable | str | None = None
-    givens: TomlTable | None = None
-    groups: TomlTable | None = None
-    cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
-    grid: Grid | None = None
-    max_open: int | None = None
-    title: str = ""
-    either: bool = False  # whether `board` and `pieces` are two readings of the same thing
-    paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
 
 
 def load(
@@ -188,7 +162,7 @@ def load_pieces(
     return _restricted(checked_pieces(spec), flip, rotate)
 
 
-# 1. Resolve
+# Resolve
 
 
 def _open(request: LoadRequest) -> ParsedFile:
@@ -205,7 +179,7 @@ def _open(request: LoadRequest) -> ParsedFile:
 
         with within(name):
             return ParsedFile(name, cover_problem=read_matrix(text))
-    return _parse(text, name, () if path is None else (path,), request.problem)
+    return parse_file(text, name, () if path is None else (path,), request.problem)
 
 
 def _resolve(source: FilePath) -> tuple[str, str, str | None]:
@@ -241,106 +215,7 @@ def _unknown_source(name: str) -> PuzzleError:
     return PuzzleError(f"{quoted(name)} is not a file, a size, a drawing or a puzzle; {advice}")
 
 
-# 2. Recognise
-
-
-def _parse(
-    text: str,
-    name: str,
-    paths: tuple[str, ...],
-    problem: int | None = None,
-    for_pieces: bool = False,
-) -> ParsedFile:
-    suffix = os.path.splitext(paths[-1])[1].lower() if paths else ""
-    with within(name):
-        return _recognise(text, name, suffix, problem, for_pieces)._replace(paths=paths)
-
-
-def _recognise(
-    text: str, name: str, suffix: str, problem: int | None, for_pieces: bool
-) -> ParsedFile:
-    """The content decides the format. The suffix only decides whose errors a broken file gets."""
-    if not text or text.isspace():
-        raise PuzzleError("it is empty")
-    if re.match(r"\s*<[?!a-zA-Z]", text) and (suffix == ".xmpuzzle" or "<puzzle" in text):
-        return _parse_burrtools(text, name, problem)
-    if problem not in (None, 1):
-        raise PuzzleError("--problem picks a problem of a BurrTools file, and this is not one")
-    if found := _parse_json(text, name, suffix):
-        return found
-    if toml.looks_like_toml(text) or (suffix == ".toml" and "=" in text):
-        return _parse_toml(toml.parse_toml(text), name)
-    if re.search(_SAVETXT, text[:200]):
-        text = re.sub(_SAVETXT, r"\1", text)
-    # Pieces drawn in their own letters would pass for DLX text, which has no pieces.
-    if suffix == ".dlx" or not (for_pieces or is_drawn(text[:100_000].replace("\n", " "))):
-        from tiling.formats import dlx  # start-up: most puzzles are TOML or a drawing
-
-        if suffix == ".dlx" or dlx.looks_like_dlx(text):
-            return ParsedFile(name, cover_problem=dlx.read_dlx(text))
-    return ParsedFile(name, board=text, pieces=text, either=True)
-
-
-def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
-    from tiling.formats.burrtools import read_burrtools  # start-up: it loads an XML parser
-
-    found = read_burrtools(text, number)
-    if number is None and found.problems_in_file > 1:
-        note(f"this is problem 1 of {found.problems_in_file}; --problem picks another")
-    return ParsedFile(
-        name,
-        found.board,
-        found.pieces,
-        grid=found.board.grid,
-        max_open=found.max_open,
-        title=found.title,
-    )
-
-
-def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
-    """None for other text. TOML, DLX text and a title may start with a bracket too."""
-    named = suffix == ".json" and ("[" in text or "{" in text)
-    if not (named or text.lstrip().startswith(("[", "{"))) or suffix == ".dlx":
-        return None
-    opening = r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b))'
-    if not named and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
-        return None
-    from tiling.formats import json_files  # start-up: most files are not JSON
-
-    table, pieces = json_files.as_tables(json_files.parse_json(text))
-    parsed = _parse_table(table, name)
-    return parsed._replace(pieces=pieces, either=True) if pieces else parsed
-
-
-def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
-    listed = table.raw("pieces")
-    if isinstance(listed, list) and (not listed or any(map(_is_digits, listed))):
-        from tiling.formats.gyndlf import read_gyndlf  # start-up: a rare format
-
-        board, pieces, title = read_gyndlf(table)
-        return ParsedFile(name, board, pieces, title=title)
-    return _parse_table(table, name)
-
-
-def _is_digits(entry: object) -> bool:
-    return isinstance(entry, str) and re.fullmatch(r"[0-9;\s]*", entry) is not None
-
-
-def _parse_table(table: TomlTable, name: str) -> ParsedFile:
-    grid, max_open = toml.read_header(table)
-    return ParsedFile(
-        name,
-        board=table if "board" in table else None,
-        pieces=table if table.raw("pieces") else None,
-        givens=table if (table.drawing("given") or "").strip() else None,
-        groups=table.table("groups") if "groups" in table else None,
-        grid=grid,
-        max_open=max_open,
-        title=table.get("title", str) or "",
-    )
-
-
-# 3. Build
+# Build
 
 
 def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
@@ -408,17 +283,6 @@ def _is_framed(board: Board) -> bool:
     return all(min(axis) > 0 and max(axis) < size - 1 for axis, size in axes)
 
 
-@contextmanager
-def _unless_foreign(text: str) -> Iterator[None]:
-    """An error in text that was never meant as a drawing becomes a list of what is read."""
-    try:
-        yield
-    except PuzzleError:
-        if re.search(_OTHER_SCHEME, text[:2000]):
-            raise PuzzleError(f"it is in a scheme of its own; {toml.FILE_FORMS}") from None
-        raise
-
-
 def _grid_of(pieces: Sequence[Piece]) -> Grid | None:
     """The grid that a board must be read on to take these pieces, if it is not the usual one."""
     return next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE, CUBE)), None)
@@ -429,7 +293,7 @@ def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
         return part.on_grid(grid or part.grid)
     if isinstance(part, TomlTable):
         return toml_shapes.read_board(part, grid)
-    with _unless_foreign(part):
+    with unless_foreign(part):
         return Board(read_board_drawing(part, grid))
 
 
@@ -437,7 +301,7 @@ def _pieces(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
     part = parsed.pieces
     with within(parsed.name):
         if isinstance(part, str):
-            with _unless_foreign(part):
+            with unless_foreign(part):
                 return read_piece_file(part, grid)
         if not isinstance(part, TomlTable):
             return part or ()
@@ -480,12 +344,12 @@ def _read_set(
 
         return polyforms(file.grid, file.size, file.one_sided)
     if file is None:
-        parsed = _parse(name, quoted(name), (), for_pieces=True)
+        parsed = parse_file(name, quoted(name), (), for_pieces=True)
     elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
         raise PuzzleError(f"{source_name(file.path)} takes its pieces from itself")
     else:
         text = read_entry(file.path) if file.in_catalogue else read_text(file.path)
-        parsed = _parse(text, source_name(file.path), (*paths, file.path), for_pieces=True)
+        parsed = parse_file(text, source_name(file.path), (*paths, file.path), for_pieces=True)
     if parsed.pieces is None:
         raise PuzzleError(f"{source_name(name)} has no pieces")
     return _pieces(parsed, parsed.grid or grid)

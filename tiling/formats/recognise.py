@@ -1,0 +1,153 @@
+"""Telling a file's format from its text, and parsing it as far as can be done without a grid."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tiling.common.errors import PuzzleError
+from tiling.common.notes import note
+from tiling.common.text import within
+from tiling.formats import toml
+from tiling.formats.toml import TomlTable
+from tiling.model.board import Board
+from tiling.model.cover_problem import CoverProblem
+from tiling.model.drawings import is_drawn
+from tiling.model.grid import Grid
+from tiling.model.piece import Piece
+
+_SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
+# The look of an INI file, of YAML and of XML.
+_OTHER_SCHEME = (
+    r"(?m)^\[[^]\n]+\] *\n+[\w .-]+[=:]|^[\w-]+:.*\n+(?: *- | *[\w-]+:)|\A\s*<[?!a-zA-Z]"
+)
+
+
+class ParsedFile(NamedTuple):
+    """What a file holds, as far as it can be read without knowing the grid.
+
+    A board that names no grid takes that of its pieces, and pieces take that of their board. So a
+    part may still be the TOML table that draws it, or plain text. Plain text, or a shape in JSON,
+    stands as both parts, since it is a board or a set of pieces, whichever is asked for.
+    """
+
+    name: str  # what its errors start with
+    board: Board | TomlTable | str | None = None
+    pieces: list[Piece] | TomlTable | str | None = None
+    givens: TomlTable | None = None
+    groups: TomlTable | None = None
+    cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
+    grid: Grid | None = None
+    max_open: int | None = None
+    title: str = ""
+    either: bool = False  # whether `board` and `pieces` are two readings of the same thing
+    paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
+
+
+def parse_file(
+    text: str,
+    name: str,
+    paths: tuple[str, ...],
+    problem: int | None = None,
+    for_pieces: bool = False,
+) -> ParsedFile:
+    """What the text holds. `paths` are the files that led here, and last its own."""
+    suffix = os.path.splitext(paths[-1])[1].lower() if paths else ""
+    with within(name):
+        return _recognise(text, name, suffix, problem, for_pieces)._replace(paths=paths)
+
+
+def _recognise(
+    text: str, name: str, suffix: str, problem: int | None, for_pieces: bool
+) -> ParsedFile:
+    """The content decides the format. The suffix only decides whose errors a broken file gets."""
+    if not text or text.isspace():
+        raise PuzzleError("it is empty")
+    if re.match(r"\s*<[?!a-zA-Z]", text) and (suffix == ".xmpuzzle" or "<puzzle" in text):
+        return _parse_burrtools(text, name, problem)
+    if problem not in (None, 1):
+        raise PuzzleError("--problem picks a problem of a BurrTools file, and this is not one")
+    if found := _parse_json(text, name, suffix):
+        return found
+    if toml.looks_like_toml(text) or (suffix == ".toml" and "=" in text):
+        return _parse_toml(toml.parse_toml(text), name)
+    if re.search(_SAVETXT, text[:200]):
+        text = re.sub(_SAVETXT, r"\1", text)
+    # Pieces drawn in their own letters would pass for DLX text, which has no pieces.
+    if suffix == ".dlx" or not (for_pieces or is_drawn(text[:100_000].replace("\n", " "))):
+        from tiling.formats import dlx  # start-up: most puzzles are TOML or a drawing
+
+        if suffix == ".dlx" or dlx.looks_like_dlx(text):
+            return ParsedFile(name, cover_problem=dlx.read_dlx(text))
+    return ParsedFile(name, board=text, pieces=text, either=True)
+
+
+def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
+    from tiling.formats.burrtools import read_burrtools  # start-up: it loads an XML parser
+
+    found = read_burrtools(text, number)
+    if number is None and found.problems_in_file > 1:
+        note(f"this is problem 1 of {found.problems_in_file}; --problem picks another")
+    return ParsedFile(
+        name,
+        found.board,
+        found.pieces,
+        grid=found.board.grid,
+        max_open=found.max_open,
+        title=found.title,
+    )
+
+
+def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
+    """None for other text. TOML, DLX text and a title may start with a bracket too."""
+    named = suffix == ".json" and ("[" in text or "{" in text)
+    if not (named or text.lstrip().startswith(("[", "{"))) or suffix == ".dlx":
+        return None
+    opening = r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b))'
+    if not named and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
+        return None
+    from tiling.formats import json_files  # start-up: most files are not JSON
+
+    table, pieces = json_files.as_tables(json_files.parse_json(text))
+    parsed = _parse_table(table, name)
+    return parsed._replace(pieces=pieces, either=True) if pieces else parsed
+
+
+def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
+    listed = table.raw("pieces")
+    if isinstance(listed, list) and (not listed or any(map(_is_digits, listed))):
+        from tiling.formats.gyndlf import read_gyndlf  # start-up: a rare format
+
+        board, pieces, title = read_gyndlf(table)
+        return ParsedFile(name, board, pieces, title=title)
+    return _parse_table(table, name)
+
+
+def _is_digits(entry: object) -> bool:
+    return isinstance(entry, str) and re.fullmatch(r"[0-9;\s]*", entry) is not None
+
+
+def _parse_table(table: TomlTable, name: str) -> ParsedFile:
+    grid, max_open = toml.read_header(table)
+    return ParsedFile(
+        name,
+        board=table if "board" in table else None,
+        pieces=table if table.raw("pieces") else None,
+        givens=table if (table.drawing("given") or "").strip() else None,
+        groups=table.table("groups") if "groups" in table else None,
+        grid=grid,
+        max_open=max_open,
+        title=table.get("title", str) or "",
+    )
+
+
+@contextmanager
+def unless_foreign(text: str) -> Iterator[None]:
+    """An error in text that was never meant as a drawing becomes a list of what is read."""
+    try:
+        yield
+    except PuzzleError:
+        if re.search(_OTHER_SCHEME, text[:2000]):
+            raise PuzzleError(f"it is in a scheme of its own; {toml.FILE_FORMS}") from None
+        raise
