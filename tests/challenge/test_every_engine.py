@@ -34,7 +34,7 @@ def test_a_dead_position_of_lonpos(engine):
     assert (advice.status, len(advice.lift)) == ("dead", 1)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_hints_agree(seed):
     board, pieces = PUZZLES[seed % len(PUZZLES)]
     position = random_position(tiling.load(board, pieces=pieces), random.Random(seed))

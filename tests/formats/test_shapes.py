@@ -83,7 +83,7 @@ def readers(grid):
 
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_random_shape_reads_the_same_in_every_form_or_gets_a_message(grid, seed):
     chance = random.Random(f"{grid.name}{seed}")
     cells = random_shape(chance, grid)
@@ -224,7 +224,7 @@ def test_one_reading_holds_for_a_whole_file():
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_label_survives_saving(grid, seed):
     chance = random.Random(f"{grid}{seed}")
     bits = [

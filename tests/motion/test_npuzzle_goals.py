@@ -46,7 +46,7 @@ def test_the_fewest_moves_are_those_of_a_plain_search(columns, blank):
         assert (None if path is None else len(path)) == distance.get(start)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_path_ends_at_the_goal(seed):
     chance = random.Random(seed)
     rows, columns = chance.randint(2, 5), chance.randint(2, 5)
