@@ -1,0 +1,174 @@
+"""What takes several platforms to show. `.ci/platforms` makes their Pythons, and runs this."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pyte
+import pytest
+
+import tiling
+from tests.pty_screen import Session
+from tiling.search.checkpoint import Checkpoint
+
+PYTHONS = {
+    name: Path(os.environ["TILING_TOOLS"], "bin", name) for name in ("linux", "windows", "arm")
+}
+
+SEEDED = [
+    "design --pieces hexiamonds --seed 7599465 --work 5 --threads 1 --json",
+    "challenge lonpos --count 1 --seed 1",
+    "solve lonpos --random --seed 1",
+    "solve 12x12 --pieces domino=any --random --seed 1",
+    "solve 3x4x5 --pieces pentominoes --random --seed 1",
+    "npuzzle --random 6x6 --seed 1",
+]
+
+# Counts until a fraction is passed, with the settings of the `small_steps` fixture.
+ADVANCE = """
+import json, sys, tiling
+from tiling.engines import sweep
+from tiling.search import checkpoint, parts, plan
+plan.LONGEST_THREADED_SEARCH = plan.LONGEST_WHOLE_SEARCH = checkpoint.INTERVAL = 0
+parts.PART_SECONDS = parts.SHORTEST_PART = 0.02
+checkpoint.TIME_SHARE, sweep.SLICE_NODES = 1000, 20_000
+puzzle = tiling.load(sys.argv[1], pieces=sys.argv[2])
+
+def saved():
+    with checkpoint.Checkpoint("count", puzzle) as file:
+        term = file.is_begun and file.load().terms[0]
+        return term and [term.total, term.table and [[n, r.hex()] for n, r in term.table.levels()]]
+
+def progress(report):
+    if (report.fraction or 0) > float(sys.argv[3]):
+        raise KeyboardInterrupt
+
+before = saved()
+try:
+    tiling.count(puzzle, checkpoint="count", threads=2, progress=progress)
+except tiling.Interrupted:
+    pass
+print(json.dumps([before, saved()]))
+"""
+
+# Wine's console takes keys, but prints escape codes as text. So what is sent to it is also kept.
+RECORDED = """
+import sys
+from tiling.cli.main import main
+from tiling.terminal.screen import Screen
+record, send = open("sent", "ab", buffering=0), Screen._send
+Screen._send = lambda screen, text: (record.write(text.encode()), send(screen, text))
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def run(platform, folder, *arguments):
+    command = [PYTHONS[platform], *arguments]
+    done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=900)
+    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    return done.stdout.replace(b"\r\n", b"\n")
+
+
+@pytest.mark.parametrize("command", SEEDED)
+def test_a_seed_means_the_same(tmp_path, command):
+    linux, windows, arm = (run(p, tmp_path, "-m", "tiling", *command.split()) for p in PYTHONS)
+    assert linux == windows == arm != b""
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "solutions", "has_table"),
+    [
+        ("16x16", "domino=any", 2_444_888_770_250_892_795_802_079_170_816, True),
+        ("2x5x6", "pentominoes", 2112, False),
+    ],
+)
+def test_each_platform_goes_on_with_the_count_of_the_last(
+    tmp_path, board, pieces, solutions, has_table
+):
+    left = False
+    for platform, stop in (("linux", 0.15), ("windows", 0.4), ("arm", 0.6), ("linux", 2)):
+        found, after = json.loads(run(platform, tmp_path, "-c", ADVANCE, board, pieces, str(stop)))
+        assert found == left != after
+        assert stop > 1 or (after[0] < solutions and bool(after[1]) == has_table)
+        left = after
+    assert left == [solutions, None]
+
+
+class Console(Session):
+    """A Windows program in Wine's console."""
+
+    def __init__(self, folder, *arguments, stdin=None):
+        self._record = folder / "sent"
+        self._record.touch()
+        unset = dict.fromkeys(["TERM", "COLORTERM", "PYTHONPATH"])
+        super().__init__([PYTHONS["windows"], *arguments], 24, 80, unset, folder, stdin)
+
+    def wait_to_draw(self, text):
+        def is_drawn(_):
+            pyte.ByteStream(screen := pyte.Screen(80, 24)).feed(self._record.read_bytes())
+            return text in "\n".join(screen.display)
+
+        self.wait_for(is_drawn)
+
+
+@pytest.fixture
+def console(tmp_path):
+    sessions = []
+
+    def start(*arguments, **keywords):
+        sessions.append(Console(tmp_path, *arguments, **keywords))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        session.close()
+
+
+def test_watch_draws_and_takes_keys_on_windows(console):
+    session = console("-c", RECORDED, "watch", "lonpos", "--speed", "1")
+    session.wait_to_draw("1 step/s")
+    session.press("+")
+    session.wait_to_draw("2 steps/s")
+    session.press("q")
+    assert session.finish() == 0
+
+
+def test_keys_come_from_the_console_after_a_piped_puzzle(console):
+    arguments = ("watch", "-", "--pieces", "domino=any", "--speed", "max")
+    session = console("-c", RECORDED, *arguments, stdin="####\n" * 4)
+    session.wait_to_draw("Finished: 36 solutions")
+    session.press("x")
+    assert session.finish() == 0
+
+
+def test_ctrl_c_saves_a_count_on_windows(console, tmp_path):
+    path, puzzle = tmp_path / "count", tiling.load("22x22", pieces="domino=any")
+    session = console(
+        "-m", "tiling", "count", "22x22", "--pieces", "domino=any", "--checkpoint", "count"
+    )
+    session.wait_for("%")
+    session.press("ctrl-c")
+    assert session.finish() == 130
+    with Checkpoint(path, puzzle) as saved:
+        assert any(saved.load().terms[0].table.levels())
+
+
+def test_ctrl_c_ends_a_design_and_its_workers_quietly_on_windows(console):
+    arguments = ("design", "--pieces", "lonpos", "--seconds", "600", "--threads", "2", "--json")
+    session = console("-m", "tiling", *arguments)
+    session.wait_for("board")
+    session.press("ctrl-c")
+    session.finish()
+    assert b"perimeter" in session.output
+    assert b"Traceback" not in session.output
+
+
+def test_nul_is_not_taken_for_a_terminal(tmp_path):
+    script = """
+import subprocess, sys
+for command in ("solve lonpos", "watch lonpos --speed max", "count 18x18 --pieces domino=any"):
+    nul = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
+    print(subprocess.call([sys.executable, "-m", "tiling", *command.split()], **nul))
+"""
+    assert run("windows", tmp_path, "-c", script).split() == [b"0"] * 3
