@@ -5,6 +5,7 @@ import sys
 
 from tiling.cli.options import add_puzzle, note_twins, puzzle_request
 from tiling.cli.output import DONE, add_json, note, print_json
+from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.formats.load import load_any, load_pieces
 from tiling.formats.save import FORMATS, Savable, file_bytes, format_of, save
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     to_stdout = args.output == "-"
     format = args.format or ("toml" if to_stdout else format_of(args.output))
-    if to_stdout and (args.json or (format == "xmpuzzle" and sys.stdout.isatty())):
+    if to_stdout and (args.json or (format == "xmpuzzle" and is_terminal(sys.stdout))):
         raise PuzzleError(f"{'--json' if args.json else 'a BurrTools file'} needs -o FILE")
     thing = _read(args)
     if to_stdout:

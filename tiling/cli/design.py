@@ -16,6 +16,7 @@ from typing import Any
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, note_twins, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.common.console import is_terminal
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
@@ -172,7 +173,7 @@ def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int
 
 
 def _display(args: argparse.Namespace, seed: int) -> Any:
-    if sys.stdout.isatty() and not args.json:
+    if is_terminal(sys.stdout) and not args.json:
         from tiling.terminal.design import LiveDesign  # start-up: it imports blessed
         from tiling.terminal.screen import has_terminal  # start-up: it imports blessed
 

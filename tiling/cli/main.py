@@ -17,6 +17,7 @@ from typing import NoReturn
 from tiling import __version__
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
 from tiling.common import notes
+from tiling.common.console import columns_of
 from tiling.common.errors import PuzzleError
 
 COMMANDS = {
@@ -55,8 +56,7 @@ class Parser(argparse.ArgumentParser):
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
     # Left to find the width itself, argparse imports shutil and three compressors on every run.
-    width = os.get_terminal_size().columns if os.isatty(1) else 0
-    return argparse.HelpFormatter(prog, width=(width or 80) - 2)
+    return argparse.HelpFormatter(prog, width=columns_of(sys.stdout) - 2)
 
 
 def overview() -> str:

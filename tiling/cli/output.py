@@ -1,12 +1,12 @@
 """Exit statuses, notes, JSON and the progress bar."""
 
 import argparse
-import os
 import sys
 import time
 from math import inf
 from typing import Any, Self
 
+from tiling.common.console import columns_of, is_terminal
 from tiling.common.monitor import Progress
 from tiling.common.text import plural, printable
 
@@ -51,7 +51,7 @@ class ProgressBar:
 
     def __init__(self, noun: str = "solution", doing: str = "searching") -> None:
         self._noun, self._doing = noun, doing
-        self._enabled = sys.stderr.isatty()
+        self._enabled = is_terminal(sys.stderr)
         self._started = time.monotonic()
         self._next_draw = self._started + (self.DELAY if self._enabled else self.NOTICE_DELAY)
         self._drawn = 0
@@ -95,7 +95,7 @@ class ProgressBar:
         return "  ".join(parts)
 
     def _draw(self, line: str) -> None:
-        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
+        line = line[: columns_of(sys.stderr) - 1]
         sys.stderr.write(f"\r{line.ljust(self._drawn)}\r")
         sys.stderr.flush()
         self._drawn = len(line)

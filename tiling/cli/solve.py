@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_problem
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled
 from tiling.common.text import plural, printable
@@ -96,7 +97,7 @@ def _format(args: argparse.Namespace) -> str:
             f"cannot tell the format from {suffix}; --format takes {', '.join(FORMATS)}"
         )
     form: str = args.format or SUFFIXES.get(suffix, "text")
-    if form in ("npy", "png") and not args.output and sys.stdout.isatty():
+    if form in ("npy", "png") and not args.output and is_terminal(sys.stdout):
         raise PuzzleError(f"{form} is not for a terminal; name a file with -o")
     return form
 
@@ -125,7 +126,7 @@ class _Stream:
     """Counts what passes. Ctrl-C ends it between two solutions, so that what was found is kept."""
 
     def __init__(self, items: Iterator[Any], bar: ProgressBar | None) -> None:
-        self._items, self._bar = items, bar if sys.stdout.isatty() else None
+        self._items, self._bar = items, bar if is_terminal(sys.stdout) else None
         self.count, self.interrupted, self._writing = 0, False, True
 
     def __iter__(self) -> Iterator[Any]:

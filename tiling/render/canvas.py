@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, Self, TextIO, TypeVar
 
+from tiling.common.console import allow_escape_codes, is_terminal
 from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
@@ -176,7 +177,10 @@ class TerminalCaps(NamedTuple):
     @classmethod
     def of(cls, stream: TextIO) -> Self:
         """From the stream, the locale, `NO_COLOR`, `COLORTERM` and `TERM`."""
-        return cls(_colors() if stream.isatty() else 0, _takes_unicode(stream))
+        if not is_terminal(stream):
+            return cls(0, _takes_unicode(stream))
+        allow_escape_codes()
+        return cls(_colors(), _takes_unicode(stream))
 
     @property
     def blocks(self) -> bool:
@@ -216,6 +220,8 @@ def _colors() -> int:
     if os.environ.get("NO_COLOR") or term in ("dumb", "unknown") or term.startswith("vt"):
         return 0
     if os.environ.get("COLORTERM") in ("truecolor", "24bit") or term.endswith(("direct", "kitty")):
+        return TRUE_COLOR
+    if sys.platform == "win32" and not term:  # its consoles have no name, and every colour
         return TRUE_COLOR
     return 256 if "256" in term else 16
 

@@ -1,6 +1,5 @@
 """Scenes, solutions and puzzles as text for a terminal."""
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TextIO
 
+from tiling.common.console import columns_of
 from tiling.common.text import printable
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
@@ -138,7 +138,7 @@ def flow_size(canvases: Sequence[Canvas], corners: Sequence[tuple[int, int]]) ->
 def scene_text(scene: Scene, stream: TextIO) -> str:
     """The scene, ready to print on `stream`: in colour if that is a terminal."""
     caps = TerminalCaps.of(stream)
-    return caps.text(_printed(scene, caps, _width(stream)))
+    return caps.text(_printed(scene, caps, columns_of(stream)))
 
 
 def solution_text(solution: Solution, stream: TextIO, rulers: bool = False) -> str:
@@ -152,7 +152,7 @@ def solution_text(solution: Solution, stream: TextIO, rulers: bool = False) -> s
 
 def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     """The board with its givens, and under it the pieces."""
-    caps, columns = TerminalCaps.of(stream), _width(stream)
+    caps, columns = TerminalCaps.of(stream), columns_of(stream)
     builder = SceneBuilder(puzzle)
     board = named(builder.position(puzzle.givens))
     pieces = builder.shapes()
@@ -194,7 +194,3 @@ def _printed(scene: Scene, caps: TerminalCaps, columns: int, largest: int = 0) -
     canvas = canvas or scene_canvas(scene, caps, ENDLESS, ENDLESS, 1)
     assert canvas is not None
     return canvas
-
-
-def _width(stream: TextIO) -> int:
-    return (os.get_terminal_size(stream.fileno()).columns if stream.isatty() else 0) or 80

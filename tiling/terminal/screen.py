@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import blessed
 
+from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled, interrupting_signals, signals_held
 from tiling.model.grid import Cell
@@ -45,7 +46,7 @@ class Event(NamedTuple):
 
 def has_terminal() -> bool:
     """Whether standard output can show a screen."""
-    return sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+    return is_terminal(sys.stdout) and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 class Screen:
@@ -182,7 +183,7 @@ class Screen:
         """Ctrl-Z leaves a usable shell, and `fg` brings the screen back."""
         self._give_back()
         with handled("SIGTSTP", signal.SIG_DFL):
-            signal.raise_signal(signal.SIGTSTP)
+            signal.raise_signal(signal.Signals["SIGTSTP"])
         self._take_over()
         self._stale = True
 
@@ -230,16 +231,21 @@ def _changed_runs(before: list[Glyph], after: list[Glyph]) -> Iterator[tuple[int
 
 def _reattach_keyboard() -> None:
     """After a puzzle was piped in, keys must come from the terminal itself."""
-    if not os.isatty(0):
-        with suppress(OSError), open(os.ttyname(sys.stdout.fileno()), "rb") as keyboard:
-            os.dup2(keyboard.fileno(), 0)
+    if not os.isatty(0) or sys.platform == "win32":  # where NUL passes for a terminal
+        with suppress(OSError):
+            if sys.platform == "win32":
+                keyboard = os.open("CONIN$", os.O_RDWR | os.O_BINARY)  # to set its modes too
+            else:
+                keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
+            if keyboard != 0:  # it is 0 if standard input was closed
+                os.dup2(keyboard, 0)
+                os.close(keyboard)
 
 
 def _keyboard() -> blessed.Terminal:
     """Blessed with no styles: with them it queries the terminal, and waits long for an answer."""
     settings = {name: os.environ.pop(name) for name in _STYLE_SETTINGS if name in os.environ}
     try:
-        # A Windows console always answers, and takes ANSI only once blessed has set up its styles.
-        return blessed.Terminal(force_styling=True if sys.platform == "win32" else None)
+        return blessed.Terminal(force_styling=None)
     finally:
         os.environ.update(settings)
