@@ -16,6 +16,7 @@ PYTHONS = {
     name: Path(os.environ["TILING_TOOLS"], "bin", name) for name in ("linux", "windows", "arm")
 }
 
+BOARD = b"####\n" * 4
 SEEDED = [
     "design --pieces hexiamonds --seed 7599465 --work 5 --threads 1 --json",
     "challenge lonpos --count 1 --seed 1",
@@ -46,7 +47,7 @@ def progress(report):
 
 before = saved()
 try:
-    tiling.count(puzzle, checkpoint="count", threads=2, progress=progress)
+    tiling.count(puzzle, checkpoint="count", engine="sweep", threads=2, progress=progress)
 except tiling.Interrupted:
     pass
 print(json.dumps([before, saved()]))
@@ -98,11 +99,11 @@ def test_each_platform_goes_on_with_the_count_of_the_last(
 class Console(Session):
     """A Windows program in Wine's console."""
 
-    def __init__(self, folder, *arguments, stdin=None):
+    def __init__(self, folder, *arguments):
         self._record = folder / "sent"
         self._record.touch()
         unset = dict.fromkeys(["TERM", "COLORTERM", "PYTHONPATH"])
-        super().__init__([PYTHONS["windows"], *arguments], 24, 80, unset, folder, stdin)
+        super().__init__([PYTHONS["windows"], *arguments], 24, 80, unset, folder, None)
 
     def wait_to_draw(self, text):
         def is_drawn(_):
@@ -116,8 +117,8 @@ class Console(Session):
 def console(tmp_path):
     sessions = []
 
-    def start(*arguments, **keywords):
-        sessions.append(Console(tmp_path, *arguments, **keywords))
+    def start(*arguments):
+        sessions.append(Console(tmp_path, *arguments))
         return sessions[-1]
 
     yield start
@@ -135,18 +136,18 @@ def test_watch_draws_and_takes_keys_on_windows(console):
 
 
 def test_keys_come_from_the_console_after_a_piped_puzzle(console):
-    arguments = ("watch", "-", "--pieces", "domino=any", "--speed", "max")
-    session = console("-c", RECORDED, *arguments, stdin="####\n" * 4)
+    command = ["-c", RECORDED, "watch", "-", "--pieces", "domino=any", "--speed", "max"]
+    piping = f"import subprocess as s, sys; s.run([sys.executable, *{command}], input={BOARD})"
+    session = console("-c", piping)
     session.wait_to_draw("Finished: 36 solutions")
     session.press("x")
     assert session.finish() == 0
 
 
 def test_ctrl_c_saves_a_count_on_windows(console, tmp_path):
-    path, puzzle = tmp_path / "count", tiling.load("22x22", pieces="domino=any")
-    session = console(
-        "-m", "tiling", "count", "22x22", "--pieces", "domino=any", "--checkpoint", "count"
-    )
+    path, puzzle = tmp_path / "count", tiling.load("26x26", pieces="domino=any")
+    command = "count 26x26 --pieces domino=any --engine sweep --threads 1 --checkpoint count"
+    session = console("-m", "tiling", *command.split())
     session.wait_for("%")
     session.press("ctrl-c")
     assert session.finish() == 130
@@ -157,7 +158,7 @@ def test_ctrl_c_saves_a_count_on_windows(console, tmp_path):
 def test_ctrl_c_ends_a_design_and_its_workers_quietly_on_windows(console):
     arguments = ("design", "--pieces", "lonpos", "--seconds", "600", "--threads", "2", "--json")
     session = console("-m", "tiling", *arguments)
-    session.wait_for("board")
+    session.wait_for("1 design")
     session.press("ctrl-c")
     session.finish()
     assert b"perimeter" in session.output
@@ -167,7 +168,7 @@ def test_ctrl_c_ends_a_design_and_its_workers_quietly_on_windows(console):
 def test_nul_is_not_taken_for_a_terminal(tmp_path):
     script = """
 import subprocess, sys
-for command in ("solve lonpos", "watch lonpos --speed max", "count 18x18 --pieces domino=any"):
+for command in ("solve lonpos", "watch lonpos --speed max", "count 3x4x5 --pieces pentominoes"):
     nul = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
     print(subprocess.call([sys.executable, "-m", "tiling", *command.split()], **nul))
 """
