@@ -25,10 +25,10 @@ import filelock
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write, beside, check_writable, remove_drafts
 from tiling.cover.cover import Cover, Order
+from tiling.cover.division import Part
 from tiling.engines.engine import SavedTable
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.parts import Part
 from tiling.search.terms import CountState, Term
 
 FORMAT = 1
