@@ -3,32 +3,42 @@
 import random
 import time
 from dataclasses import dataclass
-from math import e, inf, log2
+from math import e, inf, log2, sqrt
 
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import LongNumbers
+from tiling.cover.cover import Cover
 from tiling.cover.problem import encode
-from tiling.engines import dlx
+from tiling.engines import bitset, dlx, sweep
 from tiling.engines.engine import AUTO, checked_settings, log_ns
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
+from tiling.search.first import MERGING_ERROR
 from tiling.search.pairs import for_pairs
 from tiling.search.plan import plan
-from tiling.search.refuting import is_refuted
 
-PLANNING_BUDGET, SAMPLING_BUDGET = 1.5e8, 5e8  # nanoseconds of work, so that a seed repeats
+# In nanoseconds of work, so that a seed repeats.
+PLANNING_BUDGET, SAMPLING_BUDGET, COLOURING_BUDGET = 1e8, 4e8, 3e8
+USUAL_OPTION = 7  # items; the engines underrate the work on longer options, such as a burr's
 TRIAL_SECONDS = 0.5  # for a count that may well finish
 WORTH_A_TRIAL = log_ns(seconds=2)
-MERGING_ERROR = 1000  # probes see few of the merges, and may overrate such a count this much
 WORTH_A_MERGING_TRIAL = log_ns(seconds=1024)
+
+# Samples are skewed: most fall short, and a rare large one makes up for them.
+ERRORS_BELOW, ERRORS_ABOVE = 3, 4  # standard errors, from the mean to the interval's ends
+# Below this many effective samples, and this share of all, nothing is known of the rare large ones.
+FEWEST_EFFECTIVE, LEAST_EFFECTIVE_SHARE = 6, 0.75
+MARKOV_FACTOR = 20  # an unbiased estimate is this many times too high at most once in that many
+ROUNDING = 1e-9  # in a sample's logarithm, for each of its units
 
 
 @dataclass(frozen=True, repr=False)
 class Estimate(LongNumbers):
     """`low` and `high` are meant to hold the count 19 times in 20.
 
-    `high` is None if no sample reached a solution. `count_seconds` is the likely time of a count on
-    `threads` threads, and `seconds` the time that this estimate took.
+    If a few samples carry the mean, `solutions` may be far too small: then `lower_bound` is true
+    and `high` is None. `high` is None too if no sample reached a solution. `count_seconds` is the
+    likely time of a count on `threads` threads, and `seconds` the time that this estimate took.
     """
 
     solutions: int
@@ -42,6 +52,7 @@ class Estimate(LongNumbers):
     threads: int
     seconds: float
     reason: str | None = None
+    lower_bound: bool = False
 
 
 def estimate(
@@ -63,7 +74,8 @@ def estimate(
         """Each triple is the likely value, a low one and a high one. No times: it is exact."""
         took = time.perf_counter() - started
         exact, times = times is None, times or (took, took, took)
-        return Estimate(*counts, exact, *times, used, settings.threads, took, problem.reason)
+        bound = counts[0] > 0 and counts[2] is None
+        return Estimate(*counts, exact, *times, used, settings.threads, took, problem.reason, bound)
 
     if (problem := encode(puzzle)).reason:
         return answer(
@@ -71,19 +83,26 @@ def estimate(
         )
     if engine == AUTO:
         settings = for_pairs(problem, settings, monitor)
-    chosen = plan(problem, settings, monitor, budget=PLANNING_BUDGET)
-    if is_refuted(problem, chosen, monitor):
-        return answer((0, 0, 0), None, chosen.engine.name)
+    dearness = _dearness(problem.cover)
+    probing = PLANNING_BUDGET / dearness
+    chosen = plan(problem, settings, monitor, budget=probing)
     if chosen.log_cost < (WORTH_A_MERGING_TRIAL if chosen.needs_merging else WORTH_A_TRIAL):
         search = chosen.start(settings)
         with monitor.within(TRIAL_SECONDS):
             search.run(monitor.aside())
         if search.finished:
             return answer((search.solutions,) * 3, None, chosen.engine.name)
-    samples = []
-    for sample in chosen.engine.sample_counts(chosen, random.Random(seed), SAMPLING_BUDGET):
+    sampled = chosen
+    if settings.engine == AUTO and chosen.engine is bitset.ENGINE:  # few walks reach a solution
+        sampled = plan(
+            problem, settings._replace(engine=sweep.ENGINE.name), monitor, budget=probing
+        )
+    samples, budget = [], SAMPLING_BUDGET / dearness
+    for sample in sampled.engine.sample_counts(sampled, random.Random(seed), budget):
         monitor.tick()
         samples.append(sample)
+    if max(samples) == -inf and problem.refute(COLOURING_BUDGET / dearness, monitor):
+        return answer((0, 0, 0), None, chosen.engine.name)
     log_seconds = min(chosen.log_cost - log_ns(seconds=1), 1000)
     seconds = max(2**log_seconds / settings.threads, TRIAL_SECONDS)
     quicker, slower = chosen.engine.cost_error
@@ -91,20 +110,34 @@ def estimate(
     return answer(_interval(samples), (seconds, shortest, seconds * slower), chosen.engine.name)
 
 
+def _dearness(cover: Cover) -> float:
+    """How many times longer its probes take than the engines reckon."""
+    ratio = max(1, sum(map(len, cover.options)) / max(1, len(cover.options)) / USUAL_OPTION)
+    return ratio * sqrt(ratio)
+
+
 def _interval(samples: list[float]) -> tuple[int, int, int | None]:
-    """The mean, with bounds of three standard errors in its logarithm: such samples are skewed."""
+    """The mean of some logarithms' numbers, with a low and a high bound.
+
+    The effective number of samples is Kish's: all of them if they are equal, and 1 if one outweighs
+    the rest. With too few, only Markov's inequality is left, which needs no variance.
+    """
     top, count = max(samples), len(samples)
     if top == -inf:
         return 0, 0, None
     scaled = [2 ** (sample - top) for sample in samples]
     mean = sum(scaled) / count
-    error = (sum((value - mean) ** 2 for value in scaled) / (count - 1) / count) ** 0.5
-    spread = 3 * error / mean * log2(e)
-    # When one sample outweighs the rest, the error is itself unknown; their range says more.
-    if mean * count < 1.5:
-        spread = max(spread, top - min(sample for sample in samples if sample > -inf))
     centre = top + log2(mean)
-    return _power(centre), _power(centre - spread), _power(centre + spread)
+    effective = sum(scaled) ** 2 / sum(value**2 for value in scaled)
+    if effective < min(FEWEST_EFFECTIVE, LEAST_EFFECTIVE_SHARE * count):
+        return _power(centre), _power(centre - log2(MARKOV_FACTOR)), None
+    error = (sum((value - mean) ** 2 for value in scaled) / (count - 1) / count) ** 0.5
+    bits = error / mean * log2(e) + ROUNDING * abs(centre)
+    return (
+        _power(centre),
+        _power(centre - ERRORS_BELOW * bits),
+        _power(centre + ERRORS_ABOVE * bits),
+    )
 
 
 def _power(exponent: float) -> int:

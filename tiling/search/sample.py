@@ -114,10 +114,7 @@ class RandomSolutions:
         problem, settings, monitor = self._problem, self._settings, self._monitor
         if settings.engine == AUTO and _is_out_of_reach(problem):
             return None
-        chosen = plan(problem, settings, monitor)
-        if chosen.engine.has(Trait.LISTS):
-            return chosen
-        return plan(problem, settings._replace(engine=sweep.ENGINE.name), monitor)
+        return plan(problem, settings, monitor, needs=Trait.LISTS)
 
     def _can_count(self, chosen: Plan) -> bool:
         if chosen.log_cost < LONGEST_COUNT:
