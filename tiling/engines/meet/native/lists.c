@@ -249,7 +249,7 @@ void sum_backward(Worker *worker, uint32_t number) {
     for (int i = 0; i < CHUNK; i++) {
         uint32_t outline = number * CHUNK + (uint32_t)i;
         int terms = backward_terms(meet, chunk, i, worker->terms);
-        if (meet->layer == meet->cells && outline < layer->count && layer->keys[outline])
+        if (meet->layer == meet->cells && outline < layer->count && layer->outlines[outline].key)
             add_slack(worker, 0, meet->form.empty, 0);
         else if (!terms) continue;
         layer->lists[outline] = store_sum(worker, terms, backward_test(meet), 0);

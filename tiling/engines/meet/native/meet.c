@@ -86,6 +86,12 @@ static bool add_levels(Meet *meet, const int *first_cells) {
                 level->blocked[n / WINDOW * WINDOW + bit] |= (Window)1 << n % WINDOW;
         }
     }
+    Set overdue = meet->form.needed;
+    for (int cell = meet->cells; cell >= 0; cell--) {
+        Level *level = &meet->levels[cell];
+        for (int n = 0; n < level->moves; n++) overdue &= ~meet->moves[level->first_move + n].uses;
+        level->overdue = overdue;
+    }
     return true;
 }
 
@@ -136,7 +142,7 @@ void meet_free(Meet *meet) {
     for (int area = 0; meet->layers && area <= meet->cells; area++) {
         Layer *layer = &meet->layers[area];
         meet_drop_lists(meet, area);
-        void *arrays[] = {layer->keys, (void *)layer->slots, layer->chunks, layer->futures};
+        void *arrays[] = {layer->outlines, (void *)layer->slots, layer->chunks, layer->futures};
         for (size_t n = 0; n < sizeof arrays / sizeof *arrays; n++) give_back(meet, arrays[n]);
     }
     for (int cell = 0; meet->levels && cell <= meet->cells; cell++)
@@ -225,6 +231,6 @@ Status meet_advance(Meet *meet, long long work) {
         meet->crowded = false, meet->next_chunk = 0;
     if (meet->out_of_room) return OUT_OF_ROOM;
     if (meet->next_chunk < chunk_count(layer)) return UNDER_WAY;
-    if (meet->layer < meet->cells) GIVE_BACK(meet, layer->keys);
+    if (meet->layer < meet->cells) GIVE_BACK(meet, layer->outlines);
     return DONE;
 }

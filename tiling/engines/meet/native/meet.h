@@ -113,6 +113,7 @@ typedef struct {
     Window *blocked; /* for each 64 moves and each cell, the moves that cover the cell */
     Window inside;   /* the cells that the board has */
     Window open;     /* those that can be covered without any neighbour in `shifts` */
+    Set overdue;     /* the needed pieces that no move from this cell on can place */
     int shift_count;
     Shift shifts[MOST_SHIFTS];
 } Level;
@@ -131,6 +132,12 @@ typedef struct {
 
 #define DEAD 0x80000000u /* in `all`: there is no such path */
 
+/* An outline while the graph is built. As in a Future, but of the paths that lead to it. */
+typedef struct {
+    Window key; /* with bit 0 set; 0 for an unused number */
+    _Atomic Set all, some;
+} Outline;
+
 typedef struct Block {
     struct Block *next;
     size_t size;
@@ -140,8 +147,8 @@ typedef struct {
     atomic_uint count; /* of outlines, with the few numbers that were reserved and never used */
     uint32_t capacity;
     atomic_bool crowded;
-    Window *keys;       /* with bit 0 set; 0 for an unused number */
-    atomic_uint *slots; /* a hash table of 2 * capacity numbers, each plus 1 */
+    Outline *outlines;
+    atomic_uint *slots; /* a hash table of 2 * capacity numbers; see `slot_value` */
     Chunk **chunks;
     Future *futures;
     _Atomic(const Link *) *chains;
@@ -167,6 +174,7 @@ typedef struct {
 typedef struct {
     Window key;
     uint32_t hash;
+    Set all, some;
     uint16_t move, size;
 } Child;
 

@@ -1,4 +1,5 @@
-/* The graph of outlines, which ignores the quotas. Threads add to a layer's hash table together:
+/* The graph of outlines. Of the quotas it knows only the pieces that all paths to an outline use,
+ * and that some do. Threads add to a layer's hash table together:
  * each writes a key under a number of its own, then offers that number to an empty slot. */
 #include "meet.h"
 
@@ -19,32 +20,48 @@ static size_t next_slot(const Layer *layer, size_t slot) {
     return slot + 1 == 2 * (size_t)layer->capacity ? 0 : slot + 1;
 }
 
+/* An outline's number plus 1, then a few bits of its hash, which save looking at most other keys.
+ */
+static unsigned slot_value(const Meet *meet, uint32_t number, uint32_t hash) {
+    return (number + 1) << meet->move_bits | move_of(meet, hash);
+}
+
+/* Moves `slot` on to one that is empty or may hold the hash's outline, and returns its value. */
+static unsigned skip_others(const Meet *meet, const Layer *layer, uint32_t hash, size_t *slot) {
+    for (;; *slot = next_slot(layer, *slot)) {
+        unsigned held = atomic_load_explicit(&layer->slots[*slot], memory_order_acquire);
+        if (!held | !move_of(meet, held ^ hash)) return held;
+    }
+}
+
 static bool grow(Meet *meet, Layer *layer, uint64_t wanted) {
-    uint64_t most = (uint64_t)1 << (32 - meet->move_bits);
+    uint64_t most = ((uint64_t)1 << (32 - meet->move_bits)) - RESERVED;
     if (layer->capacity == most) return !(meet->out_of_room = true);
     /* A thread that found the layer full has counted numbers that it did not get. */
     if (layer->count > layer->capacity) layer->count = layer->capacity;
     layer->capacity = (uint32_t)(wanted < most ? (wanted / RESERVED + 1) * RESERVED : most);
     layer->crowded = false;
     GIVE_BACK(meet, layer->slots);
-    Window *keys;
-    if (!TAKE(meet, keys, layer->capacity)) return false;
-    if (layer->keys) memcpy(keys, layer->keys, layer->count * sizeof *keys);
-    give_back(meet, layer->keys);
-    layer->keys = keys;
+    Outline *outlines;
+    if (!TAKE(meet, outlines, layer->capacity)) return false;
+    if (layer->outlines) memcpy(outlines, layer->outlines, layer->count * sizeof *outlines);
+    give_back(meet, layer->outlines);
+    layer->outlines = outlines;
     if (!TAKE(meet, layer->slots, 2 * (size_t)layer->capacity)) return false;
     for (uint32_t number = 0, count = layer->count; number < count; number++) {
-        if (!keys[number]) continue;
-        size_t slot = first_slot(layer, hash_of(keys[number]));
+        if (!outlines[number].key) continue;
+        uint32_t hash = hash_of(outlines[number].key);
+        size_t slot = first_slot(layer, hash);
         while (layer->slots[slot]) slot = next_slot(layer, slot);
-        atomic_store_explicit(&layer->slots[slot], number + 1, memory_order_relaxed);
+        atomic_store_explicit(&layer->slots[slot], slot_value(meet, number, hash),
+                              memory_order_relaxed);
     }
     return true;
 }
 
 bool add_first_outline(Meet *meet) {
-    if (!TAKE(meet, meet->layers->keys, 1)) return false;
-    meet->layers->keys[0] = 1;
+    if (!TAKE(meet, meet->layers->outlines, 1)) return false;
+    meet->layers->outlines->key = 1;
     meet->layers->count = 1;
     return true;
 }
@@ -70,7 +87,7 @@ static uint32_t find_or_add(Worker *worker, const Child *child, bool *crowded) {
     Layer *layer = &meet->layers[area];
     Numbers *own = &worker->reserved[area];
     for (size_t slot = first_slot(layer, child->hash);; slot = next_slot(layer, slot)) {
-        unsigned held = atomic_load_explicit(&layer->slots[slot], memory_order_acquire);
+        unsigned held = skip_others(meet, layer, child->hash, &slot);
         if (!held) {
             Window covered = child->key - 1;
             if (seals_a_region(meet, &meet->levels[area - __builtin_popcountll(covered)], covered))
@@ -81,18 +98,29 @@ static uint32_t find_or_add(Worker *worker, const Child *child, bool *crowded) {
                     return *crowded = mark_crowded(meet, layer), NO_OUTLINE;
                 *own = (Numbers){first, first + RESERVED};
             }
-            layer->keys[own->next] = child->key;
-            if (atomic_compare_exchange_strong(&layer->slots[slot], &held, own->next + 1))
+            Outline *fresh = &layer->outlines[own->next];
+            fresh->key = child->key;
+            atomic_store_explicit(&fresh->all, child->all, memory_order_relaxed);
+            atomic_store_explicit(&fresh->some, child->some, memory_order_relaxed);
+            if (atomic_compare_exchange_strong(&layer->slots[slot], &held,
+                                               slot_value(meet, own->next, child->hash)))
                 return own->next++;
-            layer->keys[own->next] = 0;
+            fresh->key = 0;
         }
-        if (layer->keys[held - 1] == child->key) return held - 1;
+        Outline *outline = &layer->outlines[target_of(meet, held) - 1];
+        if (outline->key != child->key) continue;
+        if ((outline->all & ~child->all) | (child->some & ~outline->some)) {
+            outline->all &= child->all;
+            outline->some |= child->some;
+        }
+        return target_of(meet, held) - 1;
     }
 }
 
 /* Writes the outlines that one more move makes of this one, and returns their end. */
-static Child *children_of(Worker *worker, Window covered, int cell, Child *child) {
-    const Meet *meet = worker->meet;
+static Child *children_of(const Meet *meet, const Outline *outline, int cell, Child *child) {
+    const Window covered = outline->key - 1;
+    const Set all = outline->all, some = outline->some;
     const Level *level = &meet->levels[cell];
     for (int first = 0; first < level->moves; first += WINDOW) {
         int count = level->moves - first;
@@ -103,8 +131,11 @@ static Child *children_of(Worker *worker, Window covered, int cell, Child *child
             Window after = covered | move->cells;
             int filled = __builtin_ctzll(~after);
             after >>= filled;
-            *child = (Child){after | 1, hash_of(after | 1), (uint16_t)(first + bit), move->size};
-            child += move->weight && !seals_a_cell(level + filled, after);
+            Set singles = move->uses & meet->form.singles;
+            *child = (Child){after | 1,      hash_of(after | 1),      all | singles,
+                             some | singles, (uint16_t)(first + bit), move->size};
+            Set faults = (all & singles) | (level[filled].overdue & ~child->some) | !move->weight;
+            child += !(faults | seals_a_cell(level + filled, after));
         }
     }
     return child;
@@ -118,10 +149,9 @@ void expand(Worker *worker, uint32_t number) {
     Chunk head = {0};
     Child *children = worker->children, *end = children, *ends[CHUNK];
     for (uint32_t i = 0, outline = number * CHUNK; i < CHUNK; i++, outline++) {
-        if (outline < layer->count && layer->keys[outline]) {
-            Window covered = layer->keys[outline] - 1;
-            head.ahead[i] = (uint8_t)__builtin_popcountll(covered);
-            end = children_of(worker, covered, meet->layer - head.ahead[i], end);
+        if (outline < layer->count && layer->outlines[outline].key) {
+            head.ahead[i] = (uint8_t)__builtin_popcountll(layer->outlines[outline].key - 1);
+            end = children_of(meet, &layer->outlines[outline], meet->layer - head.ahead[i], end);
         }
         ends[i] = end;
     }
@@ -132,9 +162,9 @@ void expand(Worker *worker, uint32_t number) {
     }
     for (Child *child = children; child < end; child++) {
         Layer *target = layer + child->size;
-        unsigned held = atomic_load_explicit(&target->slots[first_slot(target, child->hash)],
-                                             memory_order_relaxed);
-        __builtin_prefetch(&target->keys[held - (held > 0)]);
+        size_t slot = first_slot(target, child->hash);
+        uint32_t found = target_of(meet, skip_others(meet, target, child->hash, &slot));
+        __builtin_prefetch(&target->outlines[found - (found > 0)]);
     }
     uint16_t edges = 0;
     bool crowded = false;
