@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from tiling.cover.division import Part
 
-WORTH_A_BID = log_ns(seconds=0.4)  # a bid takes some hundredths of a second
+WORTH_A_BID = log_ns(seconds=1)  # a bid takes up to a tenth of that
 
 
 class MeetEngine(PassEngine):

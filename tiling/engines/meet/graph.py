@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from tiling.common import native
 from tiling.cover.cover import Weights
+from tiling.engines.compiled import instruction_set
 from tiling.engines.meet.layout import Layout
-from tiling.engines.sweep import instruction_set
 
 if TYPE_CHECKING:
     from tiling.engines.meet import _native as core

@@ -32,9 +32,11 @@ MARGIN = log2(1.5)  # by which a bid must win
 WORTH_A_NOTE, NOTED_GAIN = log_ns(seconds=60), log2(4)
 
 # Fitted to a dozen boards of squares, hexagons and triangles; all are logarithms.
-OUTLINES_OVERRATED = 0.5
-COST_PER_OUTLINE, BYTES_PER_OUTLINE = log2(350), log2(32)
-BYTES_PER_LIST_COST = -2.3
+OUTLINES_OVERRATED = 1.0
+COST_PER_OUTLINE, BYTES_PER_OUTLINE = log2(450), log2(32)
+BYTES_PER_LIST_COST = -2.7
+# Probes see few of the merges, and miss more as lists get longer: this power of the excess.
+WELL_PROBED_LIST, MERGING_POWER = 9.5, 0.55
 UNSTORED_MOVES = 5  # the two probes stop this many moves apart: the sweep pays more for a state
 SLACK_POWER = 0.7  # backward lists are longer by this power of the sets that they start from
 LIST_PASS_POWER = 0.8  # passes cost this power of how many times too large the lists are
@@ -157,7 +159,7 @@ def _size(candidate: _Candidate) -> _Size:
     gap = UNSTORED_MOVES * sum(m.window.bit_count() for m in layout.moves) // len(layout.moves)
     reach, slack = max(0, cover.cells - gap), SLACK_POWER * log2(max(1, layout.last_sets()))
     cheapest = min(log_sum(forward[n], backward[reach - n] + slack) for n in range(reach + 1))
-    # Probes see few of the merges, but no list is longer than the number of sets.
+    cheapest -= MERGING_POWER * max(0, cheapest - log_outlines - WELL_PROBED_LIST)
     return _Size(log_outlines, max(0, min(cheapest, log_outlines + set_bits(cover))))
 
 

@@ -22,7 +22,10 @@ void *take(Meet *meet, size_t size) {
     }
     if (block && (meet->used += size) > meet->peak) meet->peak = meet->used;
     lock_release(&meet->lock);
-    if (!block) return meet->out_of_room = true, NULL;
+    if (!block) {
+        meet->out_of_room = true;
+        return NULL;
+    }
     if (size >= SMALLEST_MAPPING) prefer_huge_pages(block, size);
     block->size = size;
     return (char *)block + HEAD;
@@ -227,8 +230,10 @@ Status meet_advance(Meet *meet, long long work) {
         threads++;
     work_on_chunks(meet->workers);
     while (--threads) thread_join(&meet->workers[threads].thread);
-    if (meet->crowded && !meet->out_of_room && grow_crowded_layers(meet))
-        meet->crowded = false, meet->next_chunk = 0;
+    if (meet->crowded && !meet->out_of_room && grow_crowded_layers(meet)) {
+        meet->crowded = false;
+        meet->next_chunk = 0; /* those that are done are passed over */
+    }
     if (meet->out_of_room) return OUT_OF_ROOM;
     if (meet->next_chunk < chunk_count(layer)) return UNDER_WAY;
     if (meet->layer < meet->cells) GIVE_BACK(meet, layer->outlines);

@@ -28,7 +28,7 @@
 #ifndef TILING_MEET_H
 #define TILING_MEET_H
 
-#include "../../../common/platform.h"
+#include "platform.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

@@ -1,11 +1,14 @@
 /* The graph of outlines. Of the quotas it knows only the pieces that all paths to an outline use,
- * and that some do. Threads add to a layer's hash table together:
- * each writes a key under a number of its own, then offers that number to an empty slot. */
+ * and that some do.
+ *
+ * Threads add to a layer's hash table together: each writes a key under a number of its own, then
+ * offers that number to an empty slot. */
 #include "meet.h"
 
 enum { RESERVED = 32, WORK_PER_CHILD = 24, WORK_PER_EDGE = 6 };
 
 #define NO_OUTLINE UINT32_MAX
+#define NO_NUMBER (UINT32_MAX - 1)
 
 static uint32_t hash_of(Window key) {
     key *= 0x9E3779B97F4A7C15u;
@@ -36,7 +39,10 @@ static unsigned skip_others(const Meet *meet, const Layer *layer, uint32_t hash,
 
 static bool grow(Meet *meet, Layer *layer, uint64_t wanted) {
     uint64_t most = ((uint64_t)1 << (32 - meet->move_bits)) - RESERVED;
-    if (layer->capacity == most) return !(meet->out_of_room = true);
+    if (layer->capacity == most) {
+        meet->out_of_room = true;
+        return false;
+    }
     /* A thread that found the layer full has counted numbers that it did not get. */
     if (layer->count > layer->capacity) layer->count = layer->capacity;
     layer->capacity = (uint32_t)(wanted < most ? (wanted / RESERVED + 1) * RESERVED : most);
@@ -78,10 +84,13 @@ bool grow_crowded_layers(Meet *meet) {
     return true;
 }
 
-static bool mark_crowded(Meet *meet, Layer *layer) { return layer->crowded = meet->crowded = true; }
+static void mark_crowded(Meet *meet, Layer *layer) {
+    layer->crowded = true;
+    meet->crowded = true;
+}
 
-/* The child's number in its layer. NO_OUTLINE if it is dead, or if the layer is crowded. */
-static uint32_t find_or_add(Worker *worker, const Child *child, bool *crowded) {
+/* The child's number in its layer. NO_OUTLINE if it is dead; NO_NUMBER if the layer is full. */
+static uint32_t find_or_add(Worker *worker, const Child *child) {
     Meet *meet = worker->meet;
     int area = meet->layer + child->size;
     Layer *layer = &meet->layers[area];
@@ -94,8 +103,7 @@ static uint32_t find_or_add(Worker *worker, const Child *child, bool *crowded) {
                 return NO_OUTLINE;
             if (own->next == own->end) {
                 uint32_t first = atomic_fetch_add(&layer->count, RESERVED);
-                if (first >= layer->capacity)
-                    return *crowded = mark_crowded(meet, layer), NO_OUTLINE;
+                if (first >= layer->capacity) return NO_NUMBER;
                 *own = (Numbers){first, first + RESERVED};
             }
             Outline *fresh = &layer->outlines[own->next];
@@ -157,7 +165,10 @@ void expand(Worker *worker, uint32_t number) {
     }
     for (Child *child = children; child < end; child++) {
         Layer *target = layer + child->size;
-        if (!target->capacity && mark_crowded(meet, target)) return;
+        if (!target->capacity) {
+            mark_crowded(meet, target);
+            return;
+        }
         __builtin_prefetch(&target->slots[first_slot(target, child->hash)]);
     }
     for (Child *child = children; child < end; child++) {
@@ -167,12 +178,15 @@ void expand(Worker *worker, uint32_t number) {
         __builtin_prefetch(&target->outlines[found - (found > 0)]);
     }
     uint16_t edges = 0;
-    bool crowded = false;
+
     Child *child = children;
     for (int i = 0; i < CHUNK; i++) {
         for (; child < ends[i]; child++) {
-            uint32_t target = find_or_add(worker, child, &crowded);
-            if (crowded) return;
+            uint32_t target = find_or_add(worker, child);
+            if (target == NO_NUMBER) {
+                mark_crowded(meet, layer + child->size);
+                return;
+            }
             if (target != NO_OUTLINE)
                 worker->edges[edges++] = target << meet->move_bits | child->move;
         }
