@@ -1,0 +1,44 @@
+"""Timing one count in a new process of this install or of another."""
+
+import json
+import subprocess
+from typing import NamedTuple
+
+# It uses only what every release has. Past its patience it reports how far it has got.
+PROGRAM = """
+import json, sys, time
+from tiling import *
+
+puzzles, arguments, patience = json.loads(sys.argv[1])
+
+def progress(state):
+    seconds = time.perf_counter() - started
+    if seconds > patience and state.fraction:
+        raise TimeoutError(seconds / state.fraction)
+
+for puzzle in map(eval, puzzles):
+    started = time.perf_counter()
+    try:
+        found = count(puzzle, progress=progress, **arguments)
+        print(json.dumps([found.seconds, [found.solutions, found.distinct], found.engine]))
+    except TimeoutError as estimate:
+        print(json.dumps([estimate.args[0], None, None]))
+"""
+
+
+class Timing(NamedTuple):
+    """With no `counts`, the run was cut short and `seconds` is an estimate."""
+
+    seconds: float
+    counts: list[int] | None
+    engine: str | None
+
+
+def timed_counts(
+    python: str, puzzles: list[str], patience: float = 1e9, **arguments: object
+) -> list[Timing]:
+    """The puzzles are Python expressions. Times run from the parsed puzzle to the answer."""
+    task = json.dumps([puzzles, {"threads": 1, **arguments}, patience])
+    # Without -I, a run in the source folder would import that source in place of the install.
+    lines = subprocess.check_output([python, "-I", "-c", PROGRAM, task], text=True).splitlines()
+    return [Timing(*json.loads(line)) for line in lines]
