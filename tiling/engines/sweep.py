@@ -449,7 +449,7 @@ def _best_by_successive_halving(plans: Iterable[Plan], planning: Planning) -> Pl
     ranked: list[Plan] = []
     for plan in plans:
         planning.monitor.tick()
-        probed, cost = _probed(plan, beam)
+        probed, cost = _probed(plan, beam, planning.budget)
         ranked, spent = sorted([*ranked, probed], key=_cost), spent + cost
         if spent > allowance(ranked[0], FIRST_ROUND_SHARE):
             break
@@ -464,12 +464,14 @@ def _best_by_successive_halving(plans: Iterable[Plan], planning: Planning) -> Pl
             break
         planning.monitor.tick()
         if planning.settings.threads == 1 or best.log_cost < LONG_SEARCH:
-            results = [_probed(plan, beam) for plan in rivals]
+            results = [_probed(plan, beam, planning.budget) for plan in rivals]
         else:
             from concurrent.futures import ThreadPoolExecutor  # start-up: it imports logging
 
             with ThreadPoolExecutor(planning.settings.threads) as pool:
-                results = list(pool.map(partial(_probed, beam=beam), rivals))
+                results = list(
+                    pool.map(partial(_probed, beam=beam, budget=planning.budget), rivals)
+                )
         ranked = sorted((probed for probed, _ in results), key=_cost)
         spent += sum(cost for _, cost in results)
     return ranked[0]
@@ -479,12 +481,12 @@ def _cost(plan: Plan) -> float:
     return plan.log_cost
 
 
-def _probed(plan: Plan, beam: int) -> tuple[Plan, float]:
+def _probed(plan: Plan, beam: int, budget: float) -> tuple[Plan, float]:
     """The plan with its forecast, and what the probing cost."""
     cost = 0.0
     while True:
         forecast = probe(plan.cover, plan.weights.translate(_ONES), plan.order, beam)
         cost += forecast.probe_cost
-        if not forecast.died_early or beam > LARGEST_BEAM:
+        if not forecast.died_early or beam > LARGEST_BEAM or PROBE_GROWTH * cost > budget:
             return plan._replace(log_cost=forecast.log_cost, forecast=forecast), cost
         beam *= 4
