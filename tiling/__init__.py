@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tiling.design.api import design_board as design_board
     from tiling.export.booklet import booklet as booklet
     from tiling.export.page.document import play_page as play_page
+    from tiling.export.physical.api import make as make
     from tiling.export.pictures import draw as draw
     from tiling.export.poster import poster as poster
     from tiling.export.recording import record as record
@@ -83,6 +84,7 @@ _HOMES = {
     "Solution": "model.solution",
     "booklet": "export.booklet",
     "draw": "export.pictures",
+    "make": "export.physical.api",
     "play_page": "export.page.document",
     "poster": "export.poster",
     "record": "export.recording",

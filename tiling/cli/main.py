@@ -30,6 +30,7 @@ COMMANDS = {
     "play": "tile a board by hand, or write a page to send",
     "poster": "put every solution in one picture",
     "design": "find a board with exactly one solution",
+    "make": "write a puzzle as files to cut or print",
     "edit": "draw a board, with a live count",
     "challenge": "make starting positions with one completion",
     "hint": "reveal the next piece",
