@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import tiling
 from tiling.model.grid import GRIDS
 from tiling.model.piece import parse_color
+from tiling.render.blocks import QUADRANTS
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.render.geometry import TESSELLATIONS, outline
 from tiling.render.palette import PALETTE
@@ -70,11 +72,11 @@ def test_an_outline_encloses_exactly_its_tiles(grid, cells):
 
 
 def pixels(canvas):
-    """The colours of a half-block drawing."""
+    """The colours of a drawing in blocks, four to a character."""
     rows = []
     for line in canvas.lines:
-        rows.append([color if c == "▀" else ground for c, (color, ground, _) in line])
-        rows.append([color if c == "▄" else ground for c, (color, ground, _) in line])
+        for bits in ((1, 2), (4, 8)):
+            rows.append([style[not QUADRANTS.index(c) & bit] for c, style in line for bit in bits])
     return rows
 
 
@@ -82,14 +84,22 @@ def pixels(canvas):
 @pytest.mark.parametrize("grid", TESSELLATIONS)
 def test_pieces_never_touch_in_blocks(grid, largest):
     regions = [Region(tuple(PLACES[i : i + 2]), PALETTE[i // 2]) for i in range(0, 20, 2)]
-    rows = pixels(scene_canvas(Scene(grid, PLACES, regions), TerminalCaps(), 99, 99, largest))
+    rows = pixels(scene_canvas(Scene(grid, PLACES, regions), TerminalCaps(16), 99, 99, largest))
     assert {color for row in rows for color in row} == {None, *PALETTE[:10]}
     for line in [*rows, *zip(*rows, strict=True)]:
         assert not any(a and b and a != b for a, b in itertools.pairwise(line))
 
 
+@pytest.mark.parametrize("largest", [2, 4, 6])
+@pytest.mark.parametrize("grid", ["hex", "triangle"])
+def test_a_piece_shows_its_hexagons_or_triangles(grid, largest):
+    scene = Scene(grid, PLACES, [Region(tuple(PLACES), PALETTE[0])])
+    rows = pixels(scene_canvas(scene, TerminalCaps(), 99, 99, largest))
+    assert {color for row in rows for color in row} > {None, PALETTE[0]}
+
+
 @pytest.mark.parametrize("caps", [TerminalCaps(), PLAIN])
-@pytest.mark.parametrize("largest", [2, 4, 10])
+@pytest.mark.parametrize("largest", [2, 4, 6, 10])
 @pytest.mark.parametrize("grid", TESSELLATIONS)
 def test_a_mark_is_drawn_where_a_click_finds_its_cell(grid, largest, caps):
     cells = PLACES + [(0, 0, 1), (1, 0, 1)] * (grid in ("cube", "sphere"))
@@ -153,7 +163,7 @@ def test_show_prints_the_board_and_the_pieces(cli):
     out = cli("show", "calendar", "--block", "Oct").out
     assert "42 cells on the square grid" in out
     assert "Sep" in out
-    assert "Oct" not in out
+    assert re.search(r"Sep[│|]Oct[│|]Nov", out)  # a blocked cell is ruled off
     assert out.count("#") == 41
     assert json.loads(cli("show", "2x2", "--pieces", "domino=2", "--json").out)["pieces"][0][
         "shape"

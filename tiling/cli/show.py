@@ -6,6 +6,7 @@ from typing import Any
 
 from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, add_json, note, print_json
+from tiling.cli.view import add_view, check_view
 from tiling.common.text import plural, printable
 from tiling.export.pictures import draw
 from tiling.model.puzzle import Puzzle
@@ -16,13 +17,15 @@ from tiling.render.text import puzzle_text
 def configure(parser: argparse.ArgumentParser) -> None:
     add_puzzle(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="save a picture: .svg or .png")
+    add_view(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     puzzle = read_puzzle(args)
+    check_view(args, puzzle.board.grid, args.output is not None)
     if args.output is not None:
-        draw(puzzle, args.output)
+        draw(puzzle, args.output, view=args.view)
         note(f"saved {args.output}")
     if args.json:
         print_json(_described(puzzle))

@@ -7,7 +7,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.writing import atomic_write
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.render.painting import Drawable, sheet
+from tiling.render.sheet import Drawable, sheet
 from tiling.render.svg import figure_svg
 
 FORMATS = ("svg", "png")
@@ -15,9 +15,14 @@ _PNG_ZOOM = 2  # sharp on a dense screen
 _PNG_PIXELS = 12_000_000  # past these it is not zoomed
 
 
-def draw(things: Drawable | Iterable[Drawable], path: str | os.PathLike[str]) -> None:
-    """Save a picture of a puzzle, a solution or several of them, as `.svg` or `.png`."""
-    picture = picture_bytes(things, format_of(path))
+def draw(
+    things: Drawable | Iterable[Drawable], path: str | os.PathLike[str], *, view: str | None = None
+) -> None:
+    """Save a picture of a puzzle, a solution or several of them, as `.svg` or `.png`.
+
+    `view` is `layers`, `steps`, or `solid`, which is the default for cubes and spheres.
+    """
+    picture = picture_bytes(things, format_of(path), view)
     with atomic_write(path) as stream:
         stream.write(picture)
 
@@ -31,13 +36,16 @@ def format_of(path: str | os.PathLike[str], formats: Sequence[str] = FORMATS) ->
     return extension
 
 
-def picture_bytes(things: Drawable | Iterable[Drawable], format: str) -> bytes:
+def picture_bytes(
+    things: Drawable | Iterable[Drawable], format: str, view: str | None = None
+) -> bytes:
     """The contents of an `svg` or a `png` file."""
     if format == "svg":
         about = things.puzzle if isinstance(things, Solution) else things
-        return figure_svg(sheet(things), about.title if isinstance(about, Puzzle) else "").encode()
+        title = about.title if isinstance(about, Puzzle) else ""
+        return figure_svg(sheet(things, view), title).encode()
     from tiling.render.raster import figure_image, png_bytes  # a heavy library
 
-    figure = sheet(things)
+    figure = sheet(things, view)
     small = figure.width * figure.height * _PNG_ZOOM**2 <= _PNG_PIXELS
     return png_bytes(figure_image(figure, _PNG_ZOOM if small else 1))

@@ -146,7 +146,9 @@ def poster_content(problem: BoardProblem, rows: Rows, complete: bool = True) -> 
     count = "all " * (complete and len(rows) > 1) + plural(len(rows), "solution")
     caption = f"{puzzle.title} · {count}" if puzzle.title else count.capitalize()
     repeat = bool(builder.copy_colors) or len(set(builder.colors.values())) < len(builder.colors)
-    return PosterContent(builder.position(puzzle.givens), regions, rows, caption, repeat)
+    return PosterContent(
+        replace(builder.position(puzzle.givens), numbered=False), regions, rows, caption, repeat
+    )
 
 
 def _regions(builder: SceneBuilder, placements: Iterator[Placement]) -> Iterator[Region]:

@@ -1,19 +1,37 @@
 """A scene as a canvas of coloured half blocks.
 
-A character is two pixels, one above the other, so a pixel looks square. Which cells decide each
+A character is two pixels, one above the other, so a pixel looks square. Where cells have slanted
+sides it is four, with quadrant blocks, which halves the steps of a slope. Which cells decide each
 character is worked out once for a board, as a `PixelMap`, which makes each frame cheap.
 """
 
 from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Set as AbstractSet
+from functools import lru_cache, partial
+from math import dist
 from typing import NamedTuple
 
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.canvas import BLANK, Canvas, Glyph, TerminalCaps, clipped, text_width
-from tiling.render.geometry import TESSELLATIONS, UNIT, Spot, TileLayout, label_cells, lay_out
-from tiling.render.palette import DIM, INK, ON_TERMINAL, PEG, WHITE, ink_on, mix
-from tiling.render.pixels import has_seams, joined_cells, pixel_centre, pixel_owners, pixel_size
+from tiling.render.geometry import (
+    SMALL_HEXAGONS,
+    TESSELLATIONS,
+    UNIT,
+    Spot,
+    TileLayout,
+    label_cells,
+    lay_out,
+)
+from tiling.render.palette import BLACK, DIM, INK, ON_TERMINAL, PEG, WHITE, ink_on, mix
+from tiling.render.pixels import (
+    has_quadrants,
+    has_seams,
+    joined_cells,
+    pixel_centre,
+    pixel_owners,
+    pixel_size,
+)
 from tiling.render.scene import Region, Scene
 
 Pixel = tuple[Cell, ...]  # the cells that decide it: none, its own, or its own and those it joins
@@ -22,6 +40,8 @@ Anchor = tuple[int, int, int]  # the row, first column and width of a cell's tex
 OUTSIDE = (-1, -1, -1)  # stands for no cell, where cells are sorted
 Writing = tuple[str, RGB | None, bool]  # text, its colour (None: whatever is legible), bold
 
+QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # by those in ink: 1 and 2 above, 4 and 8 below
+_FACET, _LINE = 0.2, 0.32  # towards black
 _SIGNS = {"given": "•", "ball": "●", "selected": "▪"}
 _blend = lru_cache(maxsize=1024)(mix)
 
@@ -30,7 +50,7 @@ class PixelMap(NamedTuple):
     """What a drawing of some cells, at one scale, has in every frame."""
 
     pixels: list[Pixel]  # each different one
-    characters: list[tuple[int, int]]  # each different pair of upper and lower pixel
+    characters: list[tuple[int, ...]]  # each different set of four, in reading order
     lines: list[list[int]]  # which of those stands at each position
     anchors: dict[Cell, Anchor]
     cell_at: dict[tuple[int, int], Cell]
@@ -40,7 +60,7 @@ def block_size(grid: str, layout: TileLayout, scale: Spot) -> tuple[int, int]:
     """The rows and columns of the drawing."""
     width, height = pixel_size(grid, layout, scale)
     seam = has_seams(scale)  # the last seam is always blank
-    return -(-(height - seam) // 2), width - seam
+    return -(-(height - seam) // 2), width - (seam and not has_quadrants(grid, scale))
 
 
 @lru_cache(maxsize=256)
@@ -49,17 +69,24 @@ def _pixel_map(grid: str, cells: frozenset[Cell], scale: Spot, across: int) -> P
     layout = lay_out(grid, cells, across)
     rows, columns = block_size(grid, layout, scale)
     owners = pixel_owners(grid, layout, scale)
+    split = has_quadrants(grid, scale)
+    halves = pixel_owners(grid, layout, (2 * scale[0], scale[1])) if split else {}
     pixels: dict[Pixel, int] = {}
-    characters: dict[tuple[int, int], int] = {}
+    characters: dict[tuple[int, ...], int] = {}
     runs: dict[Cell, dict[int, list[int]]] = {}  # the characters that a cell has to itself
     lines: list[list[int]] = [[] for _ in range(rows)]
     for row, line in enumerate(lines):
         for column in range(columns):
-            upper, lower = (_pixel(owners, column, 2 * row + half, grid, scale) for half in (0, 1))
-            pair = pixels.setdefault(upper, len(pixels)), pixels.setdefault(lower, len(pixels))
-            line.append(characters.setdefault(pair, len(characters)))
-            if upper == lower and len(upper) == 1:
-                runs.setdefault(upper[0], {}).setdefault(row, []).append(column)
+            four: list[Pixel] = []
+            for y in (2 * row, 2 * row + 1):
+                if split:
+                    four += (_half_pixel(halves, 2 * column + x, y, scale) for x in (0, 1))
+                else:
+                    four += [_pixel(owners, column, y, grid, scale)] * 2
+            numbers = tuple(pixels.setdefault(pixel, len(pixels)) for pixel in four)
+            line.append(characters.setdefault(numbers, len(characters)))
+            if len(set(four)) == 1 and len(four[0]) == 1:
+                runs.setdefault(four[0][0], {}).setdefault(row, []).append(column)
     anchors = {
         cell: _anchor(pixel_centre(grid, tile, scale), runs.get(cell, {}), scale)
         for cell, tile in layout.tiles.items()
@@ -83,6 +110,19 @@ def _pixel(owners: Mapping[Spot, Cell], x: int, y: int, grid: str, scale: Spot) 
     return (own, *sorted(cell or OUTSIDE for cell in joined))
 
 
+def _half_pixel(owners: Mapping[Spot, Cell], x: int, y: int, scale: Spot) -> Pixel:
+    """Its seams take half a pixel from each side, so that a cell keeps its symmetry."""
+    if (own := owners.get((x, y))) is None:
+        return ()
+    if not has_seams(scale):
+        return (own,)
+    beside = [x - 1, x + 1]
+    if scale == SMALL_HEXAGONS:  # they can spare pixels only from their upright sides
+        beside = [at for at in beside if all(owners.get((at, y + d)) != own for d in (-1, 1))]
+    near = [(x, y + 1), *((at, y) for at in beside)]
+    return (own, *sorted({owners.get(spot, OUTSIDE) for spot in near} - {own}))
+
+
 def _anchor(centre: Spot, runs: Mapping[int, list[int]], scale: Spot) -> Anchor:
     """Text goes on the cell's own characters, in the row nearest to its centre."""
     middle = (centre[1] / UNIT - has_seams(scale) / 2) / 2
@@ -99,8 +139,18 @@ def draw_blocks(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> C
     # Seams would leave little of a bare triangle, so its floor is chequered, as a small one is.
     chequered = caps.colors > 16 and (TESSELLATIONS[scene.grid].triangles or not has_seams(scale))
     fills = _fills(scene, caps, chequered)
-    colors = [_pixel_color(pixel, fills, owners, chequered) for pixel in pixel_map.pixels]
-    glyphs = [_glyph(colors[upper], colors[lower]) for upper, lower in pixel_map.characters]
+    # Seams inside a piece show its hexagons, and facets its triangles or bricks.
+    lined = caps.colors > 16 and TESSELLATIONS[scene.grid].lined and has_seams(scale)
+    if caps.colors > 16 and not lined and (facet := TESSELLATIONS[scene.grid].facet):
+        unmarked = (cell for cell in fills if cell not in scene.marks)
+        fills.update({c: _blend(fills[c], BLACK, _FACET * facet(c)) for c in unmarked})
+    marked = scene.marks.keys()
+    colors = [
+        _pixel_color(pixel, fills, owners, marked, chequered, lined) for pixel in pixel_map.pixels
+    ]
+    glyphs = [
+        glyph(colors[a], colors[b], colors[c], colors[d]) for a, b, c, d in pixel_map.characters
+    ]
     canvas = Canvas.of([[glyphs[index] for index in line] for line in pixel_map.lines])
     canvas.scenes = [(0, 0, pixel_map.cell_at)]
     if scale[1] > 1:
@@ -128,7 +178,7 @@ def floor_colors(scene: Scene, caps: TerminalCaps) -> dict[Cell, RGB]:
 
 def _fills(scene: Scene, caps: TerminalCaps, chequered: bool) -> dict[Cell, RGB]:
     fills = floor_colors(scene, caps)
-    if chequered:
+    if chequered and not TESSELLATIONS[scene.grid].facet:
         fills.update({c: _blend(f, WHITE, 0.08) for c, f in fills.items() if (c[0] + c[1]) % 2})
     for region in scene.regions:
         fills.update(dict.fromkeys(region.cells, region_color(region, caps)))
@@ -138,7 +188,12 @@ def _fills(scene: Scene, caps: TerminalCaps, chequered: bool) -> dict[Cell, RGB]
 
 
 def _pixel_color(
-    pixel: Pixel, fills: Mapping[Cell, RGB], owners: Mapping[Cell, Region], whole_floor: bool
+    pixel: Pixel,
+    fills: Mapping[Cell, RGB],
+    owners: Mapping[Cell, Region],
+    marked: AbstractSet[Cell],
+    whole_floor: bool,
+    lined: bool,
 ) -> RGB | None:
     if len(pixel) < 2:
         return fills.get(pixel[0]) if pixel else None
@@ -148,15 +203,25 @@ def _pixel_color(
     for cell in pixel:
         if owners.get(cell) is not region or cell not in fills:
             return None
+    if region and lined:
+        return _blend(region.color, BLACK, _LINE)
     own = fills[pixel[0]]
     # A seam beside a marked cell keeps the region's colour.
-    return own if region is None or own == fills[pixel[1]] else region.color
+    return region.color if region and not marked.isdisjoint(pixel) else own
 
 
-def _glyph(upper: RGB | None, lower: RGB | None) -> Glyph:
-    if upper == lower:
-        return (" ", (None, upper, False)) if upper else BLANK
-    return ("▄", (lower, upper, False)) if lower else ("▀", (upper, None, False))
+@lru_cache(maxsize=8192)
+def glyph(*quadrants: RGB | None) -> Glyph:
+    """The character nearest to four colours in reading order. It has only two, so a third gives
+    way to the nearer of the commonest; the terminal's own background never does."""
+    kept = sorted(dict.fromkeys(quadrants), key=lambda c: (c is not None, -quadrants.count(c)))[:2]
+    if len(kept) == 1:
+        return (" ", (None, kept[0], False)) if kept[0] else BLANK
+    inks = [color for color in kept if color]
+    shown = [color and min(inks, key=partial(dist, color)) for color in quadrants]
+    ink = shown[3] if len(inks) == 2 else inks[0]
+    index = sum(2**place for place, color in enumerate(shown) if color == ink)
+    return QUADRANTS[index], (ink, kept[kept[0] == ink], False)
 
 
 def _writings(scene: Scene, owners: Mapping[Cell, Region], lettered: bool) -> dict[Cell, Writing]:
@@ -191,7 +256,7 @@ def _write(
     """With `spread`, text that is too long for its cell may run on over the same colour."""
     (row, column, width), (text, color, bold) = anchor, writing
     if spread and text_width(text) > width:
-        line, solid = canvas.lines[row], _glyph(fill, fill)
+        line, solid = canvas.lines[row], glyph(fill)
         while width < text_width(text) and line[column + width : column + width + 1] == [solid]:
             width += 1
         while width < text_width(text) and column and line[column - 1] == solid:

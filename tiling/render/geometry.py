@@ -50,6 +50,9 @@ class Tessellation(NamedTuple):
     brick_scale: int = 0  # up to this many pixels to a column, a cell is clearer as a brick
     overlapping_columns: bool = False  # a cell reaches into the next column, and its brick does not
     balls: bool = False  # cells are round, and each layer rests in the hollows of the last
+    # How dark a cell is on a terminal, from 0 to 1. Neighbours differ, so a piece shows its cells.
+    facet: Callable[[Cell], float] | None = None
+    lined: bool = False  # where there is room, darker seams do that instead
 
     @property
     def triangles(self) -> bool:
@@ -80,17 +83,34 @@ def _octagon(cell: Cell) -> Tile:
 
 _SQUARE_SCALES = ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (1, 1))
 _TRIANGLE_SCALES = ((6, 12), (5, 10), (4, 8), (3, 6), (2, 4), (1, 2))
-_HEX_SCALES = ((10, 10), (8, 8), (6, 6), (4, 4), (2, 2), (2, 1))
+SMALL_HEXAGONS = (6, 5)  # the least scale at which one has six sides
+_HEX_SCALES = ((10, 9), (8, 7), SMALL_HEXAGONS, (4, 4), (2, 2), (2, 1))
 _OCTAGON_SCALES = ((12, 12), (6, 6), (4, 4), (2, 2), (1, 1))
 _SQUARES = Tessellation(_square, 1, 1, _SQUARE_SCALES)
-_TRIANGLES = Tessellation(_triangle, 0.75, 1.3, _TRIANGLE_SCALES, "slashed", text_room=0.72)
+_TRIANGLES = Tessellation(
+    _triangle,
+    0.75,
+    1.3,
+    _TRIANGLE_SCALES,
+    "slashed",
+    text_room=0.72,
+    facet=lambda cell: (cell[0] + cell[1]) % 2,
+)
 
 TESSELLATIONS = {
     "square": _SQUARES,
     "cube": _SQUARES,
     "sphere": _SQUARES._replace(tile=_sphere, balls=True),
     "hex": Tessellation(
-        _hexagon, 1.08, 0.935, _HEX_SCALES, "staggered", printed_scale=6, brick_scale=4
+        _hexagon,
+        1.08,
+        0.935,
+        _HEX_SCALES,
+        "staggered",
+        printed_scale=6,
+        brick_scale=4,
+        facet=lambda cell: (cell[1] - cell[0] % 2) % 3 / 2,
+        lined=True,
     ),
     "triangle": _TRIANGLES,
     "triangle-down": _TRIANGLES._replace(tile=lambda cell: _triangle(cell, 1)),

@@ -67,7 +67,7 @@ def draw_letters(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> 
         if scale[1] > 1 and not ruled:
             canvas.write(row + 1, column, " " * scale[0], None, fill)
     if ruled:
-        _rule_boxes(canvas, positions, owners, set(floor), scale[0], caps)
+        _rule_boxes(canvas, positions, owners, floor.keys() - scene.blocked, scale[0], caps)
     elif slashed:
         _rule_slashes(canvas, layout, positions, owners, width)
     return canvas

@@ -1,13 +1,10 @@
-"""Scenes as figures, with rounded pieces on a pale floor, and whole pictures made of them."""
+"""Scenes as figures, with rounded pieces on a pale floor."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tiling.common.errors import PuzzleError
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
-from tiling.model.puzzle import Puzzle
-from tiling.model.solution import Solution
 from tiling.render.canvas import text_width
 from tiling.render.figure import (
     Area,
@@ -17,10 +14,8 @@ from tiling.render.figure import (
     Shape,
     Text,
     column_of,
-    framed,
     text_figure,
     text_length,
-    wrapped,
 )
 from tiling.render.geometry import (
     TESSELLATIONS,
@@ -35,17 +30,12 @@ from tiling.render.geometry import (
     wrappings,
 )
 from tiling.render.palette import DIM, INK, ON_PAPER, PEG, WHITE, ink_on, mix
-from tiling.render.rulers import ticks
-from tiling.render.scene import Region, Scene, SceneBuilder, named, solution_scene
+from tiling.render.rulers import layer_feet, ticks
+from tiling.render.scene import Region, Scene
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap
-Drawable = Puzzle | Solution | Scene
-
-MOST_ON_A_SHEET = 1000  # drawings; more belong on a poster
 MARGIN = 14  # pixels
-_LONGEST_SIDE = 2000  # pixels, of one board
-_SHEET_SIDE = 1200  # pixels, to which several boards shrink while their cells stay legible
 
 
 def paper_layout(grid: str, places: frozenset[Cell]) -> TileLayout:
@@ -89,7 +79,17 @@ class ScenePainter:
         shapes += self._blocked(scene)
         shapes += self._details(scene)
         figure = Figure(self.width, self.height, shapes)
+        if scene.numbered:
+            self._number_layers(figure)
         return self._with_rulers(figure) if scene.rulers else figure
+
+    def _number_layers(self, figure: Figure) -> None:
+        size = max(self.size * 0.32, min(self.size * 0.7, 10))
+        for layer, width, (x, y) in layer_feet({cell: self._at(cell) for cell in self._tiles}):
+            text = f"layer {layer + 1}"
+            text = text if text_length(text, size) < width + self.size * 1.5 else str(layer + 1)
+            figure.shapes.append(Text((x, y + self.size / 2 + size * 0.7), text, size, DIM))
+        figure.height += size * 1.4
 
     def _blocked(self, scene: Scene) -> Iterator[Shape]:
         for cell, label in scene.blocked.items():
@@ -232,56 +232,9 @@ def cell_size(scene: Scene, longest: float, largest: float = CELL) -> float:
 
 def scene_figure(scene: Scene, size: float = CELL) -> Figure:
     """The scene, with its caption under it."""
-    figure = painter_for(scene.grid, scene.places(), size).paint(scene)
-    if not scene.caption:
-        return figure
-    return column_of([figure, text_figure(scene.caption, 14, ON_PAPER.label)], gap=6)
+    return captioned(painter_for(scene.grid, scene.places(), size).paint(scene), scene.caption)
 
 
-def sheet(things: Drawable | Iterable[Drawable]) -> Figure:
-    """The picture of a puzzle, solution or scene, or of several in rows."""
-    several = _listed(things)
-    size = float(CELL)
-    if len(several) > 1:
-        sample = _figure(several[0], size)
-        shrink = _SHEET_SIDE / (len(several) * sample.width * sample.height) ** 0.5
-        size = round(max(12, size * min(shrink, 0.75)))
-    figures = [_figure(thing, size) for thing in several]
-    area = sum((figure.width + size) * (figure.height + size) for figure in figures)
-    return framed(wrapped(figures, 1.35 * area**0.5, gap=size, align=0), MARGIN)
-
-
-def _listed(things: Drawable | Iterable[Drawable]) -> Sequence[Drawable]:
-    several = []
-    for thing in things if isinstance(things, Iterable) else [things]:
-        if not isinstance(thing, Drawable):
-            raise PuzzleError(
-                f"only puzzles and solutions can be drawn, not {type(thing).__name__}"
-            )
-        several.append(thing)
-        if len(several) > MOST_ON_A_SHEET:
-            raise PuzzleError(
-                f"a picture holds at most {MOST_ON_A_SHEET:,} solutions; "
-                "use --limit, or `tiling poster` for all of them"
-            )
-    if not several:
-        raise PuzzleError("there is nothing to draw")
-    return several
-
-
-def _figure(thing: Drawable, size: float) -> Figure:
-    if isinstance(thing, Puzzle):
-        return _puzzle_figure(thing, size)
-    if isinstance(thing, Solution):
-        thing = solution_scene(thing)
-    return scene_figure(thing, cell_size(thing, _LONGEST_SIDE, size))
-
-
-def _puzzle_figure(puzzle: Puzzle, size: float) -> Figure:
-    builder = SceneBuilder(puzzle)
-    board = _figure(named(builder.position(puzzle.givens)), size)
-    pieces = [_figure(shape, size / 2) for shape in builder.shapes()]
-    area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
-    tray = wrapped(pieces, max(board.width, 11 * size, area**0.5), gap=size / 2)
-    title = [text_figure(puzzle.title, size / 2, INK, bold=True)] if puzzle.title else []
-    return column_of([*title, board, tray], gap=size / 2)
+def captioned(figure: Figure, caption: str) -> Figure:
+    """The figure with a line of text under it, if there is any."""
+    return column_of([figure, text_figure(caption, 14, ON_PAPER.label)], 6) if caption else figure

@@ -4,26 +4,35 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tiling.model.grid import Cell
-from tiling.render.geometry import BOX, HEXAGON, TESSELLATIONS, UNIT, Spot, Tile, TileLayout
+from tiling.render.geometry import (
+    BOX,
+    HEXAGON,
+    SMALL_HEXAGONS,
+    TESSELLATIONS,
+    UNIT,
+    Spot,
+    Tile,
+    TileLayout,
+)
 
-# Flatter than a regular one, so that its slopes rise exactly one pixel in two.
-_HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))
+# Not quite regular, so that their slopes rise in even steps: one pixel in two, and one in one.
+_FLAT_HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))
+_SMALL_HEXAGON = ((0, -4.8), (3, -1.2), (3, 1.2), (0, 4.8), (-3, 1.2), (-3, -1.2))
 
 
 def pixel_owners(grid: str, layout: TileLayout, scale: Spot) -> dict[Spot, Cell]:
     """The cell at each (x, y), with `scale` pixels to a column and to a row."""
     owners = {}
-    flattened = scale[0] == scale[1] >= 8
     for cell, tile in layout.tiles.items():
         centre = pixel_centre(grid, tile, scale)
         (x, x_rest), (y, y_rest) = (divmod(value, UNIT) for value in centre)
-        shape = (
-            BOX
-            if _is_brick(grid, scale)
-            else _HEXAGON
-            if flattened and tile.shape == HEXAGON
-            else tile.shape
-        )
+        shape: tuple[tuple[float, float], ...] = tile.shape
+        if _is_brick(grid, scale):
+            shape = BOX
+        elif shape == HEXAGON and scale[0] == scale[1] >= 8:
+            shape = _FLAT_HEXAGON
+        elif shape == HEXAGON and scale == (2 * SMALL_HEXAGONS[0], SMALL_HEXAGONS[1]):
+            shape = _SMALL_HEXAGON
         owners.update(
             {(x + dx, y + dy): cell for dx, dy in _pixels_inside(shape, scale, x_rest, y_rest)}
         )
@@ -67,6 +76,11 @@ def joined_cells(owners: Mapping[Spot, Cell], x: int, y: int) -> set[Cell | None
 def has_seams(scale: Spot) -> bool:
     """Whether cells are large enough to spare a pixel for outlines."""
     return min(scale) >= 3
+
+
+def has_quadrants(grid: str, scale: Spot) -> bool:
+    """Whether the cells have slanted sides, which pixels of half the width draw better."""
+    return TESSELLATIONS[grid].facet is not None and not _is_brick(grid, scale)
 
 
 def _is_brick(grid: str, scale: Spot) -> bool:

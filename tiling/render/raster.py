@@ -99,6 +99,8 @@ class _Brush:
         return max(1, round(width * self._scale))
 
     def _curve(self, ring: Sequence[XY], radius: float) -> list[XY]:
+        if not radius:
+            return [self._pixel(point) for point in ring]
         points = []
         for (ax, ay), (bx, by), (cx, cy) in rounded_corners(ring, radius):
             for a, b, c in _CURVE_WEIGHTS:

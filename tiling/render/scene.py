@@ -55,6 +55,7 @@ class Scene:
     names: Sequence[str] = ()  # that may appear later: cells keep one size from frame to frame
     caption: str = ""  # under a picture; a screen writes its own text
     rulers: bool = False  # column letters and row numbers, for text that names a cell
+    numbered: bool = False  # each layer has its number under it
 
     def places(self) -> frozenset[Cell]:
         """Every cell that has something to draw."""
@@ -79,7 +80,9 @@ class SceneBuilder:
         }
         self._tints = _tint_colors(puzzle.board, puzzle.pieces)
         longest = max(self.colors, key=len)
-        self._board = replace(_board_scene(puzzle.board, self._tints), names=[longest])
+        layered = puzzle.board.extent[2] > 1
+        board = _board_scene(puzzle.board, self._tints)
+        self._board = replace(board, names=[longest], numbered=layered)
         self._givens = frozenset(puzzle.givens)
         self._neighbours: dict[Cell, list[Cell]] = {}
         # A piece that is alone in its puzzle can have the whole palette for its copies.

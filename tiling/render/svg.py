@@ -1,6 +1,6 @@
 """Pictures as SVG, with no ids, styles or scripts, so that they can be set inside any page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from tiling.common.text import printable
@@ -9,8 +9,8 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.render.figure import Area, Disc, Figure, Lines, Shape, rounded_corners
 from tiling.render.geometry import XY
-from tiling.render.painting import sheet
 from tiling.render.palette import hex_code
+from tiling.render.sheet import sheet
 
 
 def notebook_svg(thing: Puzzle | Solution) -> str:
@@ -55,7 +55,7 @@ def _elements(figure: Figure) -> Iterator[str]:
 def element(shape: Shape) -> str:
     """The SVG of one shape."""
     if isinstance(shape, Area):
-        path = "".join(_ring(list(rounded_corners(ring, shape.radius))) for ring in shape.rings)
+        path = "".join(_ring(ring, shape.radius) for ring in shape.rings)
         return f'<path d="{path}" {_paint(shape.fill, shape.edge, shape.edge_width)}/>'
     if isinstance(shape, Disc):
         x, y, radius = map(number, (*shape.centre, shape.radius))
@@ -74,7 +74,10 @@ def element(shape: Shape) -> str:
     )
 
 
-def _ring(corners: list[tuple[XY, XY, XY]]) -> str:
+def _ring(ring: Sequence[XY], radius: float) -> str:
+    if not radius:
+        return "M" + "L".join(map(_point, ring)) + "Z"
+    corners = rounded_corners(ring, radius)
     curves = (f"{_point(a)}Q{_point(corner)} {_point(b)}" for a, corner, b in corners)
     return "M" + "L".join(curves) + "Z"
 

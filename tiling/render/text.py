@@ -18,7 +18,7 @@ from tiling.render.canvas import BLANK, Canvas, TerminalCaps, text_width, wrap
 from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
 from tiling.render.palette import DIM
-from tiling.render.rulers import ticks
+from tiling.render.rulers import layer_feet, ticks
 from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
 
 ENDLESS = 10**9  # rows or columns, where there is no limit
@@ -36,12 +36,32 @@ def scene_canvas(
     if not (places := scene.places()):
         return Canvas(0, 0)
     top, left = (1, len(str(max(places)[0] + 1)) + 1) if scene.rulers else (0, 0)
-    fit = _fit(scene.grid, places, _forms(scene, caps, largest), rows - top, columns - left)
+    rows -= top + scene.numbered
+    fit = _fit(scene.grid, places, _forms(scene, caps, largest), rows, columns - left)
     if fit is None:
         return None
     (blocks, scale), across = fit
     canvas = (draw_blocks if blocks else draw_letters)(scene, caps, scale, across)
-    return _with_rulers(canvas, top, left) if scene.rulers else canvas
+    canvas = _with_rulers(canvas, top, left) if scene.rulers else canvas
+    return _with_layer_numbers(canvas) if scene.numbered else canvas
+
+
+def _with_layer_numbers(drawing: Canvas) -> Canvas:
+    """A number is left out where the next line of layers leaves it no room."""
+    canvas = Canvas(drawing.rows + 1, drawing.columns)
+    canvas.paste(0, 0, drawing)
+    top, left, cell_at = drawing.scenes[0]
+    # Each character stands for a cell here, so that the feet lie under whole cells.
+    spots = {(*at, cell[2]): (left + at[1], top + at[0]) for at, cell in cell_at.items()}
+    for layer, width, (x, y) in layer_feet(spots):
+        text = f"layer {layer + 1}" if width >= 6 else str(layer + 1)
+        column = max(0, int(x + 0.5) - len(text) // 2)
+        for row in range(int(y), min(int(y) + 3, canvas.rows)):
+            blank = canvas.lines[row][column : column + len(text)] == [BLANK] * len(text)
+            if blank and (row > y or row == canvas.rows - 1):
+                canvas.write(row, column, text, DIM)
+                break
+    return canvas
 
 
 def _with_rulers(drawing: Canvas, top: int, left: int) -> Canvas:

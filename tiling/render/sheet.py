@@ -1,0 +1,125 @@
+"""Whole pictures: a puzzle with its pieces, a position, or several in rows, in one of the views."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import ceil
+
+from tiling.common.errors import PuzzleError
+from tiling.model.grid import GRIDS
+from tiling.model.piece import Piece
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.render.figure import Figure, column_of, framed, row_of, text_figure, wrapped
+from tiling.render.painting import CELL, MARGIN, captioned, cell_size, scene_figure
+from tiling.render.palette import INK, ON_PAPER
+from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
+from tiling.render.solid import all_in_sight, is_solid, posed
+from tiling.render.solid_painting import solid_figure
+from tiling.render.steps import CAVEAT, steps
+from tiling.render.views import checked_view
+
+Drawable = Puzzle | Solution | Scene
+
+MOST_ON_A_SHEET = 1000  # drawings; more belong on a poster
+_LONGEST_SIDE = 2000  # pixels, of one board
+_SHEET_SIDE = 1200  # pixels, to which several boards shrink while their cells stay legible
+_SOLID_ZOOM = 1.3  # foreshortened cells need more room than square ones
+
+
+def sheet(things: Drawable | Iterable[Drawable], view: str | None = None) -> Figure:
+    """The picture of a puzzle, solution or scene, or of several in rows."""
+    several = _listed(things, view)
+    size = float(CELL)
+    if len(several) > 1:
+        sample = _figure(several[0], size, view)
+        shrink = _SHEET_SIDE / (len(several) * sample.width * sample.height) ** 0.5
+        size = round(max(12, size * min(shrink, 0.75)))
+    figures = [_figure(thing, size, view) for thing in several]
+    area = sum((figure.width + size) * (figure.height + size) for figure in figures)
+    return framed(wrapped(figures, 1.35 * area**0.5, gap=size, align=0), MARGIN)
+
+
+def position_figure(scene: Scene, size: float, view: str | None = None) -> Figure:
+    """A board with whatever lies on it, at up to `size` pixels to a cell."""
+    view = checked_view(view, GRIDS.get(scene.grid))
+    size = cell_size(scene, _LONGEST_SIDE, size)
+    if view == "steps":
+        return _steps_figure(scene, size)
+    if view == "layers":
+        return scene_figure(scene, size)
+    layers = scene_figure(replace(scene, caption=""), size)
+    both = row_of([solid_figure(scene, size * _SOLID_ZOOM), layers], size, align=0.5)
+    return captioned(both, scene.caption)
+
+
+def piece_figure(scene: Scene, piece: Piece, size: float, view: str | None = None) -> Figure:
+    """The scene of a lone piece. A solid has its layers beside it only if it hides a cell."""
+    if view == "layers" or not is_solid(scene):
+        return scene_figure(scene, cell_size(scene, _LONGEST_SIDE, size))
+    shown = posed(scene) if piece.rotate else scene
+    if not all_in_sight(shown):
+        return position_figure(scene, size)
+    return captioned(solid_figure(shown, size * 1.5), scene.caption)
+
+
+def _steps_figure(scene: Scene, size: float) -> Figure:
+    """A solid has its layers under it, since earlier pieces may hide the new one."""
+    cards = []
+    for step in steps(replace(scene, rulers=False)):
+        if is_solid(step):
+            solid = solid_figure(step, size)
+            small = cell_size(step, 1.5 * solid.width, size / 2)
+            unnamed = [region._replace(label="") for region in step.regions]
+            layers = scene_figure(replace(step, regions=unnamed, caption=""), small)
+            drawing = column_of([solid, layers], size / 4)
+        else:
+            drawing = scene_figure(replace(step, caption=""), size * 0.6)
+        cards.append(column_of([text_figure(step.caption, size * 0.42, INK, True), drawing], 6))
+    rows = max(1, round((len(cards) * cards[0].height / cards[0].width / 1.6) ** 0.5))
+    each = ceil(len(cards) / rows)
+    lines = [row_of(cards[i : i + each], size * 0.8) for i in range(0, len(cards), each)]
+    whole = column_of(lines, size * 0.6, align=0)
+    if not is_solid(scene):
+        return whole
+    return column_of([whole, text_figure(CAVEAT, size * 0.35, ON_PAPER.label)], size / 2)
+
+
+def _listed(things: Drawable | Iterable[Drawable], view: str | None) -> Sequence[Drawable]:
+    several, drawings = [], 0
+    for thing in things if isinstance(things, Iterable) else [things]:
+        if not isinstance(thing, Drawable):
+            raise PuzzleError(
+                f"only puzzles and solutions can be drawn, not {type(thing).__name__}"
+            )
+        several.append(thing)
+        stepwise = view == "steps"
+        drawings += len(thing.placements) if stepwise and isinstance(thing, Solution) else 1
+        if drawings > MOST_ON_A_SHEET and len(several) > 1:
+            raise PuzzleError(
+                f"a picture holds at most {MOST_ON_A_SHEET:,} {view if stepwise else 'solutions'}; "
+                "use --limit, or `tiling poster` for all of them"
+            )
+    if not several:
+        raise PuzzleError("there is nothing to draw")
+    return several
+
+
+def _figure(thing: Drawable, size: float, view: str | None) -> Figure:
+    if isinstance(thing, Puzzle):
+        return _puzzle_figure(thing, size, view)
+    scene = solution_scene(thing) if isinstance(thing, Solution) else thing
+    return position_figure(scene, size, view)
+
+
+def _puzzle_figure(puzzle: Puzzle, size: float, view: str | None) -> Figure:
+    builder = SceneBuilder(puzzle)
+    board = position_figure(named(builder.position(puzzle.givens)), size, view)
+    owners = [piece for piece in puzzle.pieces for _ in piece.shapes]
+    pieces = [
+        piece_figure(scene, piece, size / 2, view)
+        for scene, piece in zip(builder.shapes(), owners, strict=True)
+    ]
+    area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
+    tray = wrapped(pieces, max(board.width, 11 * size, area**0.5), gap=size / 2)
+    title = [text_figure(puzzle.title, size / 2, INK, bold=True)] if puzzle.title else []
+    return column_of([*title, board, tray], gap=size / 2)
