@@ -1,7 +1,7 @@
 """What watching costs: `tiling watch --speed max` against the same engine unwatched.
 
 Both make the same search on one thread, in a child process whose output is a real pseudo-terminal,
-and are timed from the loaded puzzle to the answer. The runs alternate; the target is 1.15.
+and are timed from the loaded puzzle to the answer. The runs alternate.
 "Outside" is the share of a watched run that was not spent in the engine, which a noisy machine
 disturbs less than it does the ratio.
 
@@ -25,7 +25,6 @@ from pathlib import Path
 
 PUZZLE, SOLUTIONS = "lonpos", 21200
 SIZES = ((24, 80), (50, 160))
-TARGET = 1.15
 
 
 def child(engine: str, watched: bool, report: str) -> None:
@@ -91,7 +90,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--engine", choices=["dlx", "mask"])
     args = parser.parse_args()
-    print(f"{PUZZLE}, true colour, medians of {args.runs} runs; the target is {TARGET}")
+    print(f"{PUZZLE}, true colour, medians of {args.runs} runs")
     print("engine  terminal  unwatched  watched  ratio  CPU ratio  outside  frames/s")
     for engine in [args.engine] if args.engine else ["dlx", "mask"]:
         runs = [

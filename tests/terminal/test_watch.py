@@ -7,9 +7,14 @@ import pytest
 
 import tiling
 from tiling.common import native
+from tiling.export.commentary import FOLLOWABLE, commentary
 from tiling.render.canvas import TerminalCaps
-from tiling.search.trace import Pacer, SearchTrace
+from tiling.render.palette import PALETTE
+from tiling.render.scene import SceneBuilder
+from tiling.render.solid import TOP, lit
+from tiling.search.trace import Group, Pacer, SearchTrace
 from tiling.terminal.watch.display import Display, Status
+from tiling.terminal.watch.screen import gathered_speed
 
 DOMINOES = ("4x4", "--pieces", "domino=any")  # 36 solutions
 ENDLESS = ("12x12", "--pieces", "domino=any")
@@ -252,3 +257,50 @@ def test_the_memory_ceiling_reaches_the_search(cli, monkeypatch):
     outcome = cli("watch", "6x8", "--pieces", "domino=any", "--memory", "1M")
     assert outcome.out == "167,089 solutions (complete)\n"
     assert 0 < traces[0].kept < 167_089
+
+
+@pytest.mark.parametrize("name", ["soma", "lonpos-pyramid", "lonpos-symmetric"])
+def test_the_gathering_pace_starts_slowly_and_reaches_a_solution_in_20_seconds(name):
+    assert gathered_speed(4) <= FOLLOWABLE
+    trace = SearchTrace(tiling.load(name))
+    trace.advance(int(sum(min(gathered_speed(n / 10), 10**5) / 10 for n in range(200))), True)
+    assert trace.view().solutions
+
+
+def test_the_pace_gathers_until_a_key_sets_it(terminal):
+    script = """
+from tiling.cli.main import main
+from tiling.terminal.watch import screen
+screen._STEADY, screen._DOUBLING = 0, 0.3
+raise SystemExit(main(["watch", "lonpos"]))
+"""
+    session = terminal(script=script, env=NO_COLOR)
+    session.wait_for(lambda text: (figure(text, "Speed") or 0) > 10)
+    session.press(*"-" * 10, "+", "+")
+    session.wait_for(" 5 steps/s")
+    nodes = figure(session.text, "Nodes")
+    session.wait_for(lambda text: figure(text, "Nodes") > nodes + 1)
+    assert figure(session.text, "Speed") == 5
+
+
+def test_a_solid_is_shown_beside_its_numbered_layers_where_there_is_room():
+    puzzle = tiling.load("soma")
+    trace = SearchTrace(puzzle)
+    trace.advance(10**6, True)
+    tops = {lit(color, TOP.light * 1.35) for color in PALETTE}
+    for size, shown in (((24, 80), True), ((12, 40), False)):
+        canvas = Display(puzzle, trace, TerminalCaps()).draw(*size, trace.view(), Status(1))
+        assert any(style[1] in tops for line in canvas.lines for _, style in line) == shown
+    assert re.search("layer 1 +layer 2", frame(puzzle))
+
+
+def test_a_group_is_named_when_the_search_turns_to_it():
+    puzzle = tiling.load("calendar-weekday")
+    trace, said = SearchTrace(puzzle), set()
+    for _ in range(300):
+        trace.advance(1)
+        view = trace.view()
+        if isinstance(group := view.focus or view.dead_end, Group):
+            said.add(group.name)
+            assert f"group {group.name} " in commentary(SceneBuilder(puzzle), view, "dlx")[0]
+    assert said

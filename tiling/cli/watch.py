@@ -31,7 +31,6 @@ from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.screen import Screen, has_terminal
 from tiling.terminal.watch.screen import FLAT_OUT, Watch
 
-DEFAULT_SPEED = 10
 _REPORT_INTERVAL = 1.0  # seconds between lines of plain progress
 _FAULT = 1
 
@@ -39,7 +38,7 @@ _FAULT = 1
 def configure(parser: argparse.ArgumentParser) -> None:
     add_puzzle(parser)
     add = parser.add_argument
-    add("--speed", type=_speed, metavar="N|max", help=f"steps a second (default: {DEFAULT_SPEED})")
+    add("--speed", type=_speed, metavar="N|max", help="steps a second (default: ever more)")
     add(
         "--engine",
         type=str.lower,
@@ -89,7 +88,7 @@ def _watch(puzzle: Puzzle, pacer: Pacer, args: argparse.Namespace) -> int:
     try:
         if has_terminal() and not args.json:
             with Screen() as screen:
-                Watch(screen, puzzle, pacer, args.speed or DEFAULT_SPEED).run(not args.exit)
+                Watch(screen, puzzle, pacer, args.speed).run(not args.exit)
         else:
             with interrupting_signals():
                 _count_plainly(pacer)

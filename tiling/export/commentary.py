@@ -8,7 +8,7 @@ from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.palette import DIM, GREEN, RED, WHITE
 from tiling.render.scene import Mark, Scene, SceneBuilder
-from tiling.search.trace import Snapshot
+from tiling.search.trace import Group, Snapshot
 
 FOLLOWABLE = 20  # steps a second; marks and sentences are a blur beyond this
 DEAD_END: RGB = (255, 40, 60)
@@ -29,6 +29,8 @@ def describe_engine(engine: str) -> tuple[str, str]:
 
 def marks(snapshot: Snapshot, cross: str) -> dict[Cell | str, Mark]:
     """For the cell or piece being served, its ways; for one that has none, a cross."""
+    if isinstance(snapshot.dead_end, Group) or isinstance(snapshot.focus, Group):
+        return {}
     if snapshot.dead_end:
         return {snapshot.dead_end: Mark(cross, DEAD_END)}
     if snapshot.focus:
@@ -47,6 +49,11 @@ def commentary(builder: SceneBuilder, snapshot: Snapshot, engine: str) -> tuple[
     name_of = builder.puzzle.board.name_of
     if snapshot.finished:
         return f"Finished: {plural(snapshot.solutions, 'solution')}", GREEN
+    if isinstance(snapshot.dead_end, Group):
+        return f"Dead end: no cell of the group {snapshot.dead_end.name} can stay open", RED
+    if isinstance(snapshot.focus, Group):
+        name = snapshot.focus.name
+        return f"The group {name} has the fewest ways to leave a cell open: {snapshot.ways:,}", None
     if isinstance(snapshot.dead_end, str):
         return f"Dead end: piece {snapshot.dead_end} has nowhere to go", RED
     if snapshot.dead_end:

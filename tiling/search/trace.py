@@ -1,6 +1,7 @@
 """A search that is taken a step at a time and described in the puzzle's own terms, for display."""
 
 import time
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
@@ -24,13 +25,23 @@ from tiling.search.plan import plan
 KEPT_BYTES = 2**26  # the first solutions, for browsing
 
 
+@dataclass(frozen=True)
+class Group:
+    """Cells of which exactly one stays open, by their name in the puzzle."""
+
+    name: str
+
+
+Subject = Cell | str | Group  # the string is a piece's name
+
+
 class Snapshot(NamedTuple):
-    """One moment of a search. `focus` and `dead_end` are a cell or a piece's name."""
+    """One moment of a search."""
 
     placements: tuple[Placement, ...]  # givens first, then in the order that they were put down
-    focus: Cell | str | None  # what the search is finding a place or a piece for
+    focus: Subject | None  # what the search is finding a place or a piece for
     ways: int
-    dead_end: Cell | str | None  # what has no way left
+    dead_end: Subject | None  # what has no way left
     solutions: int
     nodes: int
     dead_ends: int
@@ -92,12 +103,12 @@ class SearchTrace:
             search.finished,
         )
 
-    def _subject(self, item: int) -> Cell | str | None:
+    def _subject(self, item: int) -> Subject | None:
         if item < len(self._problem.cells):
             return self._problem.cells[item]
-        for group, quota in self._problem.group_items.items():
-            if quota == item:
-                return min(group)
+        for group, cells in self._problem.puzzle.groups.items():
+            if self._problem.group_items[frozenset(cells)] == item:
+                return Group(group)
         return next(name for name, quota in self._problem.quota_items.items() if quota == item)
 
     @property

@@ -1,5 +1,6 @@
 """The frames of the watch screen: board, latest solution, counters and tray of pieces."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tiling.export.commentary import (
@@ -14,10 +15,13 @@ from tiling.model.puzzle import Placement, Puzzle
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, shortened, text_width
 from tiling.render.palette import BLUE, DIM, GOLD, GREEN, ON_TERMINAL, mix
 from tiling.render.scene import Scene, SceneBuilder, named
+from tiling.render.solid import is_solid
+from tiling.render.solid_blocks import draw_solid, solid_size
 from tiling.render.text import scene_canvas
 from tiling.search.trace import SearchTrace, Snapshot
 from tiling.terminal.screen import write_keys
 from tiling.terminal.watch.panels import (
+    COLUMN_GAP,
     NAMES_ONLY,
     NOTHING,
     PanelSize,
@@ -30,6 +34,8 @@ from tiling.terminal.watch.panels import (
 _FOOTER_ROWS = 3  # commentary, progress, keys
 _ROOMY_ROWS = 32  # from here on there is a margin all round
 _SCALE_WORTH = {10: 60, 8: 56, 6: 50, 4: 41, 2: 16, 1: 0}  # by the columns to a cell
+_SOLID_SIZES = {10: (12,), 8: (9,), 6: (7,), 4: (5, 7), 2: (4, 5)}  # by the scale of the layers
+_SOLID_WORTH = 36
 _FIGURES = (PanelSize(10, 23, 0, 5), PanelSize(10, 19, 0, 4), PanelSize(7, 18, 0, 0))
 _MOST_SHAPES = 200  # in a tray
 
@@ -39,6 +45,7 @@ class Status:
     """What the viewer has asked for, and the clock."""
 
     speed: float
+    gathering: bool = False  # the speed rises by itself
     paused: bool = False
     seeking: bool = False  # running to the next solution
     browsing: int | None = None  # the solution on show
@@ -88,8 +95,10 @@ class Display:
         boards = self._board_sizes(rows - 1, columns)
         choices = {
             "board": [
-                PanelSize(c.rows + heading, max(c.columns, 12), c.scale, c.worth + heading)
-                for c in boards
+                c._replace(
+                    rows=c.rows + heading, columns=max(c.columns, 12), worth=c.worth + heading
+                )
+                for c in [*boards, *self._with_solids(boards, rows - 1, columns)]
                 for heading in (2, 1)
             ],
             "latest": [
@@ -128,6 +137,19 @@ class Display:
                     size = drawing.rows, drawing.columns
                     sizes.setdefault(size, PanelSize(*size, scale, worth - 3 * (width < columns)))
         return list(sizes.values())
+
+    def _with_solids(self, boards: list[PanelSize], rows: int, columns: int) -> Iterator[PanelSize]:
+        """Those boards that have room for a three-quarter view beside them."""
+        scene = self._builder.position(())
+        if not (is_solid(scene) and self._caps.blocks and self._caps.colors > 16):
+            return  # shading takes colours
+        for board in boards:
+            for size in _SOLID_SIZES.get(board.scale, ()):
+                height, width = solid_size(scene, size)
+                width += COLUMN_GAP + board.columns
+                if height <= rows and width <= columns:
+                    worth = board.worth + _SOLID_WORTH + size
+                    yield PanelSize(max(height, board.rows), width, board.scale, worth, size)
 
     def _tray_sizes(self, rows: int, columns: int) -> list[PanelSize]:
         few = len(self._builder.puzzle.pieces) <= _MOST_SHAPES
@@ -181,8 +203,15 @@ class Display:
         end = canvas.write(row, column, title, bold=True) + 2 * bool(title)
         if end + len(engine) <= column + choice.columns or not title:
             canvas.write(row, end, clipped(engine, choice.columns + 2), DIM)
+        bottom = row + choice.rows
+        if choice.solid:
+            solid = draw_solid(scene, choice.solid)
+            canvas.paste(bottom - (choice.rows - 1 + solid.rows) // 2, column, solid)
+            column += solid.columns + COLUMN_GAP
+            choice = choice._replace(columns=choice.columns - solid.columns - COLUMN_GAP)
         drawing = self._drawing(scene, choice)
-        canvas.paste(row + choice.rows - drawing.rows, column, drawing)
+        raised = (choice.rows - 1 - drawing.rows) // 2 if choice.solid else 0
+        canvas.paste(bottom - drawing.rows - raised, column, drawing)
 
     def _latest_solution(self, canvas: Canvas, slot: Slot, snapshot: Snapshot) -> None:
         if self._latest is None or self._latest[0] != snapshot.solutions:
@@ -199,7 +228,7 @@ class Display:
         canvas.paste(slot.row + 1, slot.column, drawing)
 
     def _figures(self, canvas: Canvas, slot: Slot, snapshot: Snapshot, status: Status) -> None:
-        row, column, (rows, width, _, _) = slot
+        row, column, (rows, width, *_) = slot
         minutes, seconds = divmod(int(status.elapsed), 60)
         figures = {
             "Solutions": _counted(snapshot.solutions, width - 10),

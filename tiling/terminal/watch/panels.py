@@ -120,6 +120,7 @@ class PanelSize(NamedTuple):
     columns: int
     scale: int
     worth: float
+    solid: int = 0  # pixels to a cell, of a three-quarter view beside the layers
 
 
 class Box(NamedTuple):

@@ -13,6 +13,9 @@ SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, 10_000, 100_000, FLAT_OUT)  # steps a 
 FRAME = 1 / 30  # seconds
 _DRAWING_SHARE = 0.1  # of the time, at most, when flat out: a slow terminal gets fewer frames
 _LONGEST_FRAME = 0.4  # seconds, so that keys are still answered
+_FIRST_SPEED, _STEADY = 4, 3.0  # steps a second, and the seconds for which they stay so
+_DOUBLING = 1.0  # seconds; the catalogue's latest first solution is some 120,000 steps in
+_LINGER = 2.0  # seconds, on the first solution
 _BROWSING_JUMPS = {
     **dict.fromkeys(("right", "l"), 1),
     **dict.fromkeys(("left", "h"), -1),
@@ -23,13 +26,22 @@ _BROWSING_JUMPS = {
 }
 
 
-class Watch:
-    """One search on one screen."""
+def gathered_speed(seconds: float) -> float:
+    """The steps a second after that long, where none was asked for."""
+    doublings = max(0, seconds - _STEADY) / _DOUBLING
+    speed = _FIRST_SPEED * 2 ** min(doublings, 64)
+    return FLAT_OUT if speed > SPEEDS[-2] else float(f"{speed:.2g}")
 
-    def __init__(self, screen: Screen, puzzle: Puzzle, pacer: Pacer, speed: float) -> None:
+
+class Watch:
+    """One search on one screen. With no `speed` it gathers pace, until a key sets one."""
+
+    def __init__(self, screen: Screen, puzzle: Puzzle, pacer: Pacer, speed: float | None) -> None:
         self._screen, self._pacer = screen, pacer
         self._display = Display(puzzle, pacer.trace, screen.caps)
-        self._status = Status(speed)
+        self._status = Status(speed or gathered_speed(0), gathering=speed is None)
+        self._gathered = 0.0  # seconds of searching so far
+        self._lingering = 0.0  # seconds for which the first solution is still to stay on the board
         self._owed = 0.0  # steps that are due and not yet taken
         self._drawing_time = 0.0
         self._samples: deque[tuple[float, int]] = deque()  # of the last second: time and nodes
@@ -65,7 +77,9 @@ class Watch:
 
     def _idle_time(self, frame_start: float) -> float:
         """How long to wait for a key before the next frame."""
-        if self._status.speed == FLAT_OUT or self._status.seeking:
+        status = self._status
+        lingering = status.gathering and self._lingering > 0
+        if status.seeking or (status.speed == FLAT_OUT and not lingering):
             return 0
         return max(0, frame_start + FRAME - time.perf_counter())
 
@@ -74,16 +88,26 @@ class Watch:
         budget = min(
             max(FRAME - self._drawing_time, self._drawing_time / _DRAWING_SHARE), _LONGEST_FRAME
         )
+        since_last = min(since_last, 0.25)
+        if status.gathering and not status.seeking:
+            if self._lingering > 0:
+                self._lingering -= since_last
+                return
+            self._gathered += since_last
+            status.speed = gathered_speed(self._gathered)
+        awaited = status.gathering and not status.seeking and not pacer.view.solutions
         if status.seeking:
             found = pacer.view.solutions
             pacer.run(budget, until_solution=True)
             if pacer.view.solutions > found or pacer.view.finished:
                 status.seeking, status.paused = False, True
         elif status.speed == FLAT_OUT:
-            pacer.run(budget)
+            pacer.run(budget, until_solution=awaited)
         else:
-            steps, self._owed = divmod(self._owed + status.speed * min(since_last, 0.25), 1)
-            pacer.run(FRAME, steps)
+            steps, self._owed = divmod(self._owed + status.speed * since_last, 1)
+            pacer.run(FRAME, steps, until_solution=awaited)
+        if awaited and pacer.view.solutions:
+            self._lingering = _LINGER
 
     def _measure_rate(self) -> None:
         now, nodes, samples = self._status.elapsed, self._pacer.view.nodes, self._samples
@@ -125,8 +149,10 @@ class Watch:
             status.paused, status.seeking = False, True
         elif key in ("+", "=", "up"):
             status.speed = min((s for s in SPEEDS if s > status.speed), default=FLAT_OUT)
+            status.gathering = False
         elif key in ("-", "_", "down"):
             status.speed = max((s for s in SPEEDS if s < status.speed), default=SPEEDS[0])
+            status.gathering = False
         return True
 
     def _browse(self, key: str) -> None:
