@@ -8,6 +8,7 @@ from tiling.challenge.hints import hint
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, note_twins, puzzle_options
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.cli.view import add_view, check_view
 from tiling.common.errors import PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write the position after the hint: text for --given, or a .svg or .png picture",
     )
+    add_view(parser)
     options.add_search(parser)
     add_json(parser)
 
@@ -46,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise PuzzleError(f"hint writes text, .svg or .png, not {suffix}")
     # The givens of the puzzle's own file are no moves of the player's.
     start = load_puzzle(args.puzzle, **puzzle_options(args) | {"given": None})
+    check_view(args, start.board.grid, suffix in (".svg", ".png"))
     note_twins(start)
     if args.keep is not None:
         start = with_givens(start, args.keep)
@@ -66,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     if suffix in (".svg", ".png"):
         from tiling.export.pictures import draw  # start-up: most hints are text
 
-        draw(solution_scene(advice.position, rulers=True), args.output)
+        draw(solution_scene(advice.position, rulers=True), args.output, view=args.view)
     elif args.output not in (None, "-"):
         with atomic_write(args.output) as stream:
             stream.write(f"{advice.position}\n".encode())

@@ -5,6 +5,7 @@ import sys
 
 from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
+from tiling.cli.view import add_view, check_view
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="then give the best so far, with a bound (default: 10)",
     )
     add("-o", "--output", metavar="FILE", help="save the packing: .svg, .png or .txt")
+    add_view(parser)
     options.add_search(parser)
     add_json(parser)
     options.add_puzzle(parser, optional=True)
@@ -39,6 +41,8 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_writable(args.output)
     subject, status = _subject(args), DONE
+    grids = [subject.board.grid] if isinstance(subject, Puzzle) else [p.grid for p in subject]
+    check_view(args, max(grids, key=lambda grid: grid.solid), form in FORMATS)
     keywords = {"square": args.square, "count": args.count, "seconds": args.seconds}
     keywords |= options.search_options(args)
     best: Packing | None
@@ -59,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         with atomic_write(args.output) as stream:
             stream.write(f"{printable(str(best.solution))}\n".encode())
     elif form:
-        draw(best.solution, args.output)
+        draw(best.solution, args.output, view=args.view)
     return status
 
 

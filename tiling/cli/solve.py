@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 from tiling.cli import options
 from tiling.cli.options import add_puzzle, read_problem
 from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.cli.view import add_view, check_view
 from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--random", action="store_true", help="draw them at random")
     add("--format", type=str.lower, choices=FORMATS, help="default: text, or as -o is named")
     add("-o", "--output", metavar="FILE", help="write to a file")
+    add_view(parser)
     options.add_search(parser)
     options.add_seed(parser)
     add_json(parser)
@@ -46,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
     form, puzzle = _format(args), read_problem(args)
     if form not in ("text", "jsonl", "json") and not isinstance(puzzle, Puzzle):
         raise PuzzleError(f"an exact cover problem has no board to write as {form}")
+    grid = puzzle.board.grid if isinstance(puzzle, Puzzle) else None
+    check_view(args, grid, form in ("svg", "png"))
     if form == "png":
         # A heavy library, which may be missing: that is better said before the search than after.
         import tiling.render.raster  # noqa: F401
@@ -74,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
             return _say_none(args, puzzle, facts)
         stream = _Stream(chain(first, found), bar if args.output is None else None)
         with handled("SIGINT", stream.on_interrupt), _destination(args.output) as file:
-            _write(form, stream, file, facts)
+            _write(form, stream, file, facts, args.view)
     if args.output:
         note(f"wrote {plural(stream.count, 'solution')} to {args.output}")
     if args.json and form != "json":
@@ -160,7 +164,9 @@ def _destination(path: str | None) -> Iterator[BinaryIO]:
             yield file
 
 
-def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any]) -> None:
+def _write(
+    form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any], view: str | None
+) -> None:
     if form == "npy":
         from tiling.formats.npy import write_batches  # numpy is a heavy library
 
@@ -168,7 +174,7 @@ def _write(form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any
     elif form in ("svg", "png"):
         from tiling.export.pictures import picture_bytes  # start-up: most solutions are text
 
-        file.write(picture_bytes(found, form))
+        file.write(picture_bytes(found, form, view))
     else:
         to_screen = file is sys.stdout.buffer
         screen = sys.stdout if to_screen else io.StringIO()
