@@ -2,6 +2,7 @@
 
 Needs the `cluster` extra. The job is the 9x10 rectangle with the one-sided pentominoes, cut down by
 fixing one piece so that it takes about a minute on one core. `whole` counts the full rectangle.
+All run on the sweep, whose counts have many parts; `auto` would take the meet engine, and seconds.
 """
 
 import heapq
@@ -35,7 +36,7 @@ def checkpoints() -> None:
         saving.append(time.perf_counter() - started)
 
     dominoes = tiling.load("24x24", pieces="domino=any")
-    for name, puzzle, engine in (("parts", JOB, "auto"), ("a table", dominoes, "sweep")):
+    for name, puzzle, engine in (("parts", JOB, "sweep"), ("a table", dominoes, "sweep")):
         saving.clear()
         with tempfile.TemporaryDirectory() as folder, mock.patch.object(Checkpoint, "save", timed):
             plain = tiling.count(puzzle, engine=engine)
@@ -52,7 +53,7 @@ def workers() -> None:
     counts = []
     for number in (1, 2):
         with connect("local", number) as client:
-            counts.append(tiling.count(JOB, client=client, threads=number))
+            counts.append(tiling.count(JOB, engine="sweep", client=client, threads=number))
     one, two = counts
     assert one.solutions == two.solutions
     print(
@@ -77,7 +78,7 @@ def whole() -> None:
         return outcome
 
     with mock.patch.object(parts, "work", work):
-        result = tiling.count(RECTANGLE, distinct=True)
+        result = tiling.count(RECTANGLE, distinct=True, engine="sweep")
     print(f"{result.solutions:,} solutions, {result.distinct:,} distinct")
     print(f"{result.seconds:.0f} s on {result.threads} threads, {result.nodes:,} nodes")
     times = [outcome.seconds for outcome in tree.values() if not outcome.children]

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Order
-from tiling.cover.division import Part as Part
-from tiling.cover.division import divide
+from tiling.cover.division import Part, divide
 from tiling.cover.problem import Subproblem
 from tiling.engines.engine import Plan, Trait, engine_named, log_ns, unlog
 from tiling.search.plan import plan

@@ -57,12 +57,21 @@ def plan(
     trial = Trial(problem, monitor)
     if trial.finishes_at_once():
         return trial.plan()
-    best = None
-    for name in usable_engines(needs | (Trait.BIDS | Trait.LISTS if listing else Trait.BIDS)):
-        bid = engine_named(name).bid(problem, planning, best)
+    bidders = usable_engines(needs | (Trait.BIDS | Trait.LISTS if listing else Trait.BIDS))
+    best = _winning_bid(bidders, problem, planning)
+    return _or_dancing_links(best, trial, planning) if best else trial.plan()
+
+
+def _winning_bid(bidders: list[str], problem: Problem, planning: Planning) -> Plan | None:
+    """An engine that counts in passes is asked before the others as well as after them: where it
+    plainly suits, its bid keeps their probing short."""
+    engines = [engine_named(name) for name in bidders]
+    best: Plan | None = None
+    for engine in [*(each for each in engines if isinstance(each, PassEngine)), *engines]:
+        bid = None if best and best.engine is engine else engine.bid(problem, planning, best)
         if bid and (best is None or bid.log_cost < best.log_cost):
             best = bid
-    return _or_dancing_links(best, trial, planning) if best else trial.plan()
+    return best
 
 
 def _or_dancing_links(best: Plan, trial: Trial, planning: Planning) -> Plan:

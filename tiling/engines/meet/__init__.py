@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tiling.cover.division import Part
 
 WORTH_A_BID = log_ns(seconds=1)  # a bid takes up to a tenth of that
+MANY_PIECES, MANY_CELLS = 15, 70  # from here on it bids without waiting to see the sweep's cost
 
 
 class MeetEngine(PassEngine):
@@ -39,7 +40,9 @@ class MeetEngine(PassEngine):
         return required_plan(self, problem, planning)
 
     def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
-        if best is None or best.log_cost < WORTH_A_BID:
+        cover = problem.cover
+        has_many_pieces = len(cover.quotas) >= MANY_PIECES and cover.cells >= MANY_CELLS
+        if not (best.log_cost > WORTH_A_BID if best else has_many_pieces):
             return None
         from tiling.engines.meet.planning import better_plan  # start-up
 

@@ -27,6 +27,7 @@ from tiling.engines.meet.layout import (
 
 FEWEST_SET_BITS = 8  # with fewer sets than this allows, outlines have little to share
 ORDERS_TRIED = 4
+HOPELESS = 1.5  # bits by which an order's graph is too large, after which no wider one is tried
 PROBE_BEAM = 256
 MARGIN = log2(1.5)  # by which a bid must win
 WORTH_A_NOTE, NOTED_GAIN = log_ns(seconds=60), log2(4)
@@ -76,19 +77,25 @@ def required_plan(engine: Engine, problem: Problem, planning: Planning) -> Plan:
     raise PuzzleError(f"the meet engine cannot count this: {found}; use --engine auto")
 
 
-def better_plan(engine: Engine, problem: Problem, planning: Planning, best: Plan) -> Plan | None:
+def better_plan(
+    engine: Engine, problem: Problem, planning: Planning, best: Plan | None
+) -> Plan | None:
     """A plan that is clearly cheaper than the best so far, if there is one."""
     memory = planning.settings.memory
     if set_bits(problem.cover) < FEWEST_SET_BITS or _obstacle(problem.cover, memory):
         return None
-    most_outlines = best.log_cost - MARGIN - COST_PER_OUTLINE
+    to_beat = best.log_cost if best else inf
+    # With nothing to beat, it bids only if its graph fits.
+    most_outlines = (
+        to_beat - MARGIN - COST_PER_OUTLINE if best else log2(memory) - BYTES_PER_OUTLINE
+    )
     found = _best_order(engine, problem, planning, most_outlines)
     if isinstance(found, str) or found.log_outlines > most_outlines:
         return None
     size = _size(found)
     log_cost = size.log_cost(memory)
-    _suggest_memory(size, min(log_cost, best.log_cost), planning)
-    return found.plan._replace(log_cost=log_cost) if log_cost + MARGIN < best.log_cost else None
+    _suggest_memory(size, min(log_cost, to_beat), planning)
+    return found.plan._replace(log_cost=log_cost) if log_cost + MARGIN < to_beat else None
 
 
 def rough_cost(plan: Plan) -> float:
@@ -122,7 +129,7 @@ def _best_order(
             obstacles.append(obstacle)
             continue
         candidates.append(_Candidate(plan, layout, _log_outlines(layout)))
-        if candidates[0].log_outlines > most_outlines + 2:  # the wider orders are hopeless too
+        if candidates[-1].log_outlines > min(most_outlines, candidates[0].log_outlines) + HOPELESS:
             break
     return min(candidates, key=lambda c: c.log_outlines) if candidates else obstacles[0]
 
