@@ -3,7 +3,7 @@
 import pickle
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise
 from multiprocessing import active_children, current_process
 
 import pytest
@@ -14,7 +14,8 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
-from tiling.design.bitboard import box_of
+from tiling.design.bitboard import box_of, singles
+from tiling.design.forecast import FIT_EVERY, Forecaster
 from tiling.design.moves import BoardMoves
 from tiling.design.request import Goal, board_request
 from tiling.design.runs import Slice
@@ -204,6 +205,38 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
     box_of.cache_clear()
     assert finds(25_000) == whole
     box_of.cache_clear()
+
+
+def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
+    monkeypatch.setattr("tiling.design.anneal.FIRST_UNFORECAST", 0)
+    monkeypatch.setattr("tiling.design.forecast.FIT_EVERY", 3)
+
+    def ending(every):
+        pieces = load_pieces("pentominoes:LPUYNV,tetrominoes:L")
+        run = AnnealTask(board_request(pieces, Goal(1, False, 1, seed=7))).run(0, 60_000)
+        while not run.finished:
+            run.advance(every, Monitor())
+            run = pickle.loads(pickle.dumps(run))
+        return run._forecaster._weights, run._visited, run.steps
+
+    whole = ending(60_000)
+    assert any(whole[0])
+    monkeypatch.setattr(native, "ENABLED", False)
+    box_of.cache_clear()
+    assert ending(9_000) == whole
+    box_of.cache_clear()
+
+
+@pytest.mark.parametrize("board", ["9x9", "4x4x4"])
+def test_a_forecast_learns_a_measure_that_is_linear_in_shapes(board):
+    box, rng = box_of(tiling.load(board, pieces="monomino=any")), StableRandom(1)
+    forecaster, cells = Forecaster(box), singles(box.inside)
+    boards = [sum(rng.shuffled(cells)[:40]) for _ in range(FIT_EVERY + 10)]
+    for here, there in pairwise(boards):
+        rise = box.perimeter(there) - box.perimeter(here)
+        foretold = forecaster.rise(here, there)
+        forecaster.learn(here, there, rise)
+    assert foretold == pytest.approx(rise, abs=0.5)
 
 
 def test_a_find_that_fails_its_proof_is_not_reported():

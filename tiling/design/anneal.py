@@ -24,6 +24,7 @@ from tiling.design.evaluate import (
     Evaluator,
     Verdict,
 )
+from tiling.design.forecast import Forecaster, can_forecast
 from tiling.design.moves import Moves, moves_for
 from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, Goal
@@ -48,6 +49,12 @@ FIRST_RESTART = 3_000_000  # steps without any hit
 FIRST_HIT_BUDGET = 6  # times the usual steps for a full count, to rank misses until there is a hit
 UNFINISHED_FACTOR = 4  # an unfinished count is taken to have seen one solution in so many
 TOO_FEW_DAMPING = 3  # with too few solutions the walk climbs the estimate, this much more gently
+FORECAST_MARGIN = 0.5  # by which a move's forecast may exceed its allowance, and still be estimated
+FORECAST_STEPS = 40  # charged for one
+FORECAST_SOLUTION_MOVES = 0.01  # in place of the share above: these moves are now the dearest
+# Steps before forecasts begin: in the first run, in the others, and for a smooth board. The designs
+# in the catalogue were found within these, and ties go to such finds, so their seeds repeat.
+FIRST_UNFORECAST, LATER_UNFORECAST, SMOOTH_UNFORECAST = 16_000_000, 6_000_000, 500_000
 TYPICAL_WINDOW = 100  # candidates in the moving average of estimates
 
 # A miss is the ratio of its count to the wanted one or, worse than any ratio, one of these.
@@ -135,6 +142,13 @@ class _Records:
         return True
 
 
+def _steps_without_forecasts(request: DesignRequest, number: int) -> float:
+    """Only the long runs, for a new board, make forecasts."""
+    if request.origin or request.symmetric or not can_forecast(request.template.board.grid):
+        return math.inf
+    return SMOOTH_UNFORECAST if request.smooth else LATER_UNFORECAST if number else FIRST_UNFORECAST
+
+
 class _Start(NamedTuple):
     """The latest attempt at a start: its number, and the run's steps before it."""
 
@@ -159,6 +173,8 @@ class Annealer(Run):
         self._visited: set[Hashable] = set()
         self._exact_checks_left = 0
         self._moving_steps = 0
+        self._forecaster: Forecaster | None = None
+        self._unforecast = _steps_without_forecasts(request, number)
 
     @property
     def steps(self) -> int:
@@ -166,6 +182,8 @@ class Annealer(Run):
         return self._moving_steps + evaluator.estimating_steps + evaluator.counting_steps
 
     def _try(self, monitor: Monitor) -> None:
+        if not self._forecaster and self._now >= self._unforecast:
+            self._forecaster = Forecaster(self._moves.box)
         if self._to_scan:
             self._count(self._to_scan.pop(), scanning=True)
         elif self._walk is None or self._is_stuck(self._walk):
@@ -206,7 +224,8 @@ class Annealer(Run):
         walk.since_feasible = 0 if walk.known.enough else walk.since_feasible + 1
         # Where most moves leave no solution, those that rearrange a known one do better.
         rate = evaluator.unsolvable_rate
-        by_solution = self._rng.fraction() < max(SOLUTION_MOVES, rate * rate * rate / 2)
+        least = FORECAST_SOLUTION_MOVES if self._forecaster else SOLUTION_MOVES
+        by_solution = self._rng.fraction() < max(least, rate * rate * rate / 2)
         there = moves.neighbour(walk.here, walk.known.solution if by_solution else (), self._rng)
         if there is None or there == walk.here:
             return
@@ -217,9 +236,16 @@ class Annealer(Run):
             return
         key = moves.key(there)
         if key not in evaluator.estimates and key not in evaluator.evaluations:
+            forecaster = self._forecaster if walk.known.enough and not walk.known.easy else None
+            if forecaster and self._is_hopeless(forecaster, walk, there, allowance):
+                return
             if not moves.allowed(there):
                 return
             bar.adapt(walk.cost, may_relax=self._records.to_beat is None)
+            if forecaster:
+                before, after = evaluator.estimate(walk.here), evaluator.estimate(there)
+                if IMPOSSIBLE not in (before, after):
+                    forecaster.learn(walk.here.free, there.free, after - before)
         if walk.known.easy and walk.known.enough:
             known = self._accept_by_count(walk.known, there, allowance)
         else:
@@ -232,6 +258,17 @@ class Annealer(Run):
                 self._visited.clear()
             self._visited.add(key)
             walk.since_new = 0
+
+    def _is_hopeless(
+        self, forecaster: Forecaster, walk: _Walk, there: Candidate, allowance: float
+    ) -> bool:
+        """Whether the forecast rules out a move. The bar adapts as if it had been estimated."""
+        self._moving_steps += FORECAST_STEPS
+        rise = forecaster.rise(walk.here.free, there.free)
+        hopeless = rise is not None and rise > allowance + FORECAST_MARGIN
+        if hopeless and forecaster.is_new(there.free):
+            self._bar.adapt(walk.cost, may_relax=self._records.to_beat is None)
+        return hopeless
 
     def _accept_by_count(
         self, before: Evaluation, there: Candidate, allowance: float
@@ -289,6 +326,7 @@ class Annealer(Run):
         if records.is_too_poor(rank) and not self._request.choosing:
             return
         if records.add(candidate, rank):
+            rank = (rank[0], 1) if self._forecaster else rank
             self._finds.append(Find(HIT, rank, self.number, self._now, candidate, unbeatable))
             self._bar.since_hit = 0
             if records.to_beat is not None:

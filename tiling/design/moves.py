@@ -7,7 +7,7 @@ board. The published seeds depend on every constant here, and on the order of th
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
@@ -23,7 +23,7 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
 
 DOUBLE_MOVES = 0.2  # the share of moves that take two cells
-SMOOTH_DOUBLE_MOVES = 0.3  # the same for a smooth board, on which most single cells make spikes
+SMOOTH_DOUBLE_MOVES = 0.6  # the same for a smooth board, where few cells can move alone
 SPIKE_WEIGHT = 4  # sides of perimeter that a spike is worth, while a smooth board is built
 SMOOTHING_ROUNDS = 30  # spikes that are moved before a start is given up
 MOST_SPOTS = 30  # that are tried for a piece
@@ -33,6 +33,13 @@ CHANGE_WEIGHT = 3  # sides of perimeter that one changed cell is worth, while a 
 # quick to count, so each failed start is looser, and larger boards skip the first values.
 START_LOOSENESS, CELLS_PER_LOOSENESS = (3, 12, 48, 200, 1000), 100
 MOVE_LOOSENESS, RESIZE_LOOSENESS = 5, 3
+
+
+class _Changes(NamedTuple):
+    """What can be taken from a board, or added to it, and leave it smooth."""
+
+    cells: list[int]
+    pairs: list[int]  # of neighbours
 
 
 class Moves(Protocol):
@@ -99,6 +106,7 @@ class BoardMoves:
         # Cells come and go by orbits, which without a symmetry are single cells.
         self._orbits = {cell: cell for cell in singles(box.inside)}
         self._changes: tuple[int, list[int], list[int]] = (0, [], [])  # for the latest board
+        self._smooth_changes: tuple[int, list[_Changes]] = (0, [])  # likewise
 
     def rank(self, candidate: Candidate) -> Rank:
         board = candidate.free | self.box.given
@@ -169,10 +177,13 @@ class BoardMoves:
             option = rng.pick([each for each in options if each.mask & edge] or options)
             rest = board ^ option.mask
             changed = self._with_piece(rest, option.piece, rng, MOVE_LOOSENESS, unlike=board)
+        elif self._request.smooth and not self.symmetries:
+            changed = self._with_smooth_change(board, rng)
         else:
-            doubles = SMOOTH_DOUBLE_MOVES if self._request.smooth else DOUBLE_MOVES
-            changed = self._with_cells_moved(board, rng, double=rng.fraction() < doubles)
-        return self._candidate(changed) if changed.bit_count() == self._request.area else None
+            changed = self._with_cells_moved(board, rng, double=rng.fraction() < DOUBLE_MOVES)
+        if changed.bit_count() != self._request.area or self._spikes(changed):
+            return None
+        return self._candidate(changed)
 
     def _candidate(self, board: int) -> Candidate:
         return Candidate(board & ~self.box.given, self._least, self._most)
@@ -224,6 +235,28 @@ class BoardMoves:
         elif gone.bit_count() > new.bit_count():
             new |= rng.pick(ins)
         return board ^ gone ^ new
+
+    def _with_smooth_change(self, board: int, rng: StableRandom) -> int:
+        """One cell or two go and as many come, where that alone would make no spike."""
+        if board != self._smooth_changes[0]:
+            outs, ins = self._outs_and_ins(board)
+            sides = (outs, board), (ins, self.box.inside & ~board)
+            self._smooth_changes = board, [self._smooth(board, *side) for side in sides]
+        double, changed = rng.fraction() < SMOOTH_DOUBLE_MOVES, board
+        for cells, pairs in self._smooth_changes[1]:
+            if double and pairs and (not cells or rng.fraction() < 0.5):
+                changed ^= rng.pick(pairs)
+            elif cells:
+                changed ^= rng.pick(cells) | (rng.pick(cells) if double else 0)
+        return changed
+
+    def _smooth(self, board: int, cells: list[int], partners: int) -> _Changes:
+        near = self.box.spread
+        pairs = {a | b for a in cells for b in self._movable(near(a) & partners & ~a)}
+        return _Changes(
+            [cell for cell in cells if not self._spikes(board ^ cell)],
+            [pair for pair in sorted(pairs) if not self._spikes(board ^ pair)],
+        )
 
     def _with_piece(
         self, board: int, piece: int, rng: StableRandom, looseness: int, unlike: int = 0

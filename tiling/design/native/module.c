@@ -9,7 +9,7 @@
 
 #define CAPSULE "tiling.design.box"
 
-enum { MOST_ITEMS = 1 << 20, DEEPEST = 4096 };
+enum { MOST_ITEMS = 1 << 20, DEEPEST = 4096, MOST_KINDS = 128 };
 
 typedef struct {
     const BitBox *box;
@@ -115,11 +115,34 @@ static PyObject *estimate(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return answered ? Py_BuildValue("dL", bits, (long long)table.count) : PyErr_NoMemory();
 }
 
+static PyObject *shape_counts(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const char *bytes, *packed;
+    Py_ssize_t size, packed_size;
+    if (!PyArg_ParseTuple(arguments, "y#y#", &bytes, &size, &packed, &packed_size)) return NULL;
+    const Shape *shapes = (const void *)packed;
+    size_t length = (size_t)packed_size / sizeof *shapes, words = ((size_t)size + 7) / 8, kinds = 0;
+    for (size_t n = 0; n < length; n++) {
+        if (shapes[n].parent > n || shapes[n].kind >= MOST_KINDS)
+            return PyErr_Format(PyExc_ValueError, "malformed shapes");
+        if (shapes[n].kind >= kinds) kinds = shapes[n].kind + 1;
+    }
+    uint64_t *board = calloc(words + 1, sizeof *board);
+    if (!board) return PyErr_NoMemory();
+    for (size_t at = 0; at < (size_t)size; at++)
+        board[at / 8] |= (uint64_t)(uint8_t)bytes[at] << at % 8 * 8;
+    int32_t counts[MOST_KINDS] = {0};
+    bool answered = count_shapes(board, words, shapes, length, counts);
+    free(board);
+    if (!answered) return PyErr_NoMemory();
+    return PyBytes_FromStringAndSize((const char *)counts, (Py_ssize_t)(kinds * sizeof *counts));
+}
+
 static PyMethodDef methods[] = {
     {"prepare", prepare, METH_VARARGS, "A box, from its packed options."},
     {"count", count, METH_VARARGS,
      "A board's solutions, the steps taken, and the first solutions."},
     {"estimate", estimate, METH_VARARGS, "The estimate for a board in bits, and the steps taken."},
+    {"shape_counts", shape_counts, METH_VARARGS, "How often each kind of shape fits on a board."},
     {0},
 };
 

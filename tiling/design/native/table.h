@@ -50,17 +50,24 @@ typedef struct {
     size_t length;
 } QuickCount;
 
+/* An earlier shape, from 1 on, with one more cell. Shape 0 is a single cell. */
+typedef struct {
+    uint32_t parent, offset, kind;
+} Shape;
+
 bool box_valid(const int32_t *packed, size_t length, int cells, int pieces);
 void box_free(BitBox *box);
 void table_free(Table *table);
 void drop_blockers(Table *table);
 
-/* These four return false when memory runs out. */
+/* These five return false when memory runs out. */
 bool box_init(BitBox *box, const int32_t *packed, size_t length, int cells, int pieces);
 bool table_init(Table *table, const BitBox *box, const uint8_t *board, const int32_t *least,
                 const int32_t *most);
 bool count_solutions(Table *table, QuickCount *counted);
 bool estimate_solutions(Table *table, double *bits);
+bool count_shapes(const uint64_t *board, size_t words, const Shape *shapes, size_t length,
+                  int32_t *counts);
 
 static inline size_t option_at(const Table *table, const uint64_t *row, uint64_t bits) {
     return (size_t)row[table->items] + (size_t)__builtin_ctzll(bits);
