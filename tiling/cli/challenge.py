@@ -11,6 +11,7 @@ from tiling.cli import options
 from tiling.cli.design import piece_list
 from tiling.cli.options import add_puzzle, read_puzzle
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
+from tiling.cli.view import add_view, check_view
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import plural, printable
 from tiling.common.writing import check_writable
@@ -50,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write a booklet to print (.html)")
     add("--play", action="store_true", help="with -o: a page to play in a browser instead")
     add("--title", metavar="TEXT", help="of the booklet or page (default: the puzzle's)")
+    add_view(parser)
     options.add_seed(parser)
     options.add_search(parser)
     add_json(parser)
@@ -63,6 +65,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.play:
         raise PuzzleError("--play writes a page; name it with -o FILE.html")
     puzzle = read_puzzle(args)
+    check_view(args, puzzle.board.grid, args.output is not None and not args.play)
     if args.play:
         check_playable(puzzle)
     booklet_alone = args.output and not (args.play or args.json or args.answers)
@@ -95,8 +98,10 @@ def run(args: argparse.Namespace) -> int:
     elif args.output is None or args.answers:
         _print(found, args.vary, args.answers)
     if args.output is not None and found:
-        write = play_page if args.play else booklet
-        write(found, args.output, title=args.title)
+        if args.play:
+            play_page(found, args.output, title=args.title)
+        else:
+            booklet(found, args.output, title=args.title, view=args.view)
         if not args.play and sole_puzzle(found):
             note(f"wrote the puzzle, a ladder of hints and its one answer to {args.output}")
         else:

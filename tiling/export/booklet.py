@@ -17,9 +17,9 @@ from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
 from tiling.render.figure import Figure, column_of, framed, row_of
-from tiling.render.painting import scene_figure
 from tiling.render.palette import nth_color
 from tiling.render.scene import SceneBuilder, board_scene, named
+from tiling.render.sheet import piece_figure, position_figure
 from tiling.render.svg import figure_svg
 
 FORMATS = ("html", "htm")
@@ -87,25 +87,36 @@ CHALLENGE_CELL, ANSWER_CELL = 4.6, 3.8  # the smallest that read well, in millim
 
 
 def booklet(
-    challenges: Iterable[Challenge], path: str | os.PathLike[str], *, title: str | None = None
+    challenges: Iterable[Challenge],
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    view: str | None = None,
 ) -> None:
     """Write an `.html` file of pages to print: the challenges, then their answers.
 
     A puzzle that has only one solution gets one page, then a ladder of hints, then its answer.
+    `view` is as in `draw`, except that only the answers are drawn in steps.
     """
     format_of(path, FORMATS)
-    text = booklet_html(list(challenges), title)
+    text = booklet_html(list(challenges), title, view)
     with atomic_write(path) as stream:
         stream.write(text.encode())
 
 
-def booklet_html(challenges: Sequence[Challenge], title: str | None = None) -> str:
+def booklet_html(
+    challenges: Sequence[Challenge], title: str | None = None, view: str | None = None
+) -> str:
     """The whole document."""
     if not challenges:
         raise PuzzleError("a booklet needs at least one challenge")
     name = escape(printable(title or challenges[0].puzzle.title or "Tiling challenges"))
     sole = sole_puzzle(challenges)
-    pages = list(_ladder_pages(name, ladder(sole)) if sole else _challenge_pages(name, challenges))
+    pages = list(
+        _ladder_pages(name, ladder(sole), view)
+        if sole
+        else _challenge_pages(name, challenges, view)
+    )
     body = "".join(
         f'<section class="page">{page}<footer><span>{name}</span>'
         f"<span>page {number} of {len(pages)}</span></footer></section>\n"
@@ -118,18 +129,20 @@ def booklet_html(challenges: Sequence[Challenge], title: str | None = None) -> s
     )
 
 
-def _challenge_pages(name: str, challenges: Sequence[Challenge]) -> Iterator[str]:
+def _challenge_pages(name: str, challenges: Sequence[Challenge], view: str | None) -> Iterator[str]:
     challenges = _in_common_colors(challenges)
     numbered = [(str(number), challenge) for number, challenge in enumerate(challenges, 1)]
-    answers = [_board(each.puzzle, each.answer) for each in challenges]
+    answers = [_board(each.puzzle, each.answer, view) for each in challenges]
+    at_once = None if view == "steps" else view
+    sample = _board(challenges[0].puzzle, challenges[0].answer, at_once)
     bare = [each.puzzle for each in challenges if not each.clues]
     yield from _pages(
         f"<h1>{name}</h1><p>{_rules([each.puzzle for each in challenges], bare)}</p>",
         [
-            _puzzle_card(number, each.puzzle, each.difficulty, each.clues)
+            _puzzle_card(number, each.puzzle, each.difficulty, each.clues, at_once)
             for number, each in numbered
         ],
-        _division(answers[0], CHALLENGE_PAGES, CHALLENGE_CELL),
+        _division(sample, CHALLENGE_PAGES, CHALLENGE_CELL),
     )
     yield from _pages(
         "<h2>Answers</h2>",
@@ -152,20 +165,21 @@ def _in_common_colors(challenges: Sequence[Challenge]) -> Sequence[Challenge]:
     return [replace(each, puzzle=painted(each.puzzle)) for each in challenges]
 
 
-def _ladder_pages(name: str, hints: Ladder) -> Iterator[str]:
+def _ladder_pages(name: str, hints: Ladder, view: str | None) -> Iterator[str]:
     """A hint shows its own piece alone, so that a glance at a later one spoils little."""
     puzzle = hints.puzzle
-    answer, whole_page = _board(puzzle, hints.answer), CHALLENGE_PAGES[-1]
+    at_once = None if view == "steps" else view
+    answer, whole_page = _board(puzzle, hints.answer, view), CHALLENGE_PAGES[-1]
     yield from _pages(
         f"<h1>{name}</h1><p>{_rules([puzzle], [puzzle])}</p>",
-        [_puzzle_card("", puzzle, hints.difficulty, 0, LONE_TRAY_CELL)],
+        [_puzzle_card("", puzzle, hints.difficulty, 0, at_once, LONE_TRAY_CELL)],
         whole_page,
     )
     cards = [
         _card(
             f"Hint {number}",
             f"the rest is {level}",
-            _board(puzzle, Solution(puzzle, [*puzzle.givens, piece])),
+            _board(puzzle, Solution(puzzle, [*puzzle.givens, piece]), at_once),
         )
         for number, (piece, level) in enumerate(hints.rungs, 1)
     ]
@@ -173,7 +187,7 @@ def _ladder_pages(name: str, hints: Ladder) -> Iterator[str]:
     yield from _pages(
         "<h2>Hints</h2><p>Cover this page, and uncover one hint at a time. Each adds a piece.</p>",
         cards,
-        _division(answer, [*roomy[-1:], *ANSWER_PAGES], ANSWER_CELL),
+        _division(_board(puzzle, hints.answer, at_once), [*roomy[-1:], *ANSWER_PAGES], ANSWER_CELL),
     )
     yield from _pages("<h2>Answer</h2>", [_card("", "", answer)], ANSWER_PAGES[-2])
 
@@ -195,7 +209,7 @@ def _rules(puzzles: Sequence[Puzzle], bare: Sequence[Puzzle]) -> str:
     if board.cell_colors:
         sentences.append("A coloured cell of a piece must lie on a cell of its colour.")
     if board.extent[2] > 1:
-        sentences.append("The layers are drawn side by side.")
+        sentences.append("The layers are numbered from the bottom.")
     for verb, bound in (
         ("turned", [piece.name for piece in puzzle.pieces if not piece.rotate]),
         ("flipped", [p.name for p in puzzle.pieces if not p.flip and not board.grid.solid]),
@@ -225,12 +239,16 @@ def _pages(heading: str, cards: Sequence[str], division: PageGrid) -> Iterator[s
 
 
 def _puzzle_card(
-    number: str, puzzle: Puzzle, level: str, clues: int, tray_cell: int = TRAY_CELL
+    number: str,
+    puzzle: Puzzle,
+    level: str,
+    clues: int,
+    view: str | None,
+    tray_cell: int = TRAY_CELL,
 ) -> str:
     facts = f"{level}, {plural(clues, 'clue')}" if clues else level
-    return _card(
-        number, facts, _board(puzzle, Solution(puzzle, puzzle.givens)), _tray(puzzle, tray_cell)
-    )
+    board = _board(puzzle, Solution(puzzle, puzzle.givens), view)
+    return _card(number, facts, board, _tray(puzzle, tray_cell, view))
 
 
 def _card(number: str, facts: str, board: Figure, tray: Figure | None = None) -> str:
@@ -242,22 +260,23 @@ def _card(number: str, facts: str, board: Figure, tray: Figure | None = None) ->
     )
 
 
-def _board(puzzle: Puzzle, position: Solution) -> Figure:
+def _board(puzzle: Puzzle, position: Solution, view: str | None) -> Figure:
     """Pieces carry their names, so that a black-and-white print will do."""
-    return framed(scene_figure(named(SceneBuilder(puzzle).position(position.placements)), CELL), 2)
+    scene = named(SceneBuilder(puzzle).position(position.placements))
+    return framed(position_figure(scene, CELL, view), 2)
 
 
-def _tray(puzzle: Puzzle, size: int) -> Figure:
+def _tray(puzzle: Puzzle, size: int, view: str | None) -> Figure:
     """The pieces that are still to be placed, in a strip of even rows."""
     builder, left = SceneBuilder(puzzle), puzzle.copies_left()
-    pieces = []
+    pieces: list[Figure] = []
     for piece in puzzle.pieces:
         least, most = left.get(piece.name, (0, 0))
         if most != 0:
             count = least, None if piece.count.most is None else most
-            pieces.append(scene_figure(builder.piece(piece.replace(count=count)), size))
+            scene = builder.piece(piece.replace(count=count))
             others = (replace(builder.piece(other), caption="or") for other in piece.alternatives)
-            pieces += (scene_figure(other, size) for other in others)
+            pieces += (piece_figure(shape, piece, size, view) for shape in (scene, *others))
     each = ceil(len(pieces) / max(1, round((len(pieces) * size / TRAY_CELL / 6) ** 0.5)))
     rows = [row_of(pieces[i : i + each], size, align=1) for i in range(0, len(pieces), each)]
     return framed(column_of(rows, size / 2), 1)
