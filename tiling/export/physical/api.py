@@ -8,6 +8,8 @@ from tiling.common import notes
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.text import excerpt
 from tiling.common.writing import atomic_write, check_writable
+from tiling.cover.infeasible import area_reason
+from tiling.cover.placements import Remainder
 from tiling.export.physical import kit
 from tiling.export.physical.dimensions import CELL, Size, checked_dimensions, checked_sheet
 from tiling.export.pictures import format_of
@@ -70,6 +72,8 @@ def make(
         parts = [] if part == "pieces" else process.tray(puzzle, sizes)
         parts += process.pieces(blanks, pegs, puzzle, sizes)
         _note_unmarked(puzzle, blanks)
+        if reason := area_reason(Remainder(puzzle)):
+            notes.note(f"the puzzle has no solution: {reason}")
         contents, size = process.files(parts, format, sizes, size, puzzle.title)
         names = _save(contents, os.fspath(path))
     return Made(names, size, sum(blank.copies for blank in blanks), pegs)

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from manifold3d import CrossSection, Manifold, OpType
 from numpy.typing import NDArray
-from shapely import Geometry, MultiPoint, Point
+from shapely import Geometry, MultiPoint, Point, affinity
 
 from tiling.common.notes import note
 from tiling.export.physical import outlines
@@ -159,8 +159,8 @@ def _balls(cells: Collection[Cell], grid: Grid, sizes: Dimensions) -> Manifold:
     """Balls a clearance smaller than their cells, with a rod between each two that touch."""
     centres = dict(zip(cells, _centres(cells, grid) * sizes.cell, strict=True))
     ball = Manifold.sphere((sizes.cell - sizes.clearance) / 2, _SEGMENTS)
-    # An odd number of sides keeps a rod's edges off those of the balls.
-    rod = Manifold.cylinder(sizes.cell, ROD * sizes.cell, circular_segments=19).rotate((0, 0, 5))
+    # A slight turn keeps a rod's edges off those of the balls, where they would leave slivers.
+    rod = _prism(affinity.rotate(Point(0, 0).buffer(ROD * sizes.cell, 5), 4), 0, sizes.cell)
     solids = [ball.translate(centre) for centre in centres.values()]
     for cell, centre in centres.items():
         for other in grid.neighbours(cell):
