@@ -20,7 +20,7 @@ from statistics import median
 
 import tiling
 
-PATIENCE = 60  # seconds
+PATIENCE, PEER_PATIENCE = 60, 10  # seconds
 
 
 def drawing(rows: int, columns: int, holes: set[tuple[int, int]]) -> str:
@@ -87,7 +87,7 @@ def run_peer(path: str, seed: int) -> float:
     reader, writer = pty.openpty()  # on a pipe, its first solutions would wait in a buffer
     before = children_seconds()
     with subprocess.Popen([path, "8", "3", "0", str(seed)], stdout=writer) as child:
-        printed, deadline = b"", time.monotonic() + PATIENCE
+        printed, deadline = b"", time.monotonic() + PEER_PATIENCE
         while not (solved := any(len(line) > 360 for line in printed.splitlines())):
             if not select.select([reader], [], [], max(0, deadline - time.monotonic()))[0]:
                 break

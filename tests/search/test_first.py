@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import combinations, islice
+from itertools import combinations, islice, repeat
 from unittest import mock
 
 import pytest
@@ -46,9 +46,7 @@ def check_methods(problem, expected, as_known):
 
 
 def with_dancing_links_held_back():
-    return mock.patch.multiple(
-        first, FIRST_TURN=-(10**9), DLX_STEP=1, NANOSECONDS_PER_UPDATE=1e5, OPENING=1e5
-    )
+    return mock.patch.multiple(first, FIRST_TURN=-(10**9), DLX_STEP=1, UPDATE_WORK=1e5, OPENING=1e5)
 
 
 @compiled
@@ -102,10 +100,17 @@ def test_a_matching_that_breaks_a_quota_decides_nothing():
 
 def test_turns_follow_the_shares_and_the_starts():
     turns = Turns()
-    turns.add(iter([Step(1, [1])] * 100), share=1)
-    turns.add(iter([Step(1, [2])] * 100), share=4, start=10)
+    turns.add(iter([Step(1e6, [1])] * 100), share=1)
+    turns.add(iter([Step(1e6, [2])] * 100), share=4, start=1e7)
     taken = [step.found for step in turns]
     assert (taken[:10].count([1]), taken[10:60].count([1]), len(taken)) == (10, 10, 200)
+
+
+def test_a_method_that_reports_no_work_does_not_keep_the_turn():
+    turns = Turns()
+    turns.add(repeat(Step(0)), share=1)
+    turns.add(iter([Step(1e4), Step(0, [1])]), share=1)
+    assert outcome(turns, 100) == [1]
 
 
 @compiled

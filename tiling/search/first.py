@@ -6,6 +6,7 @@ can spend years under one of them, and these join in:
 - a matching, if every piece has two cells;
 - beam search, for dozens of pieces;
 - sweeps of a growing sample of the states, for a few shapes on a large board;
+- colourings, which can only prove that there is no solution;
 - the search that a count would make, stopped at a solution. It waits until the others have had a
   part of what it may cost, and then takes most of the time. So a solution, or the proof that there
   is none, never costs much more than the count.
@@ -13,7 +14,7 @@ can spend years under one of them, and these join in:
 
 from array import array
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import count, cycle
 
 from tiling.common import native
 from tiling.common.monitor import Monitor
@@ -23,27 +24,29 @@ from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem
 from tiling.engines import sweep
 from tiling.engines.compiled import pruned_weights
-from tiling.engines.dlx import NANOSECONDS_PER_UPDATE, SLICE_UPDATES, DlxSearch
+from tiling.engines.dlx import SLICE_UPDATES, DlxSearch
 from tiling.engines.engine import AUTO, Plan, Rows, Search, Trait, log_ns, unlog
 from tiling.search.plan import plan
+from tiling.search.refuting import is_refuted
 from tiling.search.turns import Step, Turns
 
 # Dancing Links' turn alone, in updates: a fixed part, and a part for each option.
-FIRST_TURN, TURN_PER_OPTION = 2_000_000, 40
+FIRST_TURN, TURN_PER_OPTION = 1_000_000, 40
 # The others' time before a count is planned, in nanoseconds: about half of what planning takes.
 OPENING, OPENING_PER_OPTION = 3e6, 6000
 # Shares of the work. Of beam search and sampled sweeps, the one that suits the puzzle has the most.
 SUITED_SHARE, MINOR_SHARE, COUNT_SHARE = 0.8, 0.1, 10
+COLOURING_SHARE, COLOURING_DELAY = 0.2, 2e8  # after planning; it has numpy to import
 MANY_PIECES = 3  # different ones that must be used, for beam search to suit
 HEAD_START = 0.2  # of the least that the count may cost
 MERGING_ERROR = 1000  # probes see few of the merges, and may overrate such a count this much
 # Past this, what matters is how soon solutions come, and not how soon a listing ends.
 LONGEST_PLANNED_LISTING = log_ns(seconds=2**14)
 
-DLX_STEP = 250_000  # updates
+DLX_STEP, UPDATE_WORK = 100_000, 5  # updates; nanoseconds for each
 FIRST_SAMPLE, LARGEST_SAMPLE = 64, 2**15  # states in a level
 # In nanoseconds: a slice of any engine; a node of a sampled sweep, and its set-up for an option.
-SLICE_WORK, SAMPLED_NODE_WORK, SAMPLED_OPTION_WORK = 4e7, 50, 200
+SLICE_WORK, SAMPLED_NODE_WORK, SAMPLED_OPTION_WORK = 4e7, 100, 200
 # In updates: how long `finds_at_least` goes on before it judges the pace, and at the most.
 PACE_UPDATES, LIMIT_UPDATES = 1e6, 1e9
 
@@ -100,7 +103,7 @@ class FirstSolutionSearch:
         while True:
             row = self.dlx.next_solution(DLX_STEP)
             found = options_in(row) if row else None
-            yield Step(DLX_STEP * NANOSECONDS_PER_UPDATE, found, bool(row) or self.dlx.finished)
+            yield Step(DLX_STEP * UPDATE_WORK, found, bool(row) or self.dlx.finished)
 
     def _planning(self, turns: Turns) -> Iterator[Step]:
         """One step, which lets the count's own search join the turns."""
@@ -108,7 +111,12 @@ class FirstSolutionSearch:
         error = MERGING_ERROR if chosen.needs_merging else chosen.engine.cost_error[0]
         start = HEAD_START * unlog(chosen.log_cost) / error
         turns.add(_planned_steps(chosen, self._settings), COUNT_SHARE, start)
-        yield Step(0)
+        turns.add(self._colouring_steps(), COLOURING_SHARE, turns.work + COLOURING_DELAY)
+        yield Step(0, final=is_refuted(self._problem, chosen, self._monitor))
+
+    def _colouring_steps(self) -> Iterator[Step]:
+        for steps in count(1):
+            yield Step(SLICE_WORK, final=self._problem.refute(steps * SLICE_WORK, self._monitor))
 
 
 def finds_at_least(

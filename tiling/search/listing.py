@@ -1,6 +1,7 @@
 """Every solution, one by one or in arrays, in constant memory."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from tiling.common.errors import PuzzleError, check_limit
@@ -135,8 +136,10 @@ def solution_rows(
     searching = Monitor(report)
     row_size = 4 * problem.cover.longest_solution
     batch_size = max(1, BATCH_BYTES // row_size) * row_size
-    few = limit is not None and limit <= FEW
-    listed = unless_refuted(problem, searching, lambda own: _all_rows(problem, settings, own, few))
+    if settings.engine == AUTO:
+        listed = _auto_rows(problem, settings, searching, few=limit is not None and limit <= FEW)
+    else:
+        listed = unless_refuted(problem, searching, partial(_engine_rows, problem, settings))
     if group:
         from tiling.search.distinct import one_of_each_class  # numpy is a heavy library
 
@@ -153,15 +156,18 @@ def solution_rows(
             searching.tick()
 
 
-def _all_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool) -> Iterator[Rows]:
-    cover = problem.cover
+def _engine_rows(problem: Problem, settings: Settings, monitor: Monitor) -> Iterator[Rows]:
+    """By the engine that the user named."""
     monitor.tick()
     if settings.engine == dlx.ENGINE.name:  # it needs no plan
-        yield from dlx.DlxSearch(cover, cover.all_options, listing=True).slices(monitor)
-        return
-    if settings.engine != AUTO:
-        yield from _planned_rows(plan(problem, settings, monitor), problem, settings, monitor)
-        return
+        return dlx.DlxSearch(problem.cover, problem.cover.all_options, listing=True).slices(monitor)
+    return _planned_rows(plan(problem, settings, monitor), problem, settings, monitor)
+
+
+def _auto_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool) -> Iterator[Rows]:
+    """First solutions, until a listing can take over."""
+    cover = problem.cover
+    monitor.tick()
     first = FirstSolutionSearch(problem, monitor, settings.memory)
     shown: set[frozenset[int]] = set()
     for found in first:

@@ -35,7 +35,6 @@ from tiling.model.puzzle import Puzzle
 from tiling.search.first import FirstSolutionSearch, options_in, sampled_sweeps
 from tiling.search.listing import solution_options, solution_rows
 from tiling.search.plan import plan
-from tiling.search.refuting import until_refuted
 
 Choice = list[int]  # a solution's options
 
@@ -162,13 +161,11 @@ class RandomSolutions:
         if self._settings.engine != AUTO:
             choice = next(self._listed(), None)
         else:
-            choice = None
-            with until_refuted(problem, self._monitor) as monitor:
-                search = FirstSolutionSearch(problem, monitor, memory, seed)
-                for choice in search:
-                    if not search.guessed or len(choice) >= MOST_GUESSED_PIECES:
-                        break
-                    yield choice
+            search, choice = FirstSolutionSearch(problem, self._monitor, memory, seed), None
+            for choice in search:
+                if not search.guessed or len(choice) >= MOST_GUESSED_PIECES:
+                    break
+                yield choice
         if choice is None:
             return
         fresh = None

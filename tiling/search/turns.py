@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+LEAST_WORK = 1000  # of a step, so that no method can keep the turn
+
 
 class Step(NamedTuple):
     """A little of one method's search."""
@@ -44,5 +46,5 @@ class Turns:
             if (step := next(method.steps, None)) is None:
                 self._methods.remove(method)
             else:
-                method.due += step.work / method.share
+                method.due += max(step.work, LEAST_WORK) / method.share
                 yield step
