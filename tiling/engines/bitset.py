@@ -19,7 +19,9 @@ from tiling.engines.engine import Engine, Plan, Planning, Rows, Search, log_sum,
 if TYPE_CHECKING:
     from random import Random
 
-NANOSECONDS_PER_WORK = 0.12  # on the scale of the sweep's costs; a unit is about a vector operation
+# A unit of work is about one vector operation. Plans are compared by cost, and the sweep's probes
+# underrate its cost on solids by a factor of three, so this is as far below the truth.
+NANOSECONDS_PER_WORK = 0.07
 FIRST_LISTING_WORK, SLICE_WORK = 1e6, 2e8  # a listing's slices start short, for its first solution
 SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
 SUBTREES_PER_THREAD = 100  # enough that the threads end together
@@ -29,9 +31,9 @@ MOST_ITEMS_TO_BID = 400
 
 # Planning. A walk is one random path down the tree.
 FIRST_WALKS, ROUGH_WALKS, MOST_WALKS = 48, 200, 3072
-PLANNING_SHARE = 0.08  # of the best plan's cost, for choosing its pivot
-NANOSECONDS_PER_PIVOT_OPTION = 4000  # that it takes to find the pivot's orbits
-PROBE_ERROR = 5  # bits, for one walk; it falls with the square root of their number
+PLANNING_SHARE = 0.06  # of the best plan's cost, for choosing its pivot
+NANOSECONDS_PER_PIVOT_OPTION = 2500  # that it takes to find the pivot's orbits
+PROBE_ERROR = 4  # bits, for one walk; it falls with the square root of their number
 PROBES_IN_AN_ESTIMATE = 40  # at most
 
 
@@ -85,6 +87,7 @@ class BitsetEngine(Engine):
     """The engine for solids. It picks its own items, so a scan order is of no use."""
 
     name = "bitset"
+    cost_error = (1, 8)
 
     def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
         """On a flat board the sweep is the quicker, and a probe would only delay it."""

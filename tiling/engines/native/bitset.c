@@ -14,7 +14,7 @@ static void *carve(SetWord **next, int count) {
 }
 
 bool matrix_reserve(Matrix *matrix, const Rules *rules, int options, int items) {
-    int words = larger(1, words_for(options)), stride = padded(words);
+    int words = larger(1, words_for(options)), stride = (words + LINE_WORDS - 1) & -LINE_WORDS;
     int sets = padded(items) + rules->demands;
     int total = (sets + SPARE_SETS + 1 + padded(items)) * stride + padded(options + BLOCK_WORDS) +
                 padded(items + 1) + padded(rules->singles);
@@ -309,29 +309,41 @@ double bitset_fraction(const Bitset *search) {
 
 /* ---- Samples ---- */
 
-/* Knuth's estimator, with the walks shared out evenly among the children, so that the top of the
-   tree is visited once and adds no variance. Each node of the frame stands for 2^log_scale. */
+/* A guess at the size of a node's subtree, up to a factor. */
+static double importance(const NodeFrame *frame, int number) {
+    const SetWord *live = frame->live + number * frame->matrix->stride;
+    double size = SET_WORD_BITS; /* small nodes differ less than their sizes do */
+    for (int w = 0; w < frame->matrix->words; w++) size += count_bits(live[w]);
+    return size * size * size;
+}
+
+/* Knuth's estimator, with the walks shared out among the nodes of a frame by systematic sampling.
+   The top of the tree is then visited once, and adds no variance. Each node of the frame stands
+   for 2^log_scale. */
 static void sample_frame(Searcher *searcher, int depth, int walks, double log_scale,
                          TreeEstimate *estimate) {
     NodeFrame *frame = &searcher->frames[depth];
-    const int count = frame->count, taken = smaller(count, walks);
+    const int count = frame->count;
     if (!count || searcher->out_of_memory) return;
     estimate->log_nodes[depth] = log_sum(estimate->log_nodes[depth], log_scale + log2(count));
-    log_scale += log2((double)count / taken);
-    const int64_t offset = (int64_t)(random_share(&searcher->random) * count);
-    for (int t = 0; t < taken; t++) {
-        frame->next = (int)(((int64_t)t * count + offset) / taken);
-        const int number = frame->order[frame->next];
+    double total = 0, due = random_share(&searcher->random);
+    for (int n = 0; n < count; n++) total += importance(frame, frame->order[n]);
+    for (int n = 0; n < count; n++) {
+        const int number = frame->order[frame->next = n];
+        const double share = walks * importance(frame, number) / total;
+        const int taken = (int)(due += share);
+        due -= taken;
         if (!frame->nodes[number].open) {
             double log_weight = log2((double)solution_weight(searcher, depth, number, NULL));
             estimate->log_solutions = log_sum(estimate->log_solutions, log_scale + log_weight);
-            continue;
+        } else if (taken) {
+            const double log_stands_for = log_scale - log2(fmin(share, 1));
+            const uint64_t before = searcher->work;
+            searcher->search->expand(searcher, depth, 1);
+            double log_work = log2((double)(searcher->work - before));
+            estimate->log_work = log_sum(estimate->log_work, log_stands_for + log_work);
+            sample_frame(searcher, depth + 1, taken, log_stands_for, estimate);
         }
-        uint64_t before = searcher->work;
-        searcher->search->expand(searcher, depth, 1);
-        double log_work = log2((double)(searcher->work - before));
-        estimate->log_work = log_sum(estimate->log_work, log_scale + log_work);
-        sample_frame(searcher, depth + 1, (walks + t) / taken, log_scale, estimate);
     }
 }
 

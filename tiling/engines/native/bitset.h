@@ -30,10 +30,10 @@
 
 #include "cover.h"
 
-/* 32 options of a set. Sets are padded to whole blocks, and the items of a matrix likewise. */
+/* 32 options of a set. Sets are padded to whole cache lines, and a matrix's items to blocks. */
 typedef uint32_t SetWord;
 
-enum { SET_WORD_BITS = 32, BLOCK_WORDS = 8 };
+enum { SET_WORD_BITS = 32, BLOCK_WORDS = 8, LINE_WORDS = 16 };
 enum { ITEM_BITS = 12, OPTION_BITS = 15 }; /* a count and an item's number share a word */
 enum { BATCH_MOVES = 64 }; /* a batch takes no further node once it has this many children */
 enum { SPARE_SETS = 4 };   /* as many as are narrowed together */
@@ -75,7 +75,7 @@ typedef struct {
 } Rules;
 
 typedef struct {
-    int options, words, stride; /* `stride` is `words`, padded */
+    int options, words, stride; /* `stride` is `words`, in whole lines */
     int items;
     SetWord *by_item; /* a set for each item, padded; one for each demand; then the spare ones */
     SetWord *by_word; /* word w of item i is at w * padded(items) + i */

@@ -3,7 +3,7 @@
 
 typedef SetWord Vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
-enum { LANES = VECTOR_BYTES / sizeof(SetWord) };
+enum { LANES = VECTOR_BYTES / sizeof(SetWord), LINE = LINE_WORDS / LANES };
 
 enum {
     WIDEST_BATCH = 32,     /* words; in a wider matrix one node is work enough */
@@ -160,21 +160,14 @@ INLINE int size_of(const SetWord *set, int words) {
     return size;
 }
 
-/* Two blocks of a set, which are the same one if the set has no second. */
-enum { PAIR = 2 * BLOCK_WORDS / LANES };
-
-INLINE int pair_word(int block, int stride, int v) {
-    int start = v < PAIR / 2 ? block : smaller(block + BLOCK_WORDS, stride - BLOCK_WORDS);
-    return start + v % (PAIR / 2) * LANES;
-}
-
-/* Two blocks of the set of options that share a single with an option. */
-INLINE void find_clashes(const Matrix *matrix, const uint16_t *singles, int width, int block,
-                         Vector clashes[PAIR]) {
-    UNROLLED (v, PAIR) clashes[v] = (Vector){0};
+/* One line of the set of options that share a single with an option. */
+INLINE void find_clashes(const Matrix *matrix, const uint16_t *singles, int width, size_t line,
+                         Vector clashes[LINE]) {
+    const SetWord *sets = matrix->by_item + line;
+    UNROLLED (v, LINE) clashes[v] = (Vector){0};
     UNROLLED (s, width) {
-        const SetWord *set = matrix->by_item + matrix->offsets[singles[s + 1]];
-        UNROLLED (v, PAIR) clashes[v] |= AT(set + pair_word(block, matrix->stride, v));
+        const Vector *set = (const Vector *)(sets + (unsigned)matrix->offsets[singles[s + 1]]);
+        UNROLLED (v, LINE) clashes[v] |= set[v];
     }
 }
 
@@ -216,6 +209,19 @@ INLINE void count_options(const Matrix *matrix, const SetWord *live, SetWord *co
     }
 }
 
+/* The item to cover at a large node. Trees are smaller if a piece is preferred to a cell with
+   somewhat fewer options. A count of 0 wraps around, and so comes last. */
+INLINE int choose_item(const Rules *rules, const Matrix *matrix, const SetWord *counts) {
+    enum { CELL_FACTOR = 8, PIECE_FACTOR = 5 };
+    SetWord best = UINT32_MAX;
+    for (int item = 0, cells = rules->cover->cells; item < matrix->items; item++) {
+        SetWord factor = matrix->singles[item] < cells ? CELL_FACTOR : PIECE_FACTOR;
+        SetWord rank = counts[item] * factor - (1 << ITEM_BITS) + (SetWord)item;
+        best = rank < best ? rank : best;
+    }
+    return (int)(best % (1 << ITEM_BITS));
+}
+
 /* Takes from `live` what clashes with all of an item's options, and is not one of them. */
 INLINE void prune_by(Searcher *searcher, const Matrix *matrix, SetWord *live, const SetWord *set,
                      int width) {
@@ -224,17 +230,14 @@ INLINE void prune_by(Searcher *searcher, const Matrix *matrix, SetWord *live, co
     enqueue(&queue, 0, live, set, matrix->words);
     for (int o = 0, parent; o < queue.options; o++)
         singles[o] = singles_of + matrix->sources[dequeue(&queue, &parent)] * (width + 1);
-    for (int block = 0; block < matrix->stride; block += 2 * BLOCK_WORDS) {
-        Vector doomed[PAIR], clashes[PAIR];
-        UNROLLED (v, PAIR) {
-            int w = pair_word(block, matrix->stride, v);
-            doomed[v] = AT(live + w) & ~AT(set + w);
-        }
+    for (size_t line = 0; line < (size_t)matrix->stride; line += LINE_WORDS) {
+        Vector doomed[LINE], clashes[LINE], *kept = (Vector *)(live + line);
+        UNROLLED (v, LINE) doomed[v] = kept[v] & ~AT(set + line + v * LANES);
         for (int o = 0; o < queue.options; o++) {
-            find_clashes(matrix, singles[o], width, block, clashes);
-            UNROLLED (v, PAIR) doomed[v] &= clashes[v];
+            find_clashes(matrix, singles[o], width, line, clashes);
+            UNROLLED (v, LINE) doomed[v] &= clashes[v];
         }
-        UNROLLED (v, PAIR) AT(live + pair_word(block, matrix->stride, v)) &= ~doomed[v];
+        UNROLLED (v, LINE) kept[v] &= ~doomed[v];
     }
 }
 
@@ -264,8 +267,8 @@ INLINE void fill_by_options(Matrix *narrow, const Rules *rules, const Matrix *wi
     matrix_fill(narrow, rules);
 }
 
-/* Makes the matrix of a node's live options and open items. Returns the item with the fewest
-   options, or -1 if one has none. */
+/* Makes the matrix of a node's live options and open items. Returns the item to cover next,
+   or -1 if one has no option. */
 static TARGET int narrow_node(Searcher *searcher, const Matrix *wide, const SetWord *live, int open,
                               Matrix *narrow) {
     const Rules *rules = &searcher->search->rules;
@@ -273,13 +276,13 @@ static TARGET int narrow_node(Searcher *searcher, const Matrix *wide, const SetW
         return searcher->out_of_memory = true, -1;
     searcher->work += (uint64_t)(300 + 3 * open * wide->words);
     const int wide_items = wide->items, wide_stride = wide->stride, stride = narrow->stride;
-    SetWord *counts = searcher->scratch.start, best = UINT32_MAX;
+    SetWord *counts = searcher->scratch.start;
     int *offsets = (int *)counts + padded(wide_items), items = 0;
     count_options(wide, live, counts);
     for (int item = 0; item < wide_items; item++) {
-        const SetWord count = counts[item], rank = count - (1 << ITEM_BITS) + (SetWord)items;
+        const SetWord count = counts[item];
         const int single = wide->singles[item];
-        best = rank < best ? rank : best;
+        counts[items] = count;
         offsets[items] = item * wide_stride;
         narrow->singles[items] = single;
         narrow->offsets[single] = items * stride;
@@ -300,10 +303,10 @@ static TARGET int narrow_node(Searcher *searcher, const Matrix *wide, const SetW
 #endif
         fill_by_options(narrow, rules, wide, live);
     for (int item = 0; item < items; item += BLOCK_WORDS)
-        for (int w = 0; w < stride; w += BLOCK_WORDS)
+        for (int w = 0; w < narrow->words; w += BLOCK_WORDS)
             transpose_block(narrow->by_item + item * stride + w, stride,
                             narrow->by_word + w * items + item, items);
-    return (int)(best % (1 << ITEM_BITS));
+    return choose_item(rules, narrow, counts);
 }
 
 /* ---- From moves to children ---- */
@@ -340,13 +343,13 @@ INLINE Vector fold(const SetWord *by_word, int items, const SetWord *live, int w
     return zeros;
 }
 
-/* The item with the fewest options but some, by their folds or by the result of `count_options`. */
-INLINE int fewest(const SetWord *words, int items, bool folded) {
+/* The item whose fold has the fewest ones, but has some. */
+INLINE int tightest(const SetWord *folds, int items) {
     Vector best = ~(Vector){0}, numbers;
     /* With 1 taken from each count, a count of 0 wraps around and comes last. */
     UNROLLED (lane, LANES) numbers[lane] = (SetWord)(lane - (1 << ITEM_BITS));
     for (int item = 0; item < items; item += LANES, numbers += LANES)
-        best = lower(best, (folded ? shifted_ones(AT(words + item)) : AT(words + item)) + numbers);
+        best = lower(best, shifted_ones(AT(folds + item)) + numbers);
     return (int)(lowest_lane(best) % (1 << ITEM_BITS));
 }
 
@@ -372,8 +375,7 @@ INLINE void test_children(Searcher *searcher, NodeFrame *below, int count, int v
         below->order[kept] = child;
         kept += (SetWord)items + lane_sum(zeros) == (SetWord)nodes[child].open;
     }
-    for (int k = 0; k < kept; k++)
-        nodes[below->order[k]].item = fewest(folds + k * items, items, true);
+    for (int k = 0; k < kept; k++) nodes[below->order[k]].item = tightest(folds + k * items, items);
     below->count = kept;
 }
 
@@ -393,14 +395,13 @@ INLINE void make_children(Searcher *searcher, NodeFrame *frame, Queue queue, int
         const uint16_t *singles = rules.singles_of + option * (width + 1);
         const SetWord *from = parent_sets + parent * parent_stride;
         nodes[child] = (Node){parent, option, parents[parent].open - singles[0], 0};
-        for (int block = 0; block < matrix.stride; block += 2 * BLOCK_WORDS) {
-            Vector clashes[PAIR];
-            find_clashes(&matrix, singles, width, block, clashes);
-            UNROLLED (v, PAIR) {
-                int w = pair_word(block, matrix.stride, v);
-                AT(live + w) = AT(from + w) & ~clashes[v];
-            }
-        }
+        size_t line = 0;
+        do {
+            Vector clashes[LINE];
+            find_clashes(&matrix, singles, width, line, clashes);
+            UNROLLED (v, LINE)
+                AT(live + line + v * LANES) = AT(from + line + v * LANES) & ~clashes[v];
+        } while ((line += LINE_WORDS) < (size_t)matrix.stride);
     }
     for (int child = 0; rules.quotas && child < count; child++) {
         int *rooms = below->rooms + child * rules.quotas;
@@ -439,7 +440,7 @@ INLINE Queue list_moves(Searcher *searcher, NodeFrame *frame, int most, int widt
         if (options >= WORTH_PRUNING || frame == searcher->frames) {
             SetWord *counts = searcher->scratch.start;
             count_options(matrix, live, counts);
-            item = fewest(counts, padded(matrix->items), false);
+            item = choose_item(&searcher->search->rules, matrix, counts);
         }
         enqueue(&queue, number, live, matrix->by_item + item * stride, words);
     }
