@@ -13,7 +13,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from tiling.engines.compiled import native
+from tiling.engines.compiled import core
 
 PUZZLES = {
     "lonpos": "lonpos",
@@ -23,6 +23,8 @@ PUZZLES = {
     "3x4x5": "3x4x5 --pieces pentominoes",
     "tetris-cube": "tetris-cube",
 }
+# `auto` would count dominoes by a determinant.
+DOMINOES = "--pieces domino=any --engine sweep"
 
 
 def run(command: str, timeout: float | None = None, **environment: str) -> dict[str, Any]:
@@ -54,30 +56,75 @@ def counter(command: str, **options: Any) -> Callable[[], dict[str, Any]]:
 
 
 def threads() -> None:
-    for puzzle in (PUZZLES["3x4x5"], "tetris-cube", "24x24 --pieces domino=any"):
+    """Two threads over one, for the bitset engine and then for the sweep."""
+    for puzzle in (
+        "tetris-cube",
+        "bedlam",
+        f"{PUZZLES['3x4x5']} --engine sweep",
+        f"24x24 {DOMINOES}",
+    ):
         one, two = in_turn([counter(f"{puzzle} --threads {n}") for n in (1, 2)], 3)
-        print(f"{puzzle:<36} one {one:6.2f} s  two {two:6.2f} s  {one / two:.2f}x")
+        print(f"{puzzle:<44} one {one:6.2f} s  two {two:6.2f} s  {one / two:.2f}x")
+
+
+def solids() -> None:
+    """The sweep against the bitset engine and auto, on boards that did not tune the latter."""
+    for puzzle in (
+        "lonpos-pyramid",
+        "3x4x4 --pieces pentominoes:FLNPTUVY,tetrominoes:LT",
+        "4x5x5 --pieces pentominoes:N=any",
+        "3x4x4 --pieces tetrominoes:LT=6",
+        "3x3x4 --pieces tetrominoes=any",
+    ):
+        calls = [counter(f"{puzzle} --threads 1 --engine {e}") for e in ("sweep", "bitset", "auto")]
+        sweep, bitset, chosen = in_turn(calls, 3)
+        print(
+            f"{puzzle:<52} sweep {sweep:6.2f} s  bitset {sweep / bitset:5.2f}x as quick"
+            f"  auto {chosen / min(sweep, bitset):.2f}x the better"
+        )
+
+
+def spill() -> None:
+    """A table that does not fit, against one that does. The system may keep the file in memory."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def saving(command: str) -> Callable[[], dict[str, Any]]:
+            return lambda: run(f"count {command} --checkpoint {folder}/{time.time_ns()}")
+
+        for puzzle, ceiling, count in (
+            (f"20x20 {DOMINOES} --threads 1", "8M", counter),
+            (f"20x20 {DOMINOES} --threads 2", "8M", counter),
+            (f"20x20 {DOMINOES} --threads 2", "8M", saving),
+            (f"20x20 {DOMINOES} --threads 1", "1M", counter),
+            (f"22x22 {DOMINOES} --threads 2", "16M", counter),
+            ("8x10 --pieces tetrominoes=any --engine sweep --threads 1", "4M", counter),
+        ):
+            roomy, tight = in_turn([count(f"{puzzle} --memory {m}") for m in ("1G", ceiling)], 3)
+            name = puzzle + (" --checkpoint" if count is saving else "")
+            print(f"{name:<68} {roomy:5.2f} s  in {ceiling:<4}{tight / roomy:5.2f}x the time")
 
 
 def instructions() -> None:
     for name, puzzle in PUZZLES.items():
-        calls = [counter(f"{puzzle} --threads 1", TILING_ISA=isa) for isa in native.kernels()]
+        calls = [counter(f"{puzzle} --threads 1", TILING_ISA=isa) for isa in core.kernels()]
         times = in_turn(calls, 1 if name in ("3x4x5", "tetris-cube") else 5)
-        pairs = zip(native.kernels(), times, strict=True)
+        pairs = zip(core.kernels(), times, strict=True)
         print(f"{name:<12}", *(f"{isa} {t:7.3f} s {t / times[0]:.2f}x " for isa, t in pairs))
 
 
 def auto() -> None:
-    """dlx and mask are stopped once they have taken a second more than auto."""
+    """The other engines are stopped once they have taken a second more than auto."""
     for name, puzzle in PUZZLES.items():
         command = f"{puzzle} --threads 1 --engine"
         rounds = 1 if name in ("3x4x5", "tetris-cube") else 5
         chosen, sweep = in_turn([counter(f"{command} {e}") for e in ("auto", "sweep")], rounds)
-        others = [run(f"count {command} {e}", 1 + chosen)["seconds"] for e in ("dlx", "mask")]
+        rivals = ("bitset", "dlx", "mask")
+        others = [run(f"count {command} {e}", 1 + chosen)["seconds"] for e in rivals]
         print(f"{name:<12} auto {chosen:7.3f} s  {chosen / min(sweep, *others):.2f}x the best")
 
 
 def large() -> None:
+    """Counts that the sweep reaches only by merging."""
     strips = [
         f"{w}x{n} --pieces {p}=any"
         for w, p in ((12, "domino"), (4, "tetrominoes"))
@@ -89,13 +136,16 @@ def large() -> None:
         "8x8 --pieces domino=any --distinct",
         *strips,
     ):
-        print(f"{puzzle:<36}{in_turn([counter(f'{puzzle} --threads 1')], 3)[0]:8.3f} s")
+        print(
+            f"{puzzle:<36}{in_turn([counter(f'{puzzle} --threads 1 --engine sweep')], 3)[0]:8.3f} s"
+        )
 
 
 def memory() -> None:
+    """The peak of a sweep that merges little, and so goes depth first when its table is full."""
     print(f"a trivial count {run('count 2x2 --pieces domino=2')['megabytes']:.0f} MB")
     for ceiling in ("1G", "128M", "16M"):
-        answer = run(f"count tetris-cube --memory {ceiling}")
+        answer = run(f"count tetris-cube --engine sweep --memory {ceiling}")
         print(
             f"tetris-cube in {ceiling:<5}{answer['seconds']:6.2f} s {answer['megabytes']:5.0f} MB"
         )
@@ -114,7 +164,9 @@ def commands() -> None:
             print(f"{name:<36}{median(run(command)['wall'] for _ in range(3)):8.2f} s")
 
 
-SECTIONS = {f.__name__: f for f in (threads, instructions, auto, large, memory, commands)}
+SECTIONS = {
+    f.__name__: f for f in (threads, solids, spill, instructions, auto, large, memory, commands)
+}
 
 if __name__ == "__main__":
     sys.set_int_max_str_digits(0)

@@ -14,7 +14,8 @@ from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Weights
 from tiling.cover.problem import BoardProblem, Problem
 from tiling.engines.compiled import core, instruction_set, native_cover, pruned_weights
-from tiling.engines.engine import Engine, Plan, Planning, Rows, Search, log_sum, unlog
+from tiling.engines.engine import Engine, Plan, Planning, Rows, Search, log_ns, log_sum, unlog
+from tiling.engines.sweep import rough_cost
 
 if TYPE_CHECKING:
     from random import Random
@@ -31,6 +32,7 @@ MOST_ITEMS_TO_BID = 400
 
 # Planning. A walk is one random path down the tree.
 FIRST_WALKS, ROUGH_WALKS, MOST_WALKS = 48, 200, 3072
+WORTH_CHOOSING_A_PIVOT = log_ns(seconds=0.03)
 PLANNING_SHARE = 0.06  # of the best plan's cost, for choosing its pivot
 NANOSECONDS_PER_PIVOT_OPTION = 2500  # that it takes to find the pivot's orbits
 PROBE_ERROR = 4  # bits, for one walk; it falls with the square root of their number
@@ -95,7 +97,12 @@ class BitsetEngine(Engine):
             return None
         if problem.cover.items > MOST_ITEMS_TO_BID or len(problem.cover.options) > MOST_OPTIONS:
             return None
-        return self.plan(problem, planning)
+        first = self.plan(problem, planning._replace(budget=0))
+        if first.pivot is None or first.log_cost < WORTH_CHOOSING_A_PIVOT:
+            return first
+        # Where states merge the sweep may be far the cheaper, and the choice must not outlast it.
+        budget = min(planning.budget, PLANNING_SHARE * unlog(rough_cost(first)))
+        return self.plan(problem, planning._replace(budget=budget))
 
     def plan(self, problem: Problem, planning: Planning) -> Plan:
         """The best pivot, which is worth a factor of two or more, by successive halving."""

@@ -370,6 +370,11 @@ def probe(
     return search.forecast()
 
 
+def rough_cost(rival: Plan) -> float:
+    """What a sweep would cost in the order of another engine's plan, by one narrow probe."""
+    return _probed(rival, FIRST_BEAM, GLANCE_SHARE * unlog(rival.log_cost))[0].log_cost
+
+
 class SweepEngine(Engine):
     """The engine for counting and listing."""
 
@@ -401,7 +406,8 @@ class SweepEngine(Engine):
 
     def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
         """Against an earlier bid it first takes a glance, since its probes are dear."""
-        if best and (glance := GLANCE_SHARE * unlog(best.log_cost)) < planning.budget:
+        glance = GLANCE_SHARE * unlog(best.log_cost) if best else inf
+        if best and glance < planning.budget and rough_cost(best) > best.log_cost:
             rough = self.plan(problem, planning._replace(budget=glance))
             if rough.log_cost > best.log_cost + GLANCE_ERROR:
                 return None
