@@ -14,8 +14,8 @@ the subproblems that it meets a few levels down, and its time is marked ~ as an 
 start-up is included on both sides.
 
 `many`, `solids` and `small` need the Python of another install. Each run is a new process, timed
-from the parsed puzzle to the answer, but for start-up. A count that outlasts --patience is stopped,
-and its time is estimated from its own progress and marked ~. `many` needs 9 GB of memory.
+from the parsed puzzle to the answer, but for start-up. A count that outlasts --patience is stopped
+once it is 2% done, and its time is a rough estimate from its own progress, marked ~.
 
 `threads` sets two threads against one.
 """

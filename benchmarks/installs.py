@@ -4,7 +4,7 @@ import json
 import subprocess
 from typing import NamedTuple
 
-# It uses only what every release has. Past its patience it reports how far it has got.
+# It uses only what every release has. Past its patience, and 2% of the way, it extrapolates.
 PROGRAM = """
 import json, sys, time
 from tiling import *
@@ -13,7 +13,7 @@ puzzles, arguments, patience = json.loads(sys.argv[1])
 
 def progress(state):
     seconds = time.perf_counter() - started
-    if seconds > patience and state.fraction:
+    if seconds > patience and (state.fraction or 0) > 0.02:
         raise TimeoutError(seconds / state.fraction)
 
 for puzzle in map(eval, puzzles):
