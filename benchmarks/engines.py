@@ -97,7 +97,7 @@ def spill() -> None:
             (f"20x20 {DOMINOES} --threads 2", "8M", saving),
             (f"20x20 {DOMINOES} --threads 1", "1M", counter),
             (f"22x22 {DOMINOES} --threads 2", "16M", counter),
-            ("8x10 --pieces tetrominoes=any --engine sweep --threads 1", "4M", counter),
+            ("10x10 --pieces tetrominoes=any --engine sweep --threads 1", "4M", counter),
         ):
             roomy, tight = in_turn([count(f"{puzzle} --memory {m}") for m in ("1G", ceiling)], 3)
             name = puzzle + (" --checkpoint" if count is saving else "")
