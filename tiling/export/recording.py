@@ -20,6 +20,7 @@ from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, 
 from tiling.render.painting import MARGIN, cell_size, scene_figure
 from tiling.render.palette import DIM, GREEN, INK, ON_PAPER
 from tiling.render.scene import Scene, SceneBuilder
+from tiling.render.sheet import position_figure
 from tiling.search.count import Count
 from tiling.search.trace import Pacer, SearchTrace, Snapshot
 
@@ -106,7 +107,7 @@ class FrameComposer:
         scene = marked_scene(builder, view) if explained else builder.position(view.placements)
         solution = builder.position(latest.placements) if latest else self._bare
         side = column_of([self._counters(view, solution), self._tray(view)], 18, align=0)
-        body = row_of([scene_figure(scene, self._size), side], gap=26)
+        body = row_of([position_figure(scene, self._size), side], gap=26)
         sentence, color = commentary(builder, view, self._trace.engine)
         if not (explained or view.finished):
             sentence, color = describe_engine(self._trace.engine)[1], DIM
@@ -115,7 +116,7 @@ class FrameComposer:
         return framed(column_of([body, _bar(body.width, view.fraction), line], 12), MARGIN)
 
     def _counters(self, view: Snapshot, solution: Scene) -> Figure:
-        small = scene_figure(solution, self._small)
+        small = scene_figure(replace(solution, numbered=False), self._small)
         count, left = f"{view.solutions:,}", _SIDE * 0.54
         size = min(28, (_SIDE - left) / text_length(count, 1.05))
         lines = (

@@ -41,7 +41,7 @@ OUTSIDE = (-1, -1, -1)  # stands for no cell, where cells are sorted
 Writing = tuple[str, RGB | None, bool]  # text, its colour (None: whatever is legible), bold
 
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # by those in ink: 1 and 2 above, 4 and 8 below
-_FACET, _LINE = 0.2, 0.32  # towards black
+_FACET, _LINE = 0.2, 0.32  # how far they are from the piece's own colour
 _SIGNS = {"given": "•", "ball": "●", "selected": "▪"}
 _blend = lru_cache(maxsize=1024)(mix)
 
@@ -142,8 +142,12 @@ def draw_blocks(scene: Scene, caps: TerminalCaps, scale: Spot, across: int) -> C
     # Seams inside a piece show its hexagons, and facets its triangles or bricks.
     lined = caps.colors > 16 and TESSELLATIONS[scene.grid].lined and has_seams(scale)
     if caps.colors > 16 and not lined and (facet := TESSELLATIONS[scene.grid].facet):
-        unmarked = (cell for cell in fills if cell not in scene.marks)
-        fills.update({c: _blend(fills[c], BLACK, _FACET * facet(c)) for c in unmarked})
+        for cell in fills.keys() - scene.marks.keys():
+            # 256 colours have too few dark ones to shade a piece and keep its hue.
+            end, depth = (
+                (WHITE, _LINE) if caps.colors == 256 and cell in owners else (BLACK, _FACET)
+            )
+            fills[cell] = _blend(fills[cell], end, depth * facet(cell))
     marked = scene.marks.keys()
     colors = [
         _pixel_color(pixel, fills, owners, marked, chequered, lined) for pixel in pixel_map.pixels

@@ -35,8 +35,9 @@ def sheet(things: Drawable | Iterable[Drawable], view: str | None = None) -> Fig
         shrink = _SHEET_SIDE / (len(several) * sample.width * sample.height) ** 0.5
         size = round(max(12, size * min(shrink, 0.75)))
     figures = [_figure(thing, size, view) for thing in several]
-    area = sum((figure.width + size) * (figure.height + size) for figure in figures)
-    return framed(wrapped(figures, 1.35 * area**0.5, gap=size, align=0), MARGIN)
+    gap = size * (2 if _has_gaps(several[0], view) else 1)
+    area = sum((figure.width + gap) * (figure.height + gap) for figure in figures)
+    return framed(wrapped(figures, 1.35 * area**0.5, gap=gap, align=0), MARGIN)
 
 
 def position_figure(scene: Scene, size: float, view: str | None = None) -> Figure:
@@ -82,6 +83,14 @@ def _steps_figure(scene: Scene, size: float) -> Figure:
     if not is_solid(scene):
         return whole
     return column_of([whole, text_figure(CAVEAT, size * 0.35, ON_PAPER.label)], size / 2)
+
+
+def _has_gaps(thing: Drawable, view: str | None) -> bool:
+    """Whether its picture has several parts, which must not seem to belong to its neighbour."""
+    about = thing.puzzle if isinstance(thing, Solution) else thing
+    return view == "steps" or (
+        is_solid(about) if isinstance(about, Scene) else about.board.grid.solid
+    )
 
 
 def _listed(things: Drawable | Iterable[Drawable], view: str | None) -> Sequence[Drawable]:

@@ -8,7 +8,7 @@ front, and the nearer hide the farther.
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import cos, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ Place = tuple[float, float, float]  # row, column and height, in cell widths
 _TURN, _TILT = radians(30), radians(30)
 _STEEP_TILT = radians(52)  # for a single layer, whose plan matters more than its sides
 _FINE = 12  # pixels to a cell, at which visibility is judged
-_RECOGNISABLE = 0.2  # of a cell's picture: with less in sight, a piece cannot be read
+# Shares of a face or a ball in sight: the least by which a cell is noticed, and plenty.
+_RECOGNISABLE, _CLEAR = 0.2, 0.7
 
 
 class Face(NamedTuple):
@@ -186,7 +187,7 @@ def all_in_sight(piece: Scene) -> bool:
 
 
 def posed(piece: Scene) -> Scene:
-    """A lone piece, turned so as to hide least of itself, and then to lie low."""
+    """A lone piece, turned to lie as low as it can with every cell in sight."""
     (region,), grid = piece.regions, GRIDS[piece.grid]
     if len({layer for _, _, layer in region.cells}) == 1:
         return piece
@@ -194,15 +195,18 @@ def posed(piece: Scene) -> Scene:
     poses = [
         tuple(map(grid.to_cell, grid.to_origin(transform(turn, points)))) for turn in grid.rotations
     ]
-
-    def merit(cells: tuple[Cell, ...]) -> tuple[float, int]:
-        layers = [layer for _, _, layer in cells]
-        return min(_least_seen(piece.grid, cells), 0.7), layers.count(min(layers))
-
-    moved = dict(zip(region.cells, max(poses, key=merit), strict=True))
+    poses.sort(key=_footprint, reverse=True)
+    seen = partial(_least_seen, piece.grid)
+    best = next((pose for pose in poses if seen(pose) >= _CLEAR), None) or max(poses, key=seen)
+    moved = dict(zip(region.cells, best, strict=True))
     return replace(
         piece,
         regions=[region._replace(cells=tuple(moved.values()))],
         spare=frozenset(),
         tints={moved[cell]: tint for cell, tint in piece.tints.items()},
     )
+
+
+def _footprint(cells: Collection[Cell]) -> int:
+    layers = [layer for _, _, layer in cells]
+    return layers.count(min(layers))

@@ -54,8 +54,8 @@ def _with_layer_numbers(drawing: Canvas) -> Canvas:
     # Each character stands for a cell here, so that the feet lie under whole cells.
     spots = {(*at, cell[2]): (left + at[1], top + at[0]) for at, cell in cell_at.items()}
     for layer, width, (x, y) in layer_feet(spots):
-        text = f"layer {layer + 1}" if width >= 6 else str(layer + 1)
-        column = max(0, int(x + 0.5) - len(text) // 2)
+        text = f"layer {layer + 1}" if width >= 7 else str(layer + 1)
+        column = max(0, min(int(x + 0.5) - len(text) // 2, canvas.columns - len(text)))
         for row in range(int(y), min(int(y) + 3, canvas.rows)):
             blank = canvas.lines[row][column : column + len(text)] == [BLANK] * len(text)
             if blank and (row > y or row == canvas.rows - 1):
@@ -75,9 +75,12 @@ def _with_rulers(drawing: Canvas, top: int, left: int) -> Canvas:
         cell: (sum(x for x, _ in own) / len(own), sum(y for _, y in own) / len(own))
         for cell, own in spots.items()
     }
+    tops: dict[float, int] = {}  # the first row of the cells whose centres are at each height
+    for cell, (_, y) in centres.items():
+        tops[y] = min(tops.get(y, canvas.rows), *(row for _, row in spots[cell]))
     reach = max(max(own)[0] - min(own)[0] for own in spots.values()) // 2 + 3
     for text, (x, y), above in ticks(centres):
-        row, column = int(y), int(x)
+        row, column = tops[y] - 1 if above else int(y), int(x)
         # From the outermost cell, outwards to the first place that is free.
         places = [
             (row - n, column) if above else (row, column - len(text) - n) for n in range(reach + 1)

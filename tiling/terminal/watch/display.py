@@ -1,7 +1,7 @@
 """The frames of the watch screen: board, latest solution, counters and tray of pieces."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tiling.export.commentary import (
     FOLLOWABLE,
@@ -222,6 +222,7 @@ class Display:
             heading = (
                 f"Latest: {' '.join(left_open)}" if latest and left_open else "Latest solution"
             )
+            scene = scene if latest else replace(scene, labels={})  # small, they run together
             self._latest = snapshot.solutions, heading, self._drawing(scene, slot.choice)
         _, heading, drawing = self._latest
         canvas.write(slot.row, slot.column, shortened(heading, slot.choice.columns), DIM)
