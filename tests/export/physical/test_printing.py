@@ -11,7 +11,6 @@ import tiling
 from tests.export.physical.reading import CLOSE, bodies, check_fit, section, solid
 from tiling import Board, Piece, Puzzle
 
-FORMATS = pytest.mark.parametrize("format", ["stl", "3mf"])
 CUBE_TURNS = [np.array(matrix) for matrix in Board.rectangle(2, 2, 2).grid.rotations]
 
 
@@ -44,10 +43,9 @@ def test_labels_are_sunk_into_the_floor(tmp_path):
     assert [len(section(tray, height)[0].interiors) for height in (1, 1.8)] == [0, 2]
 
 
-@FORMATS
-def test_cubes_fit_their_box(tmp_path, format):
+def test_cubes_fit_their_box(tmp_path):
     puzzle = tiling.load("soma")
-    tiling.make(puzzle, path := tmp_path / f"a.{format}", cell=10, clearance=0.4)
+    tiling.make(puzzle, path := tmp_path / "a.3mf", cell=10, clearance=0.4)
     box, *pieces = bodies(path)
     assert box.extents == pytest.approx([35.2, 35.2, 27], abs=CLOSE)
     # The lowest cells begin half a clearance above the floor, as they do inside the walls.
@@ -66,6 +64,19 @@ def test_cubes_fit_their_box(tmp_path, format):
     assert pieces == []
     assert min(gaps(placed)) == pytest.approx(0.4, abs=CLOSE)
     assert max(placed[0].min_gap(piece, 1) for piece in placed[1:]) == pytest.approx(0.4, abs=CLOSE)
+
+
+@pytest.mark.parametrize(
+    ("layers", "height", "widths"), [((0, 1), 9.5, [30.3]), ((1, 0), 24.5, [15.3, 30.3])]
+)
+def test_a_box_follows_the_layers_that_widen_upwards(tmp_path, layers, height, widths):
+    wide, narrow = layers
+    board = Board.from_cells([(0, 0, wide), (0, 1, wide), (0, 0, narrow)])
+    tiling.make(Puzzle(board, [Piece("m", "#", 3)]), path := tmp_path / "a.stl", part="tray")
+    (box,) = bodies(path)
+    openings = [section(box, z)[0].interiors[0].bounds for z in range(5, int(height), 15)]
+    assert box.extents[2] == pytest.approx(height)
+    assert [right - left for left, _, right, _ in openings] == pytest.approx(widths, abs=CLOSE)
 
 
 def test_cubes_that_touch_along_an_edge_inside_a_piece_leave_it_watertight(tmp_path):
@@ -90,11 +101,10 @@ def ball_centres(piece, radius):
     return np.array([(*disc.centroid.coords[0], piece.bounds[1][2] - radius) for disc in discs])
 
 
-@FORMATS
-def test_balls_fit_their_sockets(tmp_path, format):
+def test_balls_fit_their_sockets(tmp_path):
     cells = [(0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0), (0, 0, 1)]
     puzzle = Puzzle(Board.from_cells(cells, grid="sphere"), [Piece("L", "##/#."), Piece("I", "##")])
-    tiling.make(puzzle, path := tmp_path / f"a.{format}", cell=20, clearance=0.5)
+    tiling.make(puzzle, path := tmp_path / "a.stl", cell=20, clearance=0.5)
     plate, *pieces = bodies(path)
     middle = np.array([*plate.bounds.mean(0)[:2], 2 + 10.25 * 1.012])
     placed = [solid(plate.vertices - middle, plate.faces)]

@@ -74,7 +74,9 @@ def files(
     sheets = lay_out(boxes, sheet, _RULER if format == "svg" else (0, 0))
     size = sheets[0].size
     placed = [[_placed(paths[place.part], place) for place in each.places] for each in sheets]
-    return [_svg(each, size, title) if format == "svg" else _dxf(each) for each in placed], size
+    return [
+        _svg(each, size, title) if format == "svg" else _dxf(each, size) for each in placed
+    ], size
 
 
 def _placed(part: Part, place: Place) -> Part:
@@ -126,12 +128,15 @@ def _svg(parts: Sequence[Part], size: Size, title: str) -> bytes:
     return document + b"\n"
 
 
-def _dxf(parts: Sequence[Part]) -> bytes:
+def _dxf(parts: Sequence[Part], size: Size) -> bytes:
     """Closed polylines in the format of AutoCAD 2000, the first that states its units."""
     from ezdxf import units  # a heavy library
     from ezdxf.filemanagement import new  # a heavy library
 
     document = new("R2000", units=units.MM)
+    document.modelspace().reset_extents(
+        (MARGIN, MARGIN, 0), (size[0] - MARGIN, size[1] - MARGIN, 0)
+    )
     for layer, color in _DXF_COLORS.items():
         document.layers.add(layer, color=color)
     for layer, part in product(_DXF_COLORS, parts):

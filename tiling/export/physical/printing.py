@@ -57,7 +57,9 @@ def _placed(body: Body, place: Place) -> Mesh:
     solid = body.solid.as_original().simplify(_TOLERANCE).rotate((0, 0, 90 * place.turned))
     left, front, *_ = solid.bounding_box()
     mesh = solid.translate((place.x - left, place.y - front, 0)).to_mesh64()
-    return Mesh(body.name, np.array(mesh.vert_properties), np.array(mesh.tri_verts))
+    vertices = np.array(mesh.vert_properties)
+    vertices[vertices[:, 2] < _TOLERANCE, 2] = 0  # simplifying may have moved them off the bed
+    return Mesh(body.name, vertices, np.array(mesh.tri_verts))
 
 
 def _stl(meshes: Sequence[Mesh]) -> bytes:
@@ -81,7 +83,7 @@ def _3mf(meshes: Sequence[Mesh], title: str) -> bytes:
         mesh = SubElement(part, "mesh")
         corners, faces = SubElement(mesh, "vertices"), SubElement(mesh, "triangles")
         for x, y, z in vertices.tolist():
-            SubElement(corners, "vertex", x=f"{x:.5f}", y=f"{y:.5f}", z=f"{z:z.5f}")
+            SubElement(corners, "vertex", x=f"{x:.5f}", y=f"{y:.5f}", z=f"{z:.5f}")
         for a, b, c in triangles.tolist():
             SubElement(faces, "triangle", v1=str(a), v2=str(b), v3=str(c))
         SubElement(build, "item", objectid=str(number))
