@@ -4,6 +4,9 @@ import sys
 import tempfile
 import weakref
 
+if sys.platform == "win32":
+    import msvcrt
+
 
 class ScratchFile:
     """A temporary file with no name, which goes with this object or with the process."""
@@ -17,8 +20,6 @@ class ScratchFile:
     def handle(self) -> int:
         """The system's own number for the file."""
         if sys.platform == "win32":
-            import msvcrt
-
             return msvcrt.get_osfhandle(self._file.fileno())
         return self._file.fileno()
 
