@@ -90,7 +90,10 @@ def _describe(result: "Estimate") -> str:
         found = f"exactly {plural(result.solutions, 'solution')}"
         return f"{found}: {result.reason}" if result.reason else f"{found}: the count was quick"
     first = "no solution turned up in the samples, so there are few for the size of the search"
-    if result.high is not None:
+    if result.lower_bound:
+        least = f"{_rounded(result.low)} solution{'s' * (result.low > 1)}"
+        first = f"likely at least {least}, and perhaps far more: a few samples carry the mean"
+    elif result.high is not None:
         first = (
             f"about {_rounded(result.solutions)} solutions "
             f"(likely {_rounded(result.low)} to {_rounded(result.high)})"

@@ -19,7 +19,7 @@ from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.pairs import for_pairs
 from tiling.search.plan import is_best_whole, plan
-from tiling.search.refuting import is_refuted, until_refuted
+from tiling.search.refuting import is_refuted
 
 if TYPE_CHECKING:
     from tiling.search.checkpoint import Checkpoint
@@ -142,9 +142,8 @@ def _opened(
 def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Monitor) -> bool:
     from tiling.search.first import finds_at_least  # start-up: a plain count has no limit
 
-    with until_refuted(problem, monitor.aside()) as searching:
-        return settings.engine == AUTO and finds_at_least(problem, limit, searching)
-    return False
+    memory = settings.memory
+    return settings.engine == AUTO and finds_at_least(problem, limit, monitor.aside(), memory)
 
 
 def _count_in_terms(
