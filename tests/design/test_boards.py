@@ -280,16 +280,16 @@ def test_a_daemonic_process_can_design_too(monkeypatch):
 
 def test_an_unguarded_script_runs_once_and_its_workers_end_when_it_is_killed(tmp_path):
     (script := tmp_path / "script.py").write_text(
-        "import os, signal, tiling\n"
+        "import os, tiling\n"
         "print('started', flush=True)\n"
         "def die(progress):\n"
-        "    if progress.boards: os.kill(os.getpid(), signal.SIGKILL)\n"
+        "    if progress.boards: os.kill(os.getpid(), 9)\n"
         "pieces = tiling.load('4x5', pieces='tetrominoes').pieces\n"
         "tiling.design_board(pieces, seconds=600, threads=2, progress=die)\n"
     )
     # The workers hold the same pipes, so this returns only once they have ended.
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
-    assert (done.returncode, done.stdout) == (-9, "started\n")
+    assert (abs(done.returncode), done.stdout) == (9, "started\n")
 
 
 def test_a_cluster_finds_what_one_machine_does(monkeypatch):

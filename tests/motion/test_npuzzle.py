@@ -185,6 +185,7 @@ class TestCache:
         notes = [cli("npuzzle", str(self.PUZZLE), "--optimal").err for _ in range(2)]
         assert [str(cache) in note for note in notes] == [True, False]
 
+    @pytest.mark.posix("XDG_CACHE_HOME")
     def test_the_default_folder(self, builds, tmp_path, monkeypatch):
         monkeypatch.delenv("TILING_CACHE")
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

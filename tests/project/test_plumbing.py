@@ -1,6 +1,5 @@
 """Limits of Python, of the shell and of file formats that an answer must survive."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +20,7 @@ def python(code, **options):
     )
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell")
+@pytest.mark.posix("POSIX shell")
 @pytest.mark.parametrize("command", ["count", "solve", "show"])
 def test_a_closed_standard_stream_is_no_error(command):
     def run(closed):

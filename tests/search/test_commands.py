@@ -122,6 +122,7 @@ def test_a_closed_pipe_ends_the_listing_quietly():
         assert "Error" not in process.stderr.read()
 
 
+@pytest.mark.posix("way to send SIGINT to one process")
 def test_ctrl_c_ends_a_listing_between_two_solutions():
     listing = ("solve", "12x12", "--pieces", "domino=any", "--all", "--format", "jsonl")
     with start(*TILING, *listing) as process:

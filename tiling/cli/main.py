@@ -6,6 +6,7 @@ Only the one that runs is imported, so that start-up stays short.
 
 import argparse
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -120,7 +121,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Python flushes standard output on exit, which would fail a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
             return DONE
         note(f"tiling: {error}")
         return BAD_INPUT

@@ -33,6 +33,15 @@ def is_file(path: FilePath) -> bool:
     return path == "-" or (os.path.exists(path) and not os.path.isdir(path))
 
 
+def is_folder(text: str) -> bool:
+    """Whether text that may be a drawing names a folder. Windows would say so of `AB/..` and of
+    `...`, since it drops dots without looking."""
+    steps = text.split("/")
+    if not text or any(step.endswith(".") and step not in (".", "..") for step in steps):
+        return False
+    return all(os.path.isdir("/".join(steps[:end]) + "/") for end in range(len(steps), 0, -1))
+
+
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for `-`. Every line ends in a bare newline."""
     try:

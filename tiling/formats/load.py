@@ -17,7 +17,14 @@ from typing import Any, NamedTuple
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import gathered, note
-from tiling.common.reading import FilePath, is_file, plain_newlines, read_text, source_name
+from tiling.common.reading import (
+    FilePath,
+    is_file,
+    is_folder,
+    plain_newlines,
+    read_text,
+    source_name,
+)
 from tiling.common.text import find_name, quoted, suggestion, within
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
@@ -193,14 +200,14 @@ def _resolve(source: FilePath) -> tuple[str, str, str | None]:
         raise PuzzleError("the board is empty")
     if "\n" in source:
         return plain_newlines(source), "the text", None
-    drawn = "#" in source or (is_drawn(source) and not os.path.isdir(source))
+    drawn = "#" in source or (is_drawn(source) and not is_folder(source))
     if drawn or is_size(source) or is_inline_json(source):
         return source, quoted(source), None
     raise _unknown_source(source)
 
 
 def _unknown_source(name: str) -> PuzzleError:
-    if os.path.isdir(name):
+    if is_folder(name):
         return PuzzleError(f"{name} is a folder, not a puzzle")
     for kind in FOLDERS:
         if found := find_name(name, catalogue_files(kind)):

@@ -11,7 +11,7 @@ from itertools import product
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.reading import FilePath
+from tiling.common.reading import FilePath, is_folder
 from tiling.common.text import at_line, find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.toml import TomlTable, check_format, looks_like_toml, parse_toml
@@ -69,7 +69,7 @@ def _text_of(source: FilePath, catalogue: dict[str, str]) -> tuple[str, str]:
 
 def _check_is_drawing(source: str) -> None:
     """Refuse a line that was more likely meant as a path or a name."""
-    if os.path.isdir(source) and source.strip("./"):
+    if is_folder(source) and source.strip("./"):
         raise PuzzleError(f"{source} is a folder, not a puzzle")
     ragged = "/" not in source or len({len(row) for row in source.split("/")}) > 1
     if source.startswith("/") or (ragged and re.search(r"\w\.[a-z]{3,4}$", source)):

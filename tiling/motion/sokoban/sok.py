@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tiling.common.errors import PuzzleError
 from tiling.common.limits import Limit
 from tiling.common.notes import note
-from tiling.common.reading import FilePath, read_text
+from tiling.common.reading import FilePath, is_folder, read_text
 from tiling.common.text import at_line, on_line, quoted, suggestion, within
 from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
@@ -357,7 +357,7 @@ def load(source: FilePath, *, grid: str | None = None) -> Collection:
     catalogue = catalogue_files("sokoban")
     text, label, literal = resolve(name, catalogue)
     if literal:
-        if os.path.isdir(name):
+        if is_folder(name):
             read_text(name)  # says that it is a folder
         if set(name) & set("|\n") or ("$" in name and set(name) <= set("#@+$*.-_ 0123456789")):
             return read_sok(name, grid or "square")
