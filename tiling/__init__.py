@@ -14,7 +14,7 @@ from tiling.common.lazy import exports
 from tiling.common.notebook import Displayed as _Displayed
 from tiling.common.specs import PieceSpecs as _PieceSpecs
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from tiling.challenge.generate import Challenge as Challenge

@@ -55,15 +55,15 @@ def run(args: argparse.Namespace) -> int:
         return status
     if args.count and best.solutions is None and status == DONE:
         note("note: only packings that are proved best are counted; allow more --seconds")
-    if args.json:
-        print_json({"solutions": None} | best.to_json() if args.count else best.to_json())
-    else:
-        print(f"{best}\n\n{solution_text(best.solution, sys.stdout)}")
     if form == "txt":
         with atomic_write(args.output) as stream:
             stream.write(f"{printable(str(best.solution))}\n".encode())
     elif form:
         draw(best.solution, args.output, view=args.view)
+    if args.json:
+        print_json({"solutions": None} | best.to_json() if args.count else best.to_json())
+    else:
+        print(f"{best}\n\n{solution_text(best.solution, sys.stdout)}")
     return status
 
 

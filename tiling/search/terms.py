@@ -23,7 +23,7 @@ from tiling.search.parts import Assignment, Dispatcher, Outcome
 from tiling.search.plan import is_best_whole, plan
 from tiling.search.workers import Threads, Workers
 
-# Saving a table takes a copy of one level at a time, so the search gets only this much memory.
+# Saving a table copies it in portions, so the search gets only this much of the memory.
 MEMORY_SHARE_WHEN_SAVING = 0.75
 
 
