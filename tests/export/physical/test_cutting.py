@@ -104,6 +104,14 @@ def test_an_island_is_named_cut_and_outlined_on_the_base(tmp_path):
     assert extents(by_size(guides)[-1]) == pytest.approx(extents(island), abs=CLOSE)
 
 
+def test_notes_on_many_labels_do_not_hide_an_island(tmp_path):
+    ring = Board("###/#.#/###")
+    board = Board(ring.cells, labels=dict(zip(ring.cells, "一二三四五六七八", strict=True)))
+    with pytest.warns(UserWarning) as notes:
+        tiling.make(Puzzle(board, [Piece("m", "#", 8)]), tmp_path / "a.svg")
+    assert ["island" in str(note.message) for note in notes] == [False] * 5 + [True]
+
+
 @pytest.mark.parametrize("clearance", [0, 0.2])
 def test_a_gap_that_meets_the_frame_at_a_corner_is_an_island(tmp_path, clearance):
     puzzle = Puzzle(Board(".##/#.#/###"), [Piece("m", "#", 7)])

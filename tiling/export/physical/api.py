@@ -63,7 +63,8 @@ def make(
         # a heavy library
         from tiling.export.physical import cutting as process  # type: ignore[no-redef]
 
-    with notes.gathered():
+    held: list[str] = []  # until the files are written, so that a refusal is the only message
+    with notes.handled_by(held.append):
         sizes = checked_dimensions(
             cell, clearance, kerf, thickness, printed=printed, solid=grid.solid
         )
@@ -76,6 +77,8 @@ def make(
             notes.note(f"the puzzle has no solution: {reason}")
         contents, size = process.files(parts, format, sizes, size, puzzle.title)
         names = _save(contents, os.fspath(path))
+    for text in held:
+        notes.note(text)
     return Made(names, size, sum(blank.copies for blank in blanks), pegs)
 
 

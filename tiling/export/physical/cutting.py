@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import shapely
 from shapely import Geometry, Point, Polygon, affinity
 
-from tiling.common.notes import note
+from tiling.common.notes import gathered, note
 from tiling.common.text import printable
 from tiling.export.physical import outlines
 from tiling.export.physical.dimensions import Dimensions, Size
@@ -28,6 +28,7 @@ _SVG_STYLES = {
 _DXF_COLORS = {"ENGRAVE": 7, "CUT": 1}  # black (or white, on black), and red
 
 
+@gathered()
 def pieces(blanks: Sequence[Blank], pegs: int, puzzle: Puzzle, sizes: Dimensions) -> list[Part]:
     """Every copy of every piece, and the pegs."""
     grid, parts = puzzle.board.grid, []

@@ -13,6 +13,7 @@ import shapely
 from shapely import Geometry, Point, Polygon, affinity
 from shapely.geometry.polygon import orient
 
+from tiling.common.notes import gathered
 from tiling.export.physical.dimensions import Dimensions
 from tiling.export.physical.kit import Blank, tray_cells
 from tiling.export.physical.lettering import lettering
@@ -101,6 +102,7 @@ class Tray(NamedTuple):
     base: Part
 
 
+@gathered()  # a note for each label could run to thousands
 def tray(puzzle: Puzzle, dimensions: Dimensions) -> Tray:
     """The tray, with the title on its frame. Its parts lie as they are assembled."""
     plane = Plane(puzzle.board.grid, dimensions.cell)

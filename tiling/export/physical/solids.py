@@ -11,7 +11,7 @@ from manifold3d import CrossSection, Manifold, OpType
 from numpy.typing import NDArray
 from shapely import Geometry, MultiPoint, Point, affinity
 
-from tiling.common.notes import note
+from tiling.common.notes import gathered, note
 from tiling.export.physical import outlines
 from tiling.export.physical.dimensions import Dimensions
 from tiling.export.physical.kit import Blank, listed, tray_cells
@@ -39,6 +39,7 @@ class Body(NamedTuple):
     solid: Manifold
 
 
+@gathered()
 def pieces(blanks: Sequence[Blank], pegs: int, puzzle: Puzzle, sizes: Dimensions) -> list[Body]:
     """Every copy of every piece, and the pegs."""
     grid, bodies, overhanging = puzzle.board.grid, [], []
