@@ -48,10 +48,9 @@ copy_project() {
     git ls-files -z | xargs -0 cp --parents -t "$1"
 }
 
-# The test files that exercise the C: those that ask for it. Dask and the manual add only time.
-tests_of_the_c() {
-    git grep -lwE 'compiled|native' -- 'tests/**test_*.py' ':!tests/project' ':!*_cluster.py'
-}
+# For `pytest -k`: the tests that are marked as needing the C, or that set the engines against the
+# plain solver. Dask, the manual and the browser would add only time.
+tests_of_the_c="(compiled or skipif or agreement) and not (cluster or test_docs or browser)"
 
 # A line for each wheel: its platform tag, and Zig's name for that platform.
 cross_targets() {
