@@ -26,7 +26,7 @@ SEEDED = [
     "npuzzle --random 6x6 --seed 1",
 ]
 
-# Counts until a fraction is passed, with the settings of the `small_steps` fixture.
+# Counts a further fraction of the whole, with the settings of the `small_steps` fixture.
 ADVANCE = """
 import json, sys, tiling
 from tiling.engines import sweep
@@ -38,14 +38,19 @@ puzzle = tiling.load(sys.argv[1], pieces=sys.argv[2])
 
 def saved():
     with checkpoint.Checkpoint("count", puzzle) as file:
-        term = file.is_begun and file.load().terms[0]
-        return term and [term.total, term.table and [[n, r.hex()] for n, r in term.table.levels()]]
+        if not file.is_begun:
+            return None
+        term = file.load().terms[0]
+        table = term.table and [[n, records.hex()] for n, records in term.table.levels()]
+        return [term.total, table, [part.weights.hex() for part in term.parts]]
 
 def progress(report):
-    if (report.fraction or 0) > float(sys.argv[3]):
+    if report.fraction is not None:
+        fractions.append(report.fraction)
+    if fractions and fractions[-1] > fractions[0] + float(sys.argv[3]):
         raise KeyboardInterrupt
 
-before = saved()
+before, fractions = saved(), []
 try:
     tiling.count(puzzle, checkpoint="count", engine="sweep", threads=2, progress=progress)
 except tiling.Interrupted:
@@ -81,19 +86,20 @@ def test_a_seed_means_the_same(tmp_path, command):
     ("board", "pieces", "solutions", "has_table"),
     [
         ("16x16", "domino=any", 2_444_888_770_250_892_795_802_079_170_816, True),
-        ("2x5x6", "pentominoes", 2112, False),
+        ("3x4x5", "pentominoes", 31_520, False),
     ],
 )
 def test_each_platform_goes_on_with_the_count_of_the_last(
     tmp_path, board, pieces, solutions, has_table
 ):
-    left = False
-    for platform, stop in (("linux", 0.15), ("windows", 0.4), ("arm", 0.6), ("linux", 2)):
+    left = None
+    for platform, stop in (("linux", 0.1), ("windows", 0.1), ("arm", 0.1), ("linux", 2)):
         found, after = json.loads(run(platform, tmp_path, "-c", ADVANCE, board, pieces, str(stop)))
-        assert found == left != after
-        assert stop > 1 or (after[0] < solutions and bool(after[1]) == has_table)
+        assert found == left
+        assert after != found
+        assert stop > 1 or (after[2] and bool(after[1]) == has_table)
         left = after
-    assert left == [solutions, None]
+    assert left == [solutions, None, []]
 
 
 class Console(Session):
