@@ -22,6 +22,7 @@ PLANNING_BUDGET, SAMPLING_BUDGET, COLOURING_BUDGET = 1e8, 4e8, 3e8
 USUAL_OPTION = 7  # items; the engines underrate the work on longer options, such as a burr's
 TRIAL_SECONDS = 0.5  # for a count that may well finish
 WORTH_A_TRIAL = log_ns(seconds=2)
+UNSEEN_ERROR = 1000  # samples that die early see little of the work, and may underrate it as much
 WORTH_A_MERGING_TRIAL = log_ns(seconds=1024)
 
 # Samples are skewed: most fall short, and a rare large one makes up for them.
@@ -104,8 +105,10 @@ def estimate(
     if max(samples) == -inf and problem.refute(COLOURING_BUDGET / dearness, monitor):
         return answer((0, 0, 0), None, chosen.engine.name)
     log_seconds = min(chosen.log_cost - log_ns(seconds=1), 1000)
-    seconds = max(2**log_seconds / settings.threads, TRIAL_SECONDS)
+    seconds = max(2**log_seconds / settings.threads, 2 * TRIAL_SECONDS)
     quicker, slower = chosen.engine.cost_error
+    if max(samples) == -inf or (chosen.forecast and chosen.forecast.died_early):
+        slower = UNSEEN_ERROR
     shortest = max(seconds / (MERGING_ERROR if chosen.needs_merging else quicker), TRIAL_SECONDS)
     return answer(_interval(samples), (seconds, shortest, seconds * slower), chosen.engine.name)
 
