@@ -57,6 +57,13 @@ def run(args: argparse.Namespace) -> int:
     del search["threads"]  # the searches are too short to share out
     with ProgressBar() as bar:
         advice = hint(puzzle, keep=start.givens, progress=bar, **search)
+    if suffix in (".svg", ".png"):
+        from tiling.export.pictures import draw  # start-up: most hints are text
+
+        draw(solution_scene(advice.position, rulers=True), args.output, view=args.view)
+    elif args.output not in (None, "-"):
+        with atomic_write(args.output) as stream:
+            stream.write(f"{advice.position}\n".encode())
     if args.json:
         print_json(advice.to_json())
     elif args.output == "-":
@@ -66,11 +73,4 @@ def run(args: argparse.Namespace) -> int:
         print(printable(str(advice)))
         if advice.status != "unsolvable":
             print(f"\n{solution_text(advice.position, sys.stdout, rulers=True)}")
-    if suffix in (".svg", ".png"):
-        from tiling.export.pictures import draw  # start-up: most hints are text
-
-        draw(solution_scene(advice.position, rulers=True), args.output, view=args.view)
-    elif args.output not in (None, "-"):
-        with atomic_write(args.output) as stream:
-            stream.write(f"{advice.position}\n".encode())
     return DONE if advice.status in ("place", "solved") else NOT_FOUND

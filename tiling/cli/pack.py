@@ -11,7 +11,7 @@ from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
 from tiling.export.pictures import FORMATS, draw, format_of
 from tiling.formats.load import LoadRequest, load_pieces
-from tiling.model.grid import CUBE
+from tiling.model.grid import CUBE, SQUARE
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
@@ -41,8 +41,11 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_writable(args.output)
     subject, status = _subject(args), DONE
-    grids = [subject.board.grid] if isinstance(subject, Puzzle) else [p.grid for p in subject]
-    check_view(args, max(grids, key=lambda grid: grid.solid), form in FORMATS)
+    if isinstance(subject, Puzzle):
+        grid = subject.board.grid
+    else:
+        grid = CUBE if any(piece.grid is CUBE or not piece.flat for piece in subject) else SQUARE
+    check_view(args, grid, form in FORMATS)
     keywords = {"square": args.square, "count": args.count, "seconds": args.seconds}
     keywords |= options.search_options(args)
     best: Packing | None

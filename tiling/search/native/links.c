@@ -79,7 +79,7 @@ static void link_cells(Links *links, int cells, const Tie *strongest) {
             const Tie *tie = &strongest[cell * MOST_LINKS + t];
             const Tie *back = tie_to(&strongest[tie->cell * MOST_LINKS], cell);
             if (tie->strength <= 0 || !back) continue;
-            int strength = (int)((tie->strength + back->strength) / 2 / most * FULLY_OPEN);
+            int strength = (int)((tie->strength + back->strength) / 2 / most * (double)FULLY_OPEN);
             links->links[count++] = (Link){tie->cell, strength};
             links->openness[cell] = (Openness)(links->openness[cell] + strength);
         }
