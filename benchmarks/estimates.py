@@ -92,7 +92,7 @@ def coverage(puzzles: list[Known], seeds: int) -> None:
                 widths.append((guess.high / guess.low, held[-1]))
             low, high = (n / known.solutions for n in (guess.low, guess.high or inf))
             name = f"{known.board} {known.pieces or ''}"[:36]
-            verdict = "" if held[-1] else "MISSED"
+            verdict = "" if held[-1] else "does not hold"
             print(f"{name:<37}{guess.engine:<7}{low:9.3g} to {high:<9.3g} of the count", verdict)
     print(
         f"held {sum(held)} of {len(held)} ({sum(held) / len(held):.0%}); with both ends, "

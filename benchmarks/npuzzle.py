@@ -53,7 +53,7 @@ def korf(path):
             print(f"position {number}: {answer.moves} moves, expected {length}")
     total = time.perf_counter() - started
     print(
-        f"Korf: {matched} of {len(lines)} lengths match in {total:.1f} s (target 60 s), "
+        f"Korf: {matched} of {len(lines)} lengths match in {total:.1f} s, "
         f"of which {building:.1f} s build the tables; "
         f"{sum(answer.positions for answer in answers):,} positions; "
         f"the slowest takes {max(answer.seconds for answer in answers):.2f} s"

@@ -28,7 +28,7 @@ SEARCHES = [
     "kanoodle",
     "6x10 --pieces pentominoes --distinct",
     "3x4x5 --pieces pentominoes",
-    "16x16 --pieces domino=any",
+    "16x16 --pieces domino=any --engine sweep",
     "soma --engine dlx",
     "calendar --block Oct,6 --engine mask",
 ]

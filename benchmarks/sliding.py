@@ -39,7 +39,7 @@ def classic():
         right &= answer.moves == plain.moves == expected
         print(
             f"classic: {answer.moves} {metric}, {answer.positions:,} positions, "
-            f"{seconds * 1000:.1f} ms (median of 11; target 50 ms), "
+            f"{seconds * 1000:.1f} ms (median of 11), "
             f"{plain_seconds / seconds:.0f} times as fast as the Python search"
         )
     return right
@@ -56,7 +56,7 @@ def censuses():
             f"{name:8} {row.layouts:9,} {row.solvable:9,} {row.most_moves:11} {seconds:8.2f}"
             + ("" if matches else f"  expected {expected}")
         )
-    print(f"all six: {total:.2f} s (target 5 s)")
+    print(f"all six: {total:.2f} s")
     return right
 
 
