@@ -1,4 +1,5 @@
 import os
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +9,9 @@ from tiling.cli.main import main
 from tiling.common import native
 
 pytest_plugins = ["tests.pty_screen"]
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
