@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 from typing import NamedTuple
@@ -5,6 +6,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tiling
 from tiling.cli.main import main
 from tiling.common import native
 
@@ -25,6 +27,9 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix(what): needs something that Windows lacks")
+    if not hasattr(config, "workerinput"):
+        # Hundreds of tests start the command, and each would compile it if bytecode is not kept.
+        compileall.compile_dir(os.path.dirname(tiling.__file__), quiet=2)
 
 
 def pytest_runtest_setup(item):

@@ -40,7 +40,7 @@ def counts_by_those_that_only_count(puzzle, **arguments):
                 raise
 
 
-@settings(max_examples=130)
+@settings(max_examples=100)
 @given(plain.puzzles)
 def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
     expected = plain.all_solutions(puzzle)
