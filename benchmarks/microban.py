@@ -2,7 +2,7 @@
 
     python benchmarks/microban.py microban.txt
 
-The published figure is for the 155 levels of David W. Skinner's Microban.
+The solver is made for levels such as the 155 of David W. Skinner's Microban.
 """
 
 import argparse
