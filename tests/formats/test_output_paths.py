@@ -1,6 +1,9 @@
 """Where the commands write, and when they find out that they cannot."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
 
 import pytest
 
@@ -54,6 +57,27 @@ def test_a_long_name_in_another_script(tmp_path):
     with atomic_write(name := "題" * 80) as stream:
         stream.write(b"x")
     assert (tmp_path / name).read_bytes() == b"x"
+
+
+def test_a_file_that_is_being_polled_is_replaced(tmp_path):
+    """Windows refuses most tries."""
+    path, done = tmp_path / "polled", Event()
+
+    def poll():
+        while not done.wait(0.001):
+            with suppress(OSError), path.open("rb"):
+                done.wait(0.004)
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(poll)
+        try:
+            for number in range(30):
+                with atomic_write(path) as stream:
+                    stream.write(bytes([number]))
+                done.wait(0.002)
+        finally:
+            done.set()
+    assert path.read_bytes() == bytes([29])
 
 
 def test_a_dash_is_standard_output(cli, tmp_path):

@@ -14,8 +14,9 @@ from tiling.common.errors import PuzzleError
 
 _DRAFT = "{}.part"  # ends the name of the temporary file beside a target, with random digits
 _LONGEST_STEM = 50  # characters of the target's name; at 4 bytes each, within a file system's 255
-# Windows replaces no file that another program has open, as virus scanners do for a moment.
-_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0) if os.name == "nt" else ()  # seconds
+# Windows replaces no file that another program has open. A virus scanner holds it for a moment; a
+# program that polls it holds it most of the time, so it takes many tries to find a gap.
+_RETRIES, _PAUSE_SECONDS = 500 if os.name == "nt" else 0, 0.01
 
 
 @contextmanager
@@ -94,8 +95,8 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
 
 
 def _rename(draft: Path, target: Path) -> None:
-    for pause in _PAUSES:
+    for _ in range(_RETRIES):
         with suppress(PermissionError):
             return os.replace(draft, target)
-        time.sleep(pause)
+        time.sleep(_PAUSE_SECONDS)
     return os.replace(draft, target)
