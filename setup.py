@@ -17,8 +17,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -151,6 +153,17 @@ class BuildExtensions(build_ext):
         if not TARGET:
             return super().get_ext_filename(fullname)
         return os.path.join(*fullname.split(".")) + (".pyd" if FOR_WINDOWS else ".abi3.so")
+
+    def build_extensions(self) -> None:
+        """setuptools compiles a module's files in turn, and most of the time goes on one module."""
+        in_turn = self.compiler.compile
+
+        def side_by_side(sources: list[str], **options: Any) -> list[str]:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return list(pool.map(lambda source: in_turn([source], **options)[0], sources))
+
+        self.compiler.compile = side_by_side
+        super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
         if not COMPILER:
