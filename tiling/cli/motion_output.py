@@ -87,7 +87,7 @@ def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> 
     print_result(args, answer, **more_json)
     sys.stdout.flush()
     if args.output and answer.solved:
-        with ProgressBar() as bar:
+        with ProgressBar(doing="drawing") as bar:
             animate(answer, args.output, speed=args.speed, progress=bar)
     elif args.output:
         note(f"{args.output} was not written, as there is no solution to show")

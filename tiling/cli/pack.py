@@ -11,11 +11,11 @@ from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
 from tiling.export.pictures import FORMATS, draw, format_of
 from tiling.formats.load import LoadRequest, load_pieces
-from tiling.model.grid import CUBE, SQUARE
+from tiling.model.grid import CUBE
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
-from tiling.search.pack import Packing, pack
+from tiling.search.pack import Packing, box_grid, pack
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,10 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_writable(args.output)
     subject, status = _subject(args), DONE
-    if isinstance(subject, Puzzle):
-        grid = subject.board.grid
-    else:
-        grid = CUBE if any(piece.grid is CUBE or not piece.flat for piece in subject) else SQUARE
+    grid = subject.board.grid if isinstance(subject, Puzzle) else box_grid(subject)
     check_view(args, grid, form in FORMATS)
     keywords = {"square": args.square, "count": args.count, "seconds": args.seconds}
     keywords |= options.search_options(args)

@@ -122,7 +122,7 @@ def _count_plainly(pacer: Pacer) -> None:
 def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
     from tiling.export.recording import FRAMES, record  # a heavy library
 
-    with ProgressBar() as bar:
+    with ProgressBar(doing="recording") as bar:
         frames = args.frames or FRAMES
         count = record(
             puzzle,

@@ -13,12 +13,11 @@ from tiling.common.text import LongNumbers
 from tiling.cover.infeasible import turning_note
 from tiling.cover.orbits import Group
 from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
-from tiling.engines import dlx
 from tiling.engines.engine import AUTO, Plan, checked_settings
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.pairs import for_pairs
-from tiling.search.plan import is_best_whole, plan
+from tiling.search.plan import first_engine, is_best_whole, plan
 from tiling.search.refuting import is_refuted
 
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ def count(
     settings, monitor = checked_settings(engine, threads, memory), Monitor(progress, limit=limit)
     problem = encode(puzzle)
     group = distinct_group(problem, distinct, symmetry)
-    facts = _Facts(dlx.ENGINE.name if settings.engine == AUTO else settings.engine)
+    facts = _Facts(first_engine(settings))
 
     def answer(solutions: int, complete: bool) -> Count:
         return Count(

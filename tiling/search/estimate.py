@@ -9,13 +9,13 @@ from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import LongNumbers
 from tiling.cover.cover import Cover
 from tiling.cover.problem import encode
-from tiling.engines import bitset, dlx, sweep
+from tiling.engines import bitset, sweep
 from tiling.engines.engine import AUTO, checked_settings, log_ns
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.first import MERGING_ERROR
 from tiling.search.pairs import for_pairs
-from tiling.search.plan import plan
+from tiling.search.plan import first_engine, plan
 
 # In nanoseconds of work, so that a seed repeats.
 PLANNING_BUDGET, SAMPLING_BUDGET, COLOURING_BUDGET = 1e8, 4e8, 3e8
@@ -79,9 +79,7 @@ def estimate(
         return Estimate(*counts, exact, *times, used, settings.threads, took, problem.reason, bound)
 
     if (problem := encode(puzzle)).reason:
-        return answer(
-            (0, 0, 0), None, dlx.ENGINE.name if settings.engine == AUTO else settings.engine
-        )
+        return answer((0, 0, 0), None, first_engine(settings))
     if engine == AUTO:
         settings = for_pairs(problem, settings, monitor)
     dearness = _dearness(problem.cover)

@@ -23,7 +23,7 @@ from tiling.cover.problem import encode
 from tiling.engines.engine import checked_settings
 from tiling.model.board import Board
 from tiling.model.cover_problem import CoverProblem
-from tiling.model.grid import CUBE, SQUARE
+from tiling.model.grid import CUBE, SQUARE, Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle, checked_pieces
 from tiling.model.solution import Solution
@@ -189,16 +189,21 @@ def _fullest_packings(
         turn *= TURN_GROWTH
 
 
+def box_grid(pieces: Iterable[Piece]) -> Grid:
+    """The grid of the least box for these pieces."""
+    return CUBE if any(piece.grid is CUBE or not piece.flat for piece in pieces) else SQUARE
+
+
 def _least_boxes(
     offered: tuple[Piece, ...], square: bool, seconds: float, settings: Settings, monitor: Monitor
 ) -> Iterator[Packing]:
     """Ever better answers. Until one box fits, the time is not up."""
     deadline = time.monotonic() + seconds
     pieces = [piece.replace(count=_all_copies(piece)) for piece in checked_pieces(offered)]
-    solid = any(piece.grid is CUBE or not piece.flat for piece in pieces)
+    axes = 3 if box_grid(pieces) is CUBE else 2
     area = sum(piece.count.least * piece.sizes[0] for piece in pieces)
     turning = all(piece.rotate for piece in pieces)
-    waiting: Iterable[Size] = _boxes(max(area, 1), 2 + solid, square, turning)
+    waiting: Iterable[Size] = _boxes(max(area, 1), axes, square, turning)
     best, turn = None, FIRST_BOX_TURN
     while best is None or (not best.optimal and time.monotonic() < deadline):
         undecided = []

@@ -10,7 +10,7 @@ from math import log2
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.problem import Problem
-from tiling.engines.dlx import Trial
+from tiling.engines import dlx
 from tiling.engines.engine import (
     AUTO,
     Plan,
@@ -54,12 +54,17 @@ def plan(
     planning = Planning(settings, monitor, budget, listing)
     if settings.engine != AUTO:
         return engine_named(settings.engine).plan(problem, planning)
-    trial = Trial(problem, monitor)
+    trial = dlx.Trial(problem, monitor)
     if trial.finishes_at_once():
         return trial.plan()
     bidders = usable_engines(needs | (Trait.BIDS | Trait.LISTS if listing else Trait.BIDS))
     best = _winning_bid(bidders, problem, planning)
     return _or_dancing_links(best, trial, planning) if best else trial.plan()
+
+
+def first_engine(settings: Settings) -> str:
+    """The engine that an answer names if it came before any plan."""
+    return dlx.ENGINE.name if settings.engine == AUTO else settings.engine
 
 
 def _winning_bid(bidders: list[str], problem: Problem, planning: Planning) -> Plan | None:
@@ -74,7 +79,7 @@ def _winning_bid(bidders: list[str], problem: Problem, planning: Planning) -> Pl
     return best
 
 
-def _or_dancing_links(best: Plan, trial: Trial, planning: Planning) -> Plan:
+def _or_dancing_links(best: Plan, trial: dlx.Trial, planning: Planning) -> Plan:
     """The winning bid, unless a longer trial shows Dancing Links to be cheaper."""
     forecast = best.forecast
     log_cost = forecast.log_unmerged_cost if forecast and planning.listing else best.log_cost
