@@ -1,19 +1,26 @@
-import compileall
+import gc
 import os
 import signal
+import sys
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-import tiling
 from tiling.cli.main import main
 from tiling.common import native
 
 pytest_plugins = ["tests.pty_screen"]
 
+# These import the libraries of the `test-slow` extra, so the quick run must not even open them.
+SLOW_FILES = {"test_cluster.py", "test_cutting.py", "test_page_in_browser.py", "test_printing.py"}
+
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Hundreds of tests start the command, and each would compile it and its libraries again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
@@ -25,11 +32,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "posix(what): needs something that Windows lacks")
-    if not hasattr(config, "workerinput"):
-        # Hundreds of tests start the command, and each would compile it if bytecode is not kept.
-        compileall.compile_dir(os.path.dirname(tiling.__file__), quiet=2)
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name in SLOW_FILES and config.option.markexpr == "not slow") or None
+
+
+def pytest_itemcollected(item):
+    if item.path.name in SLOW_FILES or "terminal" in item.fixturenames:
+        item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk the tests and their libraries again
 
 
 def pytest_runtest_setup(item):

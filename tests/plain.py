@@ -53,6 +53,7 @@ def all_solutions(puzzle):
     """A set of solutions, each a frozenset of (name, frozenset of cells)."""
     board = puzzle.board
     everything = [each for piece in puzzle.pieces for each in placements(piece, board)]
+    covering = {cell: [each for each in everything if cell in each[1]] for cell in board.cells}
     most = {piece.name: piece.count.most for piece in puzzle.pieces}
 
     groups = list(map(set, puzzle.groups.values()))
@@ -69,8 +70,8 @@ def all_solutions(puzzle):
         cell = min(empty)
         if cell in board.optional and len(left_open) != puzzle.max_open:
             yield from extend(placed, empty - {cell}, left_open | {cell})
-        for name, cells in everything:
-            if cell in cells and cells <= empty and uses[name] != most[name]:
+        for name, cells in covering[cell]:
+            if cells <= empty and uses[name] != most[name]:
                 yield from extend([*placed, (name, cells)], empty - cells, left_open)
 
     givens = [(name, frozenset(cells)) for name, cells in puzzle.givens]

@@ -142,7 +142,7 @@ def test_what_is_printed_is_read_back_with_its_heading(name, cli, tmp_path):
         ("2x2 --pieces domino=any --difficulty expert", 0, "found no challenge"),
         ("2x2 --pieces domino=any --clues 2", 0, "found no challenge"),
         ("2x2 --pieces domino=any --clues 0", 0, "no challenge with 0 clues"),
-        ("2x6 --pieces domino=any --difficulty all", 0, "other levels fill in"),
+        ("2x4 --pieces domino=any --difficulty all", 0, "other levels fill in"),
         ("1x4 --pieces domino=any", 0, "only one solution as it is"),
         ("lonpos --difficulty fiendish", 2, "easy, medium, hard, expert or all"),
         ("lonpos --count 0", 2, "1 or more"),

@@ -292,6 +292,7 @@ def test_an_unguarded_script_runs_once_and_its_workers_end_when_it_is_killed(tmp
     assert (abs(done.returncode), done.stdout) == (9, "started\n")
 
 
+@pytest.mark.slow
 def test_a_cluster_finds_what_one_machine_does(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr("tiling.design.runs.SLICE_SECONDS", 0)

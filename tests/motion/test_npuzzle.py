@@ -90,6 +90,7 @@ def test_the_hardest_eight_puzzle_takes_31_moves(loops):
 
 
 @pytest.mark.skipif(not native.available("tiling.motion"), reason="slow without the compiled loops")
+@pytest.mark.slow
 def test_korfs_first_position_with_the_real_tables(cli, monkeypatch):
     monkeypatch.setattr(patterns, "_loaded", {})
     tiles = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"

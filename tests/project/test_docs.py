@@ -86,6 +86,7 @@ def test_a_transcript_is_exact(cli, command, output):
     assert out + err == output
 
 
+@pytest.mark.slow
 @pytest.mark.compiled
 @pytest.mark.parametrize("code", list(programs()))
 def test_a_program_gives_the_values_in_its_comments(code, capsys):

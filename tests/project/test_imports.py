@@ -48,7 +48,9 @@ def used_by(module):
     return used.intersection(MODULES) - {module, "tiling"}
 
 
-GRAPH = {module: used_by(module) for module in MODULES}
+@pytest.fixture(scope="module")
+def graph():
+    return {module: used_by(module) for module in MODULES}
 
 
 def test_every_folder_has_a_place():
@@ -56,14 +58,14 @@ def test_every_folder_has_a_place():
 
 
 @pytest.mark.parametrize("folder", MAY_USE)
-def test_a_folder_uses_only_those_before_it(folder):
+def test_a_folder_uses_only_those_before_it(graph, folder):
     allowed = {folder, *MAY_USE[folder].split()}
-    own = (module for module in GRAPH if f"{module}.".startswith(f"tiling.{folder}."))
-    assert [(m, used) for m in own for used in GRAPH[m] if used.split(".")[1] not in allowed] == []
+    own = (module for module in graph if f"{module}.".startswith(f"tiling.{folder}."))
+    assert [(m, used) for m in own for used in graph[m] if used.split(".")[1] not in allowed] == []
 
 
-def test_no_modules_import_each_other_in_a_circle():
-    assert set(TopologicalSorter(GRAPH).static_order()) == set(MODULES)
+def test_no_modules_import_each_other_in_a_circle(graph):
+    assert set(TopologicalSorter(graph).static_order()) == set(MODULES)
 
 
 def test_a_late_import_says_why():

@@ -13,7 +13,7 @@ import tiling
 from tiling import PuzzleError
 from tiling.common.writing import _draft_of
 from tiling.engines import compiled
-from tiling.search import parts
+from tiling.search import parts, plan
 from tiling.search.checkpoint import Checkpoint
 
 FIXTURES = Path(__file__).parents[1] / "release" / "format-1" / "checkpoints"
@@ -51,6 +51,7 @@ def stamp(path):
     return path.stat().st_mtime_ns if path.exists() and path.stat().st_size else None
 
 
+@pytest.mark.slow
 @pytest.mark.compiled
 @pytest.mark.parametrize(
     ("puzzle", "answer"),
@@ -85,7 +86,7 @@ def test_a_process_killed_at_random_moments_loses_nothing(tmp_path, puzzle, answ
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("mask", "mask"),
+        pytest.param("mask", "mask", marks=pytest.mark.slow),
         pytest.param("dlx", "sweep", marks=pytest.mark.compiled),
         pytest.param("dlx", "mask", marks=pytest.mark.compiled),
     ],
@@ -107,6 +108,7 @@ def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
     assert resumed.nodes < 0.6 * whole.nodes
 
 
+@pytest.mark.slow
 @pytest.mark.compiled
 def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps, monkeypatch):
     puzzle, path = tiling.load("16x16", pieces="domino=128"), tmp_path / "c"
@@ -152,7 +154,8 @@ def test_a_finished_file_just_gives_its_answer(tmp_path):
     assert os.path.samestat(before, path.stat())
 
 
-def test_a_part_that_runs_long_is_divided_again(small_steps, monkeypatch, tmp_path):
+def test_a_part_that_runs_long_is_divided_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(plan, "LONGEST_WHOLE_SEARCH", 0)
     outcomes, real_work = [], parts.work
 
     def work(assignment, report):

@@ -1,6 +1,5 @@
 """Real Dask workers, on loopback."""
 
-import json
 import os
 import re
 import signal
@@ -10,15 +9,16 @@ import sys
 import time
 from contextlib import ExitStack
 
+import distributed
+import psutil
 import pytest
 
 import tiling
 from tiling import PuzzleError
 from tiling.search import cluster
 
-distributed = pytest.importorskip("distributed")
-psutil = pytest.importorskip("psutil")
 HOME = os.path.dirname(os.path.dirname(tiling.__file__))
+ON_LOCAL_WORKERS = ("3x20", "--pieces", "pentominoes", "--cluster", "local", "--threads", 2)
 
 
 @pytest.fixture
@@ -101,7 +101,14 @@ def test_a_count_that_needs_merging_stays_here(farm):
     assert "stayed on this machine" in result.note
 
 
+def test_local_workers_count(cli):
+    assert cli("count", *ON_LOCAL_WORKERS).out == "8 solutions\n"
+
+
 def test_local_workers_listen_on_loopback_only(cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)):
+        if not psutil.Process().net_connections():
+            pytest.skip("Wine does not say which process has a socket")
     addresses = set()
 
     def look(bar, progress):
@@ -111,8 +118,7 @@ def test_local_workers_listen_on_loopback_only(cli, monkeypatch):
             addresses.update(each.laddr.ip for each in sockets if each.status == "LISTEN")
 
     monkeypatch.setattr("tiling.cli.output.ProgressBar.__call__", look)
-    arguments = ("3x20", "--pieces", "pentominoes", "--cluster", "local", "--threads", 2, "--json")
-    assert json.loads(cli("count", *arguments).out)["solutions"] == 8
+    assert cli("count", *ON_LOCAL_WORKERS).status == 0
     assert addresses == {"127.0.0.1"}
 
 

@@ -111,6 +111,7 @@ def test_the_reason_can_be_checked_from_its_words():
     assert 14 * 7 * sum(values) % modulus
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["auto", *usable_engines(Trait.LISTS)])
 @pytest.mark.parametrize(
     "command", ["count", "count --limit 1", "count --estimate", "solve", "survey", "hint"]

@@ -133,6 +133,7 @@ def test_ctrl_c_ends_a_listing_between_two_solutions():
     assert all(len(json.loads(line)["pieces"]) == 72 for line in lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "engine", ["mask", *(pytest.param(e, marks=pytest.mark.compiled) for e in ("dlx", "sweep"))]
 )

@@ -43,6 +43,7 @@ def test_shuffled_draws_are_uniform():
     assert_even([next(tiling.random_solutions(puzzle, seed=seed)) for seed in range(250)], 11)
 
 
+@pytest.mark.slow
 @pytest.mark.compiled
 @pytest.mark.parametrize(
     ("size", "pieces", "kinds"), [("4x4", "domino=any", 36), ("3x3", "domino=4,monomino", 18)]

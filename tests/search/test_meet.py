@@ -211,6 +211,7 @@ def test_there_is_a_pass_for_each_worker_and_they_add_up():
     assert sum(counted(chosen.cover, p.weights, chosen.order).solutions for p in parts) == 4040
 
 
+@pytest.mark.slow
 def test_a_cluster_counts_the_passes():
     distributed = pytest.importorskip("distributed")
     in_process = {

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 import tiling
 from tests import plain
 from tiling import Board, Piece, Puzzle, PuzzleError
+from tiling.cover.problem import BoardProblem
 from tiling.engines.engine import Trait, usable_engines
 from tiling.search import pack as packing
 from tiling.search.fullest import BeamResult, FullestSearch
@@ -36,6 +37,7 @@ def test_the_fullest_packings_are_those_of_the_plain_solver(puzzle):
         with pytest.MonkeyPatch.context() as patch:
             if engine != "auto":  # the engines alone must get there too
                 patch.setattr(FullestSearch, "run", lambda *_: BeamResult(None, False))
+                patch.setattr(BoardProblem, "refute", lambda *_: False)
             found = tiling.pack(puzzle, count=True, engine=engine, seconds=1000)
         assert (found.covered, found.bound, found.optimal) == (most, most, True)
         assert found.solutions == len(fullest)
