@@ -36,6 +36,14 @@ LONGER = [
     ("hexiamonds-6x6", None, 624, 156),
     ("hexiamonds-3x12", None, 0, 0),
 ]
+LONGEST = [
+    ("3x4x5", "pentominoes", 31_520, 3940),
+    ("9x10", "one-sided-pentominoes", 41_761_732, 10_440_433),
+    ("tetris-cube", None, 236_136, 9839),
+    ("bedlam", None, 460_464, 19_186),
+    ("calendar-weekday", None, 4_937_780, 4_937_780),
+    ("genius-square", None, 120_464_952, 60_232_476),
+]
 
 
 @pytest.mark.parametrize(("source", "pieces", "solutions", "distinct"), QUICK)
@@ -50,6 +58,14 @@ def test_small_puzzles_on_every_engine(source, pieces, solutions, distinct, engi
 @pytest.mark.compiled
 @pytest.mark.parametrize(("source", "pieces", "solutions", "distinct"), LONGER)
 def test_the_classics(source, pieces, solutions, distinct):
+    result = tiling.count(tiling.load(source, pieces=pieces), distinct=True)
+    assert (result.solutions, result.distinct) == (solutions, distinct)
+
+
+@pytest.mark.slow
+@pytest.mark.compiled
+@pytest.mark.parametrize(("source", "pieces", "solutions", "distinct"), LONGEST)
+def test_the_longest_classics(source, pieces, solutions, distinct):
     result = tiling.count(tiling.load(source, pieces=pieces), distinct=True)
     assert (result.solutions, result.distinct) == (solutions, distinct)
 
