@@ -8,7 +8,7 @@ are the passes of one search.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
@@ -19,9 +19,11 @@ from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, Subproblem
 from tiling.engines.engine import AUTO, Plan, SavedTable, Trait, engine_names
 from tiling.engines.passes import PassEngine
-from tiling.search.parts import Assignment, Dispatcher, Outcome
 from tiling.search.plan import is_best_whole, plan
-from tiling.search.workers import Threads, Workers
+
+if TYPE_CHECKING:
+    from tiling.search.parts import Assignment, Outcome
+    from tiling.search.workers import Workers
 
 # Saving a table copies it in portions, so the search gets only this much of the memory.
 MEMORY_SHARE_WHEN_SAVING = 0.75
@@ -175,6 +177,8 @@ class CountRunner:
         self.nodes += search.nodes
 
     def _run_parts(self, term: Term, chosen: Plan) -> None:
+        from tiling.search.parts import Dispatcher  # start-up: a short distinct count has no parts
+
         engine, each = chosen.engine, self._for_each_worker(chosen.engine.name)
         with self._workers() as workers:
             if isinstance(engine, PassEngine):
@@ -194,8 +198,10 @@ class CountRunner:
     def _for_each_worker(self, engine: str) -> Settings:
         return Settings(engine, 1, self._settings.memory // self._settings.threads)
 
-    def _workers(self) -> Workers[Assignment, Outcome]:
+    def _workers(self) -> "Workers[Assignment, Outcome]":
         if self._client is None:
+            from tiling.search.workers import Threads  # start-up
+
             return Threads(self._settings.threads)
         from tiling.search.cluster import Cluster  # start-up: most counts have no cluster
 
