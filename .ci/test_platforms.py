@@ -76,15 +76,6 @@ def run(platform, folder, *arguments):
     return done.stdout.replace(b"\r\n", b"\n")
 
 
-def test_the_wheels_find_the_instruction_sets_of_this_processor(tmp_path):
-    flags = set(Path("/proc/cpuinfo").read_text().split())
-    expected = ["avx512"] * ({"avx512bw", "avx512_vbmi2"} <= flags) + ["avx2"] * ("avx2" in flags)
-    script = "from tiling.engines import _native; print(*_native.kernels())"
-    linux, windows, arm = (run(p, tmp_path, "-c", script).decode().split() for p in PYTHONS)
-    assert linux == windows == [*expected, "portable"]
-    assert arm == ["portable"]
-
-
 @pytest.mark.parametrize("command", SEEDED)
 def test_a_seed_means_the_same(tmp_path, command):
     linux, windows, arm = (run(p, tmp_path, "-m", "tiling", *command.split()) for p in PYTHONS)

@@ -93,6 +93,12 @@ def test_every_kernel_lists_the_same_and_counts_in_any_order(puzzle, chance):
     assert all(listing == listings[0] for listing in listings)
 
 
+@pytest.mark.compiled
+def test_there_is_a_kernel_for_each_instruction_set_that_numpy_finds():
+    has = np._core._multiarray_umath.__cpu_features__
+    assert ["avx512"] * has["AVX512VBMI2"] + ["avx2"] * has["AVX2"] + ["portable"] == KERNELS
+
+
 def medium_puzzle(seed):
     """Large enough for full batches, several buckets, threads and keys of several words."""
     chance = random.Random(seed)

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "processor.h"
+
 typedef struct {
     Table *table;
     QuickCount *counted;
@@ -31,7 +33,7 @@ static inline __attribute__((always_inline)) int scan_items(const Table *table, 
     return chosen;
 }
 
-#ifdef __x86_64__
+#ifdef HAS_X86_KERNELS
 __attribute__((target("popcnt"))) static int
 scan_with_popcnt(const Table *table, const int32_t *open, const Word *live, const Word *end) {
     return scan_items(table, open, live, end);
@@ -39,8 +41,8 @@ scan_with_popcnt(const Table *table, const int32_t *open, const Word *live, cons
 #endif
 
 static int choose_item(const Table *table, const int32_t *open, const Word *live, const Word *end) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("popcnt")) return scan_with_popcnt(table, open, live, end);
+#ifdef HAS_X86_KERNELS
+    if (processor_has(POPCNT)) return scan_with_popcnt(table, open, live, end);
 #endif
     return scan_items(table, open, live, end);
 }

@@ -296,7 +296,7 @@ static TARGET int narrow_node(Searcher *searcher, const Matrix *wide, const SetW
     for (int d = 0; d < rules->demands; d++)
         offsets[items + d] = (padded(wide_items) + d) * wide_stride;
 #if VECTOR_BYTES == 32
-    if (!__builtin_cpu_is("amdfam17h")) { /* on Zen 1 and 2, pext takes hundreds of cycles */
+    if (processor_has(QUICK_PEXT)) {
         pack_sources(narrow->sources, wide, live);
         pack_sets(narrow, rules, wide, live, offsets);
     } else

@@ -8,9 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAS_X86_KERNELS
-#endif
+#include "processor.h"
 
 typedef struct {
     int item, amount;

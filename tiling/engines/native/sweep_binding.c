@@ -11,10 +11,8 @@ typedef struct {
 static int list_kernels(NamedKernel kernels[3]) {
     int count = 0;
 #ifdef HAS_X86_KERNELS
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-    if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
-        kernels[count++] = (NamedKernel){"avx512", avx512_kernel};
-    if (avx2) kernels[count++] = (NamedKernel){"avx2", avx2_kernel};
+    if (processor_has(AVX512)) kernels[count++] = (NamedKernel){"avx512", avx512_kernel};
+    if (processor_has(AVX2)) kernels[count++] = (NamedKernel){"avx2", avx2_kernel};
 #endif
     kernels[count++] = (NamedKernel){"portable", portable_kernel};
     return count;

@@ -1,5 +1,6 @@
 /* Adding a move to every set in a list. Most sets fail, at random, so neither version branches. */
 #include "meet.h"
+#include "processor.h"
 
 static size_t filter_portably(const Entry *entries, size_t count, const Test *test, Entry *passed) {
     const Test t = *test;
@@ -12,7 +13,7 @@ static size_t filter_portably(const Entry *entries, size_t count, const Test *te
     return kept;
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#ifdef HAS_X86_KERNELS
 #include <immintrin.h>
 
 /* For each choice of lanes, the permutation that brings them to the front. */
