@@ -30,7 +30,7 @@ DOMINOES = "--pieces domino=any --engine sweep"
 def run(command: str, timeout: float | None = None, **environment: str) -> dict[str, Any]:
     """The command's JSON answer, with its wall time and peak memory."""
     started = time.perf_counter()
-    words = [sys.executable, "-m", "tiling", *command.split(), "--json"]
+    words = [sys.executable, "-I", "-m", "tiling", *command.split(), "--json"]
     if timeout:
         words = ["timeout", str(timeout), *words]
     env = {**os.environ, **environment}

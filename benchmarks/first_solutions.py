@@ -66,7 +66,18 @@ def children_seconds() -> float:
 
 def run(command: str, board: str, pieces: str, *flags: str) -> float:
     """The command's seconds; infinite if it is stopped."""
-    words = [sys.executable, "-m", "tiling", command, board, "--pieces", pieces, "--json", *flags]
+    words = [
+        sys.executable,
+        "-I",
+        "-m",
+        "tiling",
+        command,
+        board,
+        "--pieces",
+        pieces,
+        "--json",
+        *flags,
+    ]
     before = children_seconds()
     try:
         answer = json.loads(subprocess.run(words, capture_output=True, timeout=PATIENCE).stdout)

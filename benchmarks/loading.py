@@ -34,7 +34,7 @@ ARGUMENTS = {
 
 
 def refusal(name, arguments):
-    command = [sys.executable, "-c", MEASURED, "count", *arguments]
+    command = [sys.executable, "-I", "-c", MEASURED, "count", *arguments]
     status, seconds, peak = subprocess.run(command, capture_output=True, text=True).stdout.split()
     print(f"  {name:<18} status {status}  {float(seconds):5.2f} s  {peak:>4} MB")
 

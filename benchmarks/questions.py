@@ -14,7 +14,7 @@ SMALL_PIECES = ["domino", "trominoes", "tetrominoes", "pentominoes"]
 def surveys() -> None:
     """The whole process, as a median of three runs; then against a count for each date."""
     for arguments in SURVEYS:
-        command = [sys.executable, "-m", "tiling", "survey", *arguments.split(), "--json"]
+        command = [sys.executable, "-I", "-m", "tiling", "survey", *arguments.split(), "--json"]
         times = []
         for _ in range(3):
             started = time.perf_counter()

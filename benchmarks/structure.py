@@ -56,7 +56,7 @@ main(sys.argv[1:])"""
 
 def run(*arguments):
     """A command's CPU seconds, and all that it printed."""
-    command = [sys.executable, "-c", TIMED, *map(str, arguments)]
+    command = [sys.executable, "-I", "-c", TIMED, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     *notes, seconds = done.stderr.splitlines()
     return float(seconds), done.stdout + "".join(notes)
