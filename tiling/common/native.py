@@ -8,9 +8,10 @@ import sys
 from typing import Any
 
 # What an install may have lacked. On Windows it fetches a compiler, unless CC names another.
-_FIRST_STEP = {"win32": "unset CC", "darwin": "run `xcode-select --install`, unset CC"}.get(
-    sys.platform, "install gcc or clang and Python's headers (python3-dev), unset CC"
-)
+_FIRST_STEP = {
+    "win32": "unset CC, or set it to clang,",
+    "darwin": "run `xcode-select --install`, unset CC",
+}.get(sys.platform, "install gcc or clang and Python's headers (python3-dev), unset CC")
 ADVICE = (
     f"for full speed, {_FIRST_STEP} and install this package again; "
     "`pip install -v` shows what the compiler says"
