@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes the pictures that come straight from a command. Run it in this folder, with the images extra.
 set -e
-tiling watch lonpos --record search.gif --frames 90
+tiling watch lonpos --record search.gif
 tiling solve hexiamonds-4x9 --engine dlx -o hexiamonds.svg
 tiling solve soma --engine dlx -o soma.svg
 tiling poster scott --aspect 2:1 --cell 4 -o poster.png
