@@ -35,7 +35,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import polycube
-from installs import Timing, timed_counts
+from installs import Timing, tiling_command, timed_counts
 from peers import PEERS, Options
 
 import tiling
@@ -239,7 +239,7 @@ POLYCUBE_CASES = [
 
 def whole_process(python: str, *arguments: str) -> tuple[float, str]:
     started = time.perf_counter()
-    output = subprocess.check_output([python, "-I", "-m", "tiling", *arguments], text=True)
+    output = subprocess.check_output([*tiling_command(python), *arguments], text=True)
     return time.perf_counter() - started, output
 
 

@@ -13,6 +13,8 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
+from installs import tiling_command
+
 from tiling.engines.compiled import core
 
 PUZZLES = {
@@ -30,7 +32,7 @@ DOMINOES = "--pieces domino=any --engine sweep"
 def run(command: str, timeout: float | None = None, **environment: str) -> dict[str, Any]:
     """The command's JSON answer, with its wall time and peak memory."""
     started = time.perf_counter()
-    words = [sys.executable, "-I", "-m", "tiling", *command.split(), "--json"]
+    words = [*tiling_command(), *command.split(), "--json"]
     if timeout:
         words = ["timeout", str(timeout), *words]
     env = {**os.environ, **environment}

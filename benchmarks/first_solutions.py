@@ -18,6 +18,8 @@ from functools import partial
 from math import inf
 from statistics import median
 
+from installs import tiling_command
+
 import tiling
 
 PATIENCE, PEER_PATIENCE = 60, 10  # seconds
@@ -66,18 +68,7 @@ def children_seconds() -> float:
 
 def run(command: str, board: str, pieces: str, *flags: str) -> float:
     """The command's seconds; infinite if it is stopped."""
-    words = [
-        sys.executable,
-        "-I",
-        "-m",
-        "tiling",
-        command,
-        board,
-        "--pieces",
-        pieces,
-        "--json",
-        *flags,
-    ]
+    words = [*tiling_command(), command, board, "--pieces", pieces, "--json", *flags]
     before = children_seconds()
     try:
         answer = json.loads(subprocess.run(words, capture_output=True, timeout=PATIENCE).stdout)

@@ -1,7 +1,8 @@
-"""Timing one count in a new process of this install or of another."""
+"""Running this install or another in a new process."""
 
 import json
 import subprocess
+import sys
 from typing import NamedTuple
 
 # It uses only what every release has. Past its patience, and 2% of the way, it extrapolates.
@@ -34,11 +35,21 @@ class Timing(NamedTuple):
     engine: str | None
 
 
+def isolated_python(python: str = sys.executable) -> list[str]:
+    """The start of a command that imports the install, even when it runs in the source folder."""
+    return [python, "-I"]
+
+
+def tiling_command(python: str = sys.executable) -> list[str]:
+    """The `tiling` command of that Python's install."""
+    return [*isolated_python(python), "-m", "tiling"]
+
+
 def timed_counts(
     python: str, puzzles: list[str], patience: float = 1e9, **arguments: object
 ) -> list[Timing]:
     """The puzzles are Python expressions. Times run from the parsed puzzle to the answer."""
     task = json.dumps([puzzles, {"threads": 1, **arguments}, patience])
-    # Without -I, a run in the source folder would import that source in place of the install.
-    lines = subprocess.check_output([python, "-I", "-c", PROGRAM, task], text=True).splitlines()
+    command = [*isolated_python(python), "-c", PROGRAM, task]
+    lines = subprocess.check_output(command, text=True).splitlines()
     return [Timing(*json.loads(line)) for line in lines]

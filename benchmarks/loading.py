@@ -2,10 +2,11 @@
 
 import gzip
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from installs import isolated_python
 
 import tiling
 from tiling.cover.problem import encode
@@ -34,7 +35,7 @@ ARGUMENTS = {
 
 
 def refusal(name, arguments):
-    command = [sys.executable, "-I", "-c", MEASURED, "count", *arguments]
+    command = [*isolated_python(), "-c", MEASURED, "count", *arguments]
     status, seconds, peak = subprocess.run(command, capture_output=True, text=True).stdout.split()
     print(f"  {name:<18} status {status}  {float(seconds):5.2f} s  {peak:>4} MB")
 

@@ -5,6 +5,8 @@ import sys
 import time
 from statistics import median
 
+from installs import tiling_command
+
 import tiling
 
 SURVEYS = ["calendar", "calendar --dates", "calendar-weekday --dates", "genius-square"]
@@ -14,7 +16,7 @@ SMALL_PIECES = ["domino", "trominoes", "tetrominoes", "pentominoes"]
 def surveys() -> None:
     """The whole process, as a median of three runs; then against a count for each date."""
     for arguments in SURVEYS:
-        command = [sys.executable, "-I", "-m", "tiling", "survey", *arguments.split(), "--json"]
+        command = [*tiling_command(), "survey", *arguments.split(), "--json"]
         times = []
         for _ in range(3):
             started = time.perf_counter()

@@ -13,6 +13,8 @@ import time
 from collections.abc import Callable
 from statistics import median, quantiles
 
+from installs import tiling_command
+
 # Commands with next to nothing to do, timed as whole processes.
 START_UPS = [
     "--version",
@@ -35,8 +37,7 @@ SEARCHES = [
 
 
 def run(python: str, arguments: str) -> str:
-    # Without -I, a run in the source folder would import that source in place of the install.
-    command = [python, "-I", "-m", "tiling", *arguments.split()]
+    command = [*tiling_command(python), *arguments.split()]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 

@@ -18,6 +18,8 @@ from itertools import product
 from pathlib import Path
 from unittest import mock
 
+from installs import isolated_python
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import tiling
@@ -56,7 +58,7 @@ main(sys.argv[1:])"""
 
 def run(*arguments):
     """A command's CPU seconds, and all that it printed."""
-    command = [sys.executable, "-I", "-c", TIMED, *map(str, arguments)]
+    command = [*isolated_python(), "-c", TIMED, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     *notes, seconds = done.stderr.splitlines()
     return float(seconds), done.stdout + "".join(notes)
