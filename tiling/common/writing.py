@@ -16,7 +16,8 @@ _DRAFT = "{}.part"  # ends the name of the temporary file beside a target, with 
 _LONGEST_STEM = 50  # characters of the target's name; at 4 bytes each, within a file system's 255
 # Windows replaces no file that another program has open. A virus scanner holds it for a moment; a
 # program that polls it holds it most of the time, so it takes many tries to find a gap.
-_RETRIES, _PAUSE_SECONDS = 500 if os.name == "nt" else 0, 0.01
+_RETRIES = 500 if os.name == "nt" else 0
+_PAUSE_SECONDS = 0.01
 
 
 @contextmanager
