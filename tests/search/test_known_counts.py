@@ -56,16 +56,11 @@ def test_small_puzzles_on_every_engine(source, pieces, solutions, distinct, engi
 
 
 @pytest.mark.compiled
-@pytest.mark.parametrize(("source", "pieces", "solutions", "distinct"), LONGER)
+@pytest.mark.parametrize(
+    ("source", "pieces", "solutions", "distinct"),
+    [*LONGER, *(pytest.param(*r, marks=pytest.mark.slow, id=f"longest-{r[0]}") for r in LONGEST)],
+)
 def test_the_classics(source, pieces, solutions, distinct):
-    result = tiling.count(tiling.load(source, pieces=pieces), distinct=True)
-    assert (result.solutions, result.distinct) == (solutions, distinct)
-
-
-@pytest.mark.slow
-@pytest.mark.compiled
-@pytest.mark.parametrize(("source", "pieces", "solutions", "distinct"), LONGEST)
-def test_the_longest_classics(source, pieces, solutions, distinct):
     result = tiling.count(tiling.load(source, pieces=pieces), distinct=True)
     assert (result.solutions, result.distinct) == (solutions, distinct)
 
