@@ -109,7 +109,7 @@ def test_a_sample_is_valid(name):
     assert type(read(text)).__name__ in ("Puzzle", "CoverProblem")
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(EDITS)
 def test_mutated_text(edits):
     for read, text in SAMPLES.values():
@@ -117,7 +117,7 @@ def test_mutated_text(edits):
             assert type(read(mutated(text, edits))).__name__ in ("Puzzle", "CoverProblem")
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(
     st.sampled_from([gzip.compress(TOML.encode(), mtime=0), TOML.encode("utf-16"), TOML.encode()]),
     st.integers(0, 200),

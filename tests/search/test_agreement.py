@@ -40,7 +40,7 @@ def counts_by_those_that_only_count(puzzle, **arguments):
                 raise
 
 
-@settings(max_examples=100)
+@settings(max_examples=250)
 @given(plain.puzzles)
 def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
     expected = plain.all_solutions(puzzle)
@@ -57,7 +57,7 @@ def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):
         tiling.verify(solution)
 
 
-@settings(max_examples=100)
+@settings(max_examples=150)
 @given(plain.problems)
 def test_engines_agree_on_problems_with_multiplicities_and_colours(problem):
     expected = plain.all_covers(problem)
@@ -69,7 +69,8 @@ def test_engines_agree_on_problems_with_multiplicities_and_colours(problem):
         assert result.solutions == len(expected), result.engine
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(plain.puzzles, st.integers(0, 47))
 def test_turning_the_board_changes_nothing(puzzle, turn):
     puzzle = puzzle.replace(pieces=[piece.replace(rotate=True) for piece in puzzle.pieces])
@@ -79,7 +80,8 @@ def test_turning_the_board_changes_nothing(puzzle, turn):
 
 
 @pytest.mark.compiled
-@settings(max_examples=50)
+@pytest.mark.slow
+@settings(max_examples=80)
 @given(plain.puzzles, st.randoms(use_true_random=True))
 def test_every_kernel_lists_the_same_and_counts_in_any_order(puzzle, chance):
     cover = encode(puzzle).cover
@@ -158,7 +160,8 @@ def test_counts_that_outgrow_their_forecast_start_again_wider():
     assert finish(SweepCount(cover, cover.all_options, order, blind)) == a > 2**200
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(plain.puzzles)
 def test_the_parts_of_a_search_add_up(puzzle):
     cover = encode(puzzle).cover
@@ -172,7 +175,8 @@ def test_the_parts_of_a_search_add_up(puzzle):
     assert sum(map(finish, searches)) == len(plain.all_solutions(puzzle))
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(plain.puzzles)
 def test_open_cells_are_tallied(puzzle):
     expected = Counter(
@@ -186,7 +190,8 @@ def test_open_cells_are_tallied(puzzle):
         } == expected
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(plain.puzzles, st.integers(1, 12))
 def test_limits_arrays_and_random_order(puzzle, limit):
     everything = list(tiling.solutions(puzzle))

@@ -50,7 +50,8 @@ def with_dancing_links_held_back():
 
 
 @compiled
-@settings(max_examples=40)
+@pytest.mark.slow
+@settings(max_examples=60)
 @given(plain.puzzles)
 def test_each_method_agrees_with_the_plain_solver(puzzle):
     expected = plain.all_solutions(puzzle)

@@ -80,7 +80,8 @@ def test_fit(cli):
     assert "--fit" in cli(*arguments).out and "tiling pack" in cli(*arguments).out
 
 
-@settings(max_examples=20)
+@pytest.mark.slow
+@settings(max_examples=30)
 @given(plain.puzzles)
 def test_classes_under_each_choice_of_symmetry(puzzle):
     everything = plain.all_solutions(puzzle)
@@ -139,7 +140,8 @@ def test_alternatives_and_groups_in_a_file(tmp_path):
             tiling.save(lacking, tmp_path / "p.xmpuzzle")
 
 
-@settings(max_examples=20)
+@pytest.mark.slow
+@settings(max_examples=30)
 @given(plain.puzzles_where(lambda p: p.groups or any(piece.alternatives for piece in p.pieces)))
 @pytest.mark.filterwarnings("ignore:.*separate parts")
 def test_the_new_rules_hold_in_saved_files_givens_and_hints(tmp_path_factory, puzzle):
