@@ -1,5 +1,8 @@
 """Files that a release wrote open whole, and give the values that they gave then."""
 
+import shlex
+import shutil
+
 import pytest
 
 import tiling
@@ -68,6 +71,14 @@ def level_facts(level):
     }
 
 
+def later_facts(puzzle):
+    """What a puzzle could not hold before 0.2.0."""
+    return {
+        "groups": {name: listed(cells) for name, cells in puzzle.groups.items()},
+        "alternatives": [list(map(piece_facts, piece.alternatives)) for piece in puzzle.pieces],
+    }
+
+
 def facts(path):
     """All that the file holds, and its counts."""
     if path.suffix == ".sok":
@@ -78,9 +89,30 @@ def facts(path):
         return puzzle_facts(tiling.load("3x5", pieces=path))
     if path.parent.name == "boards":
         return puzzle_facts(tiling.load(path, pieces="monomino=any"))
-    return (cover_facts if path.suffix == ".dlx" else puzzle_facts)(tiling.load(path))
+    loaded = tiling.load(path)
+    if path.suffix == ".dlx":
+        return cover_facts(loaded)
+    return puzzle_facts(loaded) | ({} if path.parent.name != "0.2.0" else later_facts(loaded))
 
 
 @pytest.mark.parametrize(("name", "released"), records("files"))
 def test_a_file_opens_whole(name, released):
     assert facts(FOLDER / name) == released
+
+
+@pytest.mark.parametrize(("line", "key"), records("pages"))
+def test_a_page_finds_its_stored_positions(cli, line, key, tmp_path):
+    """The key is a digest of the page's data, so the stored numbers keep their meaning too."""
+    assert cli(*shlex.split(line), "-o", tmp_path / "page.html").status == 0
+    assert f'data-key="{key.removeprefix("tiling:")}"' in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("same_engine", [True, False])
+@pytest.mark.parametrize(("name", "released"), records("checkpoints"))
+def test_a_checkpoint_resumes(name, released, same_engine, tmp_path, monkeypatch):
+    monkeypatch.chdir((FOLDER / name).parent)
+    puzzle, path = tiling.load(**released["load"]), shutil.copy(FOLDER / name, tmp_path)
+    arguments = released["count"] | ({} if same_engine else {"engine": "auto"})
+    result = tiling.count(puzzle, checkpoint=path, **arguments)
+    assert (result.solutions, result.distinct) == (released["solutions"], released["distinct"])
