@@ -208,7 +208,7 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
 
 def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
-    monkeypatch.setattr("tiling.design.anneal.FIRST_UNFORECAST", 0)
+    monkeypatch.setattr("tiling.design.anneal.STEPS_BEFORE_FORECASTS", 0)
     monkeypatch.setattr("tiling.design.forecast.FIT_EVERY", 3)
 
     def ending(every):

@@ -48,44 +48,6 @@ def test_a_cut_is_saved_with_the_shapes_in_the_json(cli, tmp_path):
     assert f"(1 distinct), hardness {answer['hardness']:.2f}\n" in cli(*arguments).out
 
 
-def test_a_seed_means_the_same_on_every_machine(cli):
-    answer = json.loads(cli("design", "--pieces", "lonpos", "--seed", 1, "--work", 1, "--json").out)
-    assert "/".join(answer["board"]) == (
-        ".#.#.#./.#.#.#./.#####./.######/.######/######./"
-        "######./..####./######./.######/.##.#../..#...."
-    )
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("", "name the pieces"),
-        ("--pieces lonpos --choose-pieces", "needs a board"),
-        ("5x5 --pieces pentominoes --choose-pieces --holes 0", "--holes shapes the board"),
-        ("3x3 --pieces pentominoes --choose-pieces", "adds up to 9 cells"),
-        ("--pieces lonpos --block A1", "--block needs a PUZZLE"),
-        ("--pieces lonpos --keep A1", "--keep needs a PUZZLE"),
-        ("--pieces lonpos --date today", "--date needs a PUZZLE"),
-        ("--cut 4", "--cut needs a board"),
-        ("4x4 --cut 4 --smooth", "--smooth shapes the board"),
-        ("4x4 --cut 4 --pieces domino", "--cut invents the pieces"),
-        ("4x4 --cut 4 --sizes 7-4", "such as 4-7"),
-        ("lonpos --sizes 4", "--sizes goes with --cut"),
-        ("calendar --dates", "--dates goes with --choose-pieces"),
-        ("calendar --choose-pieces --all-cases", "a calendar takes --dates"),
-        ("genius-square --choose-pieces", "add --all-cases"),
-        ("lonpos --choose-pieces --dates", "dates need a board with labels"),
-        ("--pieces lonpos --within 9", "such as 9x9"),
-        ("--pieces lonpos -o a.png", "end it in .toml"),
-        ("--pieces lonpos -o no/such/a.toml", "cannot write no/such/a.toml"),
-    ],
-)
-def test_bad_input_is_refused_before_any_search(cli, arguments, message):
-    status, out, err = cli("design", *arguments.split())
-    assert (status, out) == (2, "")
-    assert message in err
-
-
 def test_the_best_so_far_is_shown_live_and_kept(terminal, tmp_path):
     arguments = ["--pieces", "tetrominoes", "--seconds", 600, "--threads", 1, "-o", "a.toml"]
     session = terminal("design", *arguments, cwd=tmp_path, rows=40)

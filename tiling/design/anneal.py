@@ -5,8 +5,6 @@ less. It counts only the promising candidates, and only as far as it must. It ne
 onto a candidate with too few solutions, so it ends up along the border where there are just enough.
 Each hit lowers the *bar*, the cost to beat. Costs at the bar or above it carry a penalty, which
 adapts so that the walk spends most of its time below.
-
-The published seeds depend on every constant here.
 """
 
 import math
@@ -37,7 +35,8 @@ TEMPERATURE = 0.3
 MOST_GAIN = 4  # no single move is expected to gain more
 MIN_PENALTY, MAX_PENALTY = 1.5, 12  # for each `COST_STEP` of excess
 PENALTY_RISE, PENALTY_FALL = 0.008, 0.002  # per new candidate, so a fifth of them are over the bar
-REHEATING = 0.00015  # of the penalty is allowed for each try since the last new candidate
+# Each try that meets no new candidate raises the allowed rise by this share of the penalty.
+REHEATING = 0.00015
 COST_STEP = 2  # perimeters and changed cells differ in twos
 RELAX_AFTER = 40  # new candidates without a hit, while there are too few, before the bar is raised
 LOST_AFTER = 2_000  # tries without a candidate that has enough solutions
@@ -52,9 +51,7 @@ TOO_FEW_DAMPING = 3  # with too few solutions the walk climbs the estimate, this
 FORECAST_MARGIN = 0.5  # by which a move's forecast may exceed its allowance, and still be estimated
 FORECAST_STEPS = 40  # charged for one
 FORECAST_SOLUTION_MOVES = 0.01  # in place of the share above: these moves are now the dearest
-# Steps before forecasts begin: in the first run, in the others, and for a smooth board. The designs
-# in the catalogue were found within these, and ties go to such finds, so their seeds repeat.
-FIRST_UNFORECAST, LATER_UNFORECAST, SMOOTH_UNFORECAST = 16_000_000, 6_000_000, 500_000
+STEPS_BEFORE_FORECASTS = 500_000  # a run that ends sooner would not repay the forecaster's set-up
 TYPICAL_WINDOW = 100  # candidates in the moving average of estimates
 
 # A miss is the ratio of its count to the wanted one or, worse than any ratio, one of these.
@@ -142,13 +139,6 @@ class _Records:
         return True
 
 
-def _steps_without_forecasts(request: DesignRequest, number: int) -> float:
-    """Only the long runs, for a new board, make forecasts."""
-    if request.origin or request.symmetric or not can_forecast(request.template.board.grid):
-        return math.inf
-    return SMOOTH_UNFORECAST if request.smooth else LATER_UNFORECAST if number else FIRST_UNFORECAST
-
-
 class _Start(NamedTuple):
     """The latest attempt at a start: its number, and the run's steps before it."""
 
@@ -174,7 +164,8 @@ class Annealer(Run):
         self._exact_checks_left = 0
         self._moving_steps = 0
         self._forecaster: Forecaster | None = None
-        self._unforecast = _steps_without_forecasts(request, number)
+        is_new_board = not (request.origin or request.symmetric)
+        self._may_forecast = is_new_board and can_forecast(request.template.board.grid)
 
     @property
     def steps(self) -> int:
@@ -182,7 +173,7 @@ class Annealer(Run):
         return self._moving_steps + evaluator.estimating_steps + evaluator.counting_steps
 
     def _try(self, monitor: Monitor) -> None:
-        if not self._forecaster and self._now >= self._unforecast:
+        if self._may_forecast and not self._forecaster and self._now >= STEPS_BEFORE_FORECASTS:
             self._forecaster = Forecaster(self._moves.box)
         if self._to_scan:
             self._count(self._to_scan.pop(), scanning=True)
@@ -326,7 +317,6 @@ class Annealer(Run):
         if records.is_too_poor(rank) and not self._request.choosing:
             return
         if records.add(candidate, rank):
-            rank = (rank[0], 1) if self._forecaster else rank
             self._finds.append(Find(HIT, rank, self.number, self._now, candidate, unbeatable))
             self._bar.since_hit = 0
             if records.to_beat is not None:

@@ -1,7 +1,6 @@
 """The objective function of the annealing: estimates and counts of candidates, with a cache.
 
-Work is charged in steps, by formulas that roughly follow the time taken. The published seeds
-depend on those formulas.
+Work is charged in steps, by formulas that roughly follow the time taken.
 """
 
 import math

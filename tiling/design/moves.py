@@ -1,7 +1,7 @@
 """The neighbourhoods of the annealing: where a walk starts, and the small changes it can make.
 
 `BoardMoves` changes the board for fixed pieces; `PieceSetMoves` changes the pieces for a fixed
-board. The published seeds depend on every constant here, and on the order of the random calls.
+board.
 """
 
 from collections import Counter
