@@ -12,6 +12,7 @@ If that fails the package is installed without its C, unless TILING_REQUIRE_NATI
 
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -22,17 +23,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from cffi import FFI
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CompileError
 
 CATALOGUE = {"tiling.data.boards": "boards", "tiling.data.pieces": "pieces"}
-COMMON = Path("tiling/common")
+CORE = Path("tiling/core")
+MODULE = "tiling.core._native"
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")  # free-threaded Python has none
 FLAGS = [
     *("-std=c11", "-O3", "-g0", "-DNDEBUG", "-fwrapv", "-fvisibility=hidden"),
     "-ffp-contract=off",  # fused multiply-adds round differently, and would change a seed's meaning
-    "-DPy_LIMITED_API=0x030B0000",
-    f"-I{COMMON.as_posix()}",
+    *(["-DPy_LIMITED_API=0x030B0000"] if STABLE_ABI else []),
+    f"-I{CORE.as_posix()}",
 ]
 
 # A wheel's platform tag, and Zig's name for that platform.
@@ -148,6 +152,17 @@ def chosen_compiler() -> tuple[list[str] | None, list[str]]:
     return (zig(target), [ZIG_REQUIREMENT]) if target else (None, [])
 
 
+def write_binding(folder: Path) -> str:
+    """Write the C that binds core.h to Python, and return its path."""
+    declarations = re.sub(r"^#.*", "", (CORE / "core.h").read_text("utf-8"), flags=re.MULTILINE)
+    binding = FFI()
+    binding.cdef(f'{declarations} void free(void *); extern "Python" bool report_count(uint64_t);')
+    binding.set_source(MODULE, '#include <stdlib.h>\n#include "core.h"')
+    folder.mkdir(parents=True, exist_ok=True)
+    binding.emit_c_code(path := str(folder / "binding.c"))
+    return path
+
+
 class BuildExtensions(build_ext):
     def get_ext_filename(self, fullname: str) -> str:
         if not TARGET:
@@ -155,7 +170,7 @@ class BuildExtensions(build_ext):
         return os.path.join(*fullname.split(".")) + (".pyd" if FOR_WINDOWS else ".abi3.so")
 
     def build_extensions(self) -> None:
-        """setuptools compiles a module's files in turn, and most of the time goes on one module."""
+        """setuptools compiles a module's files in turn."""
         in_turn = self.compiler.compile
 
         def side_by_side(sources: list[str], **options: Any) -> list[str]:
@@ -166,38 +181,35 @@ class BuildExtensions(build_ext):
         super().build_extensions()
 
     def build_extension(self, ext: Extension) -> None:
+        ext.sources = [*ext.sources, write_binding(Path(self.build_temp))]
         if not COMPILER:
             super().build_extension(ext)
         elif not compile_module(COMPILER, ext.sources, Path(self.get_ext_fullpath(ext.name))):
             raise CompileError("the compiler failed")
 
 
-def extension(folder: Path) -> Extension:
-    """The C files of `a/b/native/` become `a.b._native`."""
-    return Extension(
-        ".".join([*folder.parent.parts, "_native"]),
-        sources=sorted(path.as_posix() for path in folder.glob("*.c")),
-        depends=sorted(path.as_posix() for path in Path("tiling").glob("**/*.h")),
-        extra_compile_args=FLAGS,
-        libraries=["m"],
-        py_limited_api=True,
-        optional=not (TARGET or os.environ.get("TILING_REQUIRE_NATIVE")),
-    )
-
+EXTENSION = Extension(
+    MODULE,
+    sources=sorted(path.as_posix() for path in CORE.glob("*.c")),
+    depends=sorted(path.as_posix() for path in CORE.glob("*.h")),
+    extra_compile_args=FLAGS,
+    libraries=["m"],
+    py_limited_api=STABLE_ABI,
+    optional=not (TARGET or os.environ.get("TILING_REQUIRE_NATIVE")),
+)
+WHEEL_TAGS = {"py_limited_api": STABLE_ABI and "cp311", "plat_name": TARGET}
 
 COMPILER, BUILD_REQUIREMENTS = chosen_compiler()
 setup(
     packages=[*find_packages(include=["tiling", "tiling.*"]), *CATALOGUE],
     package_dir=CATALOGUE,
     package_data={
-        "": ["py.typed", "*.pyi", "*.html", "*.css", "*.js"],
+        "": ["py.typed", "*.html", "*.css", "*.js"],
         **{name: ["*", "*/*"] for name in CATALOGUE},
     },
     include_package_data=False,
-    ext_modules=[extension(folder) for folder in sorted(Path("tiling").glob("**/native"))],
+    ext_modules=[EXTENSION],
     cmdclass={"build_ext": BuildExtensions},
     setup_requires=BUILD_REQUIREMENTS,
-    options={
-        "bdist_wheel": {"py_limited_api": "cp311", **({"plat_name": TARGET} if TARGET else {})}
-    },
+    options={"bdist_wheel": {key: tag for key, tag in WHEEL_TAGS.items() if tag}},
 )

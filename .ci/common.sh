@@ -50,7 +50,7 @@ copy_project() {
 
 # For `pytest -k`: the tests that are marked as needing the C, or that set the engines against the
 # plain solver. Dask, the manual, the browser and the longest counts would add only time.
-tests_of_the_c="(compiled or skipif or agreement) and not (cluster or test_docs or browser or longest)"
+tests_of_the_c="(compiled or agreement) and not (cluster or test_docs or browser or longest)"
 
 # A line for each wheel: its platform tag, and Zig's name for that platform.
 cross_targets() {

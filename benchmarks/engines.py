@@ -15,7 +15,7 @@ from typing import Any
 
 from installs import tiling_command
 
-from tiling.engines.compiled import core
+from tiling import core
 
 PUZZLES = {
     "lonpos": "lonpos",
@@ -108,9 +108,12 @@ def spill() -> None:
 
 def instructions() -> None:
     for name, puzzle in PUZZLES.items():
-        calls = [counter(f"{puzzle} --threads 1", TILING_ISA=isa) for isa in core.kernels()]
+        calls = [
+            counter(f"{puzzle} --threads 1", TILING_ISA=isa)
+            for isa in core.instruction_sets()[::-1]
+        ]
         times = in_turn(calls, 1 if name in ("3x4x5", "tetris-cube") else 5)
-        pairs = zip(core.kernels(), times, strict=True)
+        pairs = zip(core.instruction_sets()[::-1], times, strict=True)
         print(f"{name:<12}", *(f"{isa} {t:7.3f} s {t / times[0]:.2f}x " for isa, t in pairs))
 
 

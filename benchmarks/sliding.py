@@ -9,8 +9,7 @@ import statistics
 import sys
 import time
 
-from tiling import motion
-from tiling.common import native
+from tiling import core, motion
 
 # Lying + standing dominoes: a layout of that piece set, layouts, solvable, most moves.
 PIECE_SETS = {
@@ -33,9 +32,9 @@ def classic():
     for metric, expected in (("moves", 81), ("steps", 116)):
         runs = [timed(motion.slide, puzzle, metric=metric) for _ in range(11)]
         answer, seconds = runs[0][0], statistics.median(seconds for _, seconds in runs)
-        native.ENABLED = False
+        core.ENABLED = False
         plain, plain_seconds = timed(motion.slide, puzzle, metric=metric)
-        native.ENABLED = True
+        core.ENABLED = True
         right &= answer.moves == plain.moves == expected
         print(
             f"classic: {answer.moves} {metric}, {answer.positions:,} positions, "

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tiling import core
 from tiling.cli.main import main
-from tiling.common import native
 
 pytest_plugins = ["tests.pty_screen"]
 
@@ -48,7 +48,7 @@ def pytest_collection_finish():
 def pytest_runtest_setup(item):
     if (posix := item.get_closest_marker("posix")) and os.name != "posix":
         pytest.skip(f"Windows has no {posix.args[0]}")
-    if item.get_closest_marker("compiled") and not native.available():
+    if item.get_closest_marker("compiled") and not core.available():
         pytest.skip("needs the compiled core")
 
 

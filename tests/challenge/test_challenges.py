@@ -5,9 +5,9 @@ import pytest
 
 import tiling
 from tests.samples import SAMPLES, every_solution
+from tiling import core
 from tiling.challenge import clues, completions
 from tiling.challenge.difficulty import LEVELS
-from tiling.common import native
 
 
 @pytest.fixture(autouse=True)
@@ -60,9 +60,7 @@ def test_lonpos_has_twelve_single_clues(cli):
     for challenge in found:
         assert challenge["clues"] == 1
         position = tiling.load("lonpos", given="\n".join(challenge["given"]))
-        assert (
-            tiling.count(position, engine="sweep" if native.available() else "mask").solutions == 1
-        )
+        assert tiling.count(position, engine="sweep" if core.available() else "mask").solutions == 1
 
 
 @pytest.mark.parametrize("size", [2, 3, 5])

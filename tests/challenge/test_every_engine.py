@@ -5,10 +5,10 @@ import random
 import pytest
 
 import tiling
-from tiling.common import native
+from tiling import core
 from tiling.cover.problem import encode
 
-ENGINES = ["dlx", "sweep", "mask"] if native.available() else ["mask"]
+ENGINES = ["dlx", "sweep", "mask"] if core.available() else ["mask"]
 DEAD = ".A/.AAA/././..BBB/...BB"
 PUZZLES = [
     ("4x5", "pentominoes:LPUVYFT=0-1"),

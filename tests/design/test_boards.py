@@ -9,7 +9,7 @@ from multiprocessing import active_children, current_process
 import pytest
 
 import tiling
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.design.anneal import AnnealTask
@@ -201,7 +201,7 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
     whole = finds(25_000)
     assert any(find.miss == HIT for find in whole)
     assert finds(25_000, every=3_000) == whole
-    monkeypatch.setattr(native, "ENABLED", False)
+    monkeypatch.setattr(core, "ENABLED", False)
     box_of.cache_clear()
     assert finds(25_000) == whole
     box_of.cache_clear()
@@ -221,7 +221,7 @@ def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
     whole = ending(60_000)
     assert any(whole[0])
-    monkeypatch.setattr(native, "ENABLED", False)
+    monkeypatch.setattr(core, "ENABLED", False)
     box_of.cache_clear()
     assert ending(9_000) == whole
     box_of.cache_clear()

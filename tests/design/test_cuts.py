@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import tiling
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.design.api import cut_board
 from tiling.design.cut import CutCounter, CutTask
@@ -73,7 +73,7 @@ def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
     whole = finds(60_000)
     assert whole
-    monkeypatch.setattr(native, "ENABLED", False)
+    monkeypatch.setattr(core, "ENABLED", False)
     assert finds(7_000) == whole
 
 

@@ -1,8 +1,6 @@
 import json
 import signal
 
-import pytest
-
 import tiling
 
 QUICK = ("design", "4x5", "--pieces", "tetrominoes", "--seed", 3, "--threads", 1)

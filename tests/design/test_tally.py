@@ -2,20 +2,14 @@
 
 import math
 import random
-from array import array
 
 import pytest
 
 import tiling
-from tiling.common import native
 from tiling.design.bitboard import BitBox
 from tiling.design.quick_count import Candidate, PythonCounter
 from tiling.model import board as measures
 from tiling.model.grid import GRIDS
-
-compiled_only = pytest.mark.skipif(
-    not native.available("tiling.design"), reason="needs the compiled core"
-)
 
 
 def blob(rng, grid, size, places):
@@ -67,7 +61,7 @@ def test_counts_agree_with_the_mask_engine():
     assert solvable > 10
 
 
-@compiled_only
+@pytest.mark.compiled
 def test_the_twin_takes_the_same_steps():
     for seed in range(30):
         box, candidate, _ = random_question(seed)
@@ -84,21 +78,6 @@ def test_the_estimate_ranks_the_pentomino_rectangles_as_their_counts_do():
         return box.counter.estimate(Candidate(box.inside, copies, copies))[0]
 
     assert estimate("3x20") < estimate("4x15") < estimate("5x12") < estimate("6x10")
-
-
-@compiled_only
-def test_the_core_refuses_what_would_overrun_its_arrays():
-    def packed(*numbers):
-        return array("i", numbers).tobytes()
-
-    core = native.load("tiling.design")
-    for options in [(0, 2, 0), (1, 1, 0), (0, 1, 4), (0, 1, -1), (0, 2, 1, 1), (0, 1, 1, 0, 1, 0)]:
-        with pytest.raises(ValueError, match="malformed"):
-            core.prepare(packed(*options), 4, 1)
-    box = core.prepare(packed(0, 1, 0), 4, 1)
-    for question in [(b"", packed(1), packed(1)), (b"\1", b"", b""), (b"\1", packed(2), packed(1))]:
-        with pytest.raises(ValueError, match="malformed"):
-            core.estimate((box, *question))
 
 
 @pytest.mark.parametrize(

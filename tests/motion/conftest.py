@@ -1,6 +1,6 @@
 import pytest
 
-from tiling.common import native
+from tiling import core
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +14,7 @@ def cache(tmp_path, monkeypatch):
 def loops(request, monkeypatch):
     """Runs a test with the compiled inner loops, and again without them."""
     if request.param == "plain":
-        monkeypatch.setattr(native, "ENABLED", False)
-    elif not native.available("tiling.motion"):
+        monkeypatch.setattr(core, "ENABLED", False)
+    elif not core.available():
         pytest.skip("the package was built without a compiler")
     return request.param

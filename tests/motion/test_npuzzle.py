@@ -9,7 +9,6 @@ import pytest
 
 import tiling
 from tiling import motion
-from tiling.common import native
 from tiling.motion.npuzzle import patterns, plain_patterns
 
 GOALS = ["blank-last", "blank-first"]
@@ -89,7 +88,7 @@ def test_the_hardest_eight_puzzle_takes_31_moves(loops):
     assert (answer.moves, answer.optimal) == (31, True)
 
 
-@pytest.mark.skipif(not native.available("tiling.motion"), reason="slow without the compiled loops")
+@pytest.mark.compiled
 @pytest.mark.slow
 def test_korfs_first_position_with_the_real_tables(cli, monkeypatch):
     monkeypatch.setattr(patterns, "_loaded", {})
@@ -106,13 +105,11 @@ def test_the_patterns_hold_every_tile_once():
             assert sorted(homes) == list(range(rows * columns - 1))
 
 
-@pytest.mark.skipif(
-    not native.available("tiling.motion"), reason="compares the compiled loop with its twin"
-)
+@pytest.mark.compiled
 @pytest.mark.parametrize(("rows", "columns"), [(2, 2), (2, 8), (5, 3), (4, 4)])
 def test_both_builders_make_the_same_table(rows, columns):
     homes = bytes(random.Random(rows).sample(range(rows * columns - 1), 3))
-    table = native.load("tiling.motion").build_pattern(rows, columns, homes, int)
+    table = patterns.build_pattern(rows, columns, homes, int)
     assert table == plain_patterns.build_pattern(rows, columns, homes, int)
 
 

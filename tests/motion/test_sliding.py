@@ -8,8 +8,7 @@ from itertools import pairwise, product
 import pytest
 
 import tiling
-from tiling import motion
-from tiling.common import native
+from tiling import core, motion
 
 CLASSIC = "ABBC/ABBC/DEEF/DGHF/I..J"
 EXIT = "..../..../..../.BB./.BB."
@@ -129,7 +128,7 @@ def test_random_puzzles_agree_with_the_naive_solver(monkeypatch):
         puzzle = motion.load_sliding(start, goal=goal, by_shape=by_shape)
         answers = [motion.slide(puzzle, metric=metric)]
         with monkeypatch.context() as patch:
-            patch.setattr(native, "ENABLED", False)
+            patch.setattr(core, "ENABLED", False)
             answers.append(motion.slide(puzzle, metric=metric))
         assert answers[0].moves == answers[1].moves == fewest(start, goal, metric, by_shape)
         assert answers[0].positions == answers[1].positions
@@ -169,9 +168,7 @@ def test_random_censuses_agree_with_solving_every_layout(loops):
         ("AABC/AADD/EEFF/GHH./IIJ.", (14_220, 8_114, 56)),
     ],
 )
-@pytest.mark.skipif(
-    not native.available("tiling.motion"), reason="takes minutes without the compiled loops"
-)
+@pytest.mark.compiled
 def test_the_census_matches_kaili_caos(cli, layout, row):
     census = json.loads(cli("slide", layout, "--census", "--json").out)
     assert (census["layouts"], census["solvable"], census["most_moves"]) == row
@@ -187,7 +184,7 @@ def test_a_census_with_no_solvable_layout(cli):
 @pytest.mark.parametrize(
     "entry", [e for e in tiling.catalogue() if e.kind == "sliding"], ids=lambda e: e.name
 )
-@pytest.mark.skipif(not native.available("tiling.motion"), reason="slow without the compiled loops")
+@pytest.mark.compiled
 def test_the_catalogue_takes_the_moves_in_its_titles(entry):
     puzzle = motion.load_sliding(entry.name)
     answer = motion.slide(puzzle)

@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SEARCHING = "common model cover engines search"
+SEARCHING = "common core model cover engines search"
 MAY_USE = {
     "common": "",
+    "core": "common",
     "model": "common",
     "cover": "common model",
-    "engines": "common model cover",
-    "search": "common model cover engines",
+    "engines": "common core model cover",
+    "search": "common core model cover engines",
     "design": SEARCHING,
     "challenge": f"{SEARCHING} design",
     "formats": "common model cover",
@@ -43,7 +44,7 @@ def used_by(module):
         for alias in node.names:
             parent = getattr(node, "module", None)
             name = f"{parent}.{alias.name}" if parent else alias.name
-            used.add(name if name in MODULES or alias.name == "_native" else parent)
+            used.add(name if name in MODULES else parent)
     # The top package is imported only for its version number.
     return used.intersection(MODULES) - {module, "tiling"}
 

@@ -12,18 +12,17 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.division import divide
 from tiling.cover.problem import encode
-from tiling.engines import compiled
 from tiling.engines.engine import Plan, Trait, engine_named, usable_engines
 from tiling.engines.sweep import SweepCount, probe
 
 ENGINES = ["auto", *reversed(usable_engines(Trait.LISTS))]
 ONLY_COUNTING = [name for name in usable_engines() if name not in ENGINES]
-KERNELS = compiled.core.kernels() if native.available() else []
+KERNELS = core.instruction_sets()[::-1] if core.available() else []
 
 
 def finish(search):

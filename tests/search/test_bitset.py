@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
-from tiling.engines import bitset, compiled
+from tiling.engines import bitset
 from tiling.engines.bitset import BitsetSearch
 
 pytestmark = pytest.mark.compiled
@@ -47,7 +48,7 @@ def test_every_kernel_visits_one_tree_and_finds_what_dancing_links_finds(seed, m
     found = tiling.count(puzzle, engine="bitset", distinct=True, threads=3, memory="1M")
     assert (found.solutions, found.distinct) == (expected.solutions, expected.distinct)
     trees = set()
-    for kernel in compiled.core.kernels():
+    for kernel in core.instruction_sets()[::-1]:
         monkeypatch.setenv("TILING_ISA", kernel)
         search = BitsetSearch(cover, cover.all_options, listing=True)
         trees.add((b"".join(search.slices(Monitor())), search.nodes))

@@ -12,7 +12,7 @@ import pytest
 import tiling
 from tiling import PuzzleError
 from tiling.common.writing import _draft_of
-from tiling.engines import compiled
+from tiling.engines import sweep
 from tiling.search import parts, plan
 from tiling.search.checkpoint import Checkpoint
 
@@ -113,7 +113,7 @@ def test_a_table_of_states_is_resumed_not_recounted(tmp_path, small_steps):
 def test_a_table_keeps_the_options_that_it_was_begun_with(tmp_path, small_steps, monkeypatch):
     puzzle, path = tiling.load("16x16", pieces="domino=128"), tmp_path / "c"
     stop_early(puzzle, path, engine="sweep")
-    monkeypatch.setattr(compiled.core, "pruned", lambda cover, weights: bytes(len(weights)))
+    monkeypatch.setattr(sweep, "pruned_weights", lambda problem: bytes(len(problem.weights)))
     assert tiling.count(puzzle, checkpoint=path, engine="sweep").solutions == DOMINOES_16
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import tiling
-from tiling.common import native
+from tiling import core
 
 DOMINOES = ("4x4", "--pieces", "domino=any")
 HOPELESS = ("9x10", "--pieces", "one-sided-pentominoes")
@@ -71,7 +71,7 @@ def test_an_instruction_set_that_is_missing_is_refused(cli, monkeypatch):
 
 
 def test_without_the_core_mask_counts_and_one_line_says_so(cli, monkeypatch):
-    monkeypatch.setattr(native, "ENABLED", False)
+    monkeypatch.setattr(core, "ENABLED", False)
     _, out, err = cli("count", *DOMINOES, "--json")
     assert json.loads(out)["engine"] == "mask"
     assert len(err.splitlines()) == 1

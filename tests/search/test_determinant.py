@@ -10,8 +10,7 @@ import pytest
 import tiling
 from tests import plain
 from tests.boards import aztec_diamond, hexagon_of_triangles
-from tiling import Board, Piece, Puzzle
-from tiling.common import native
+from tiling import Board, Piece, Puzzle, core
 from tiling.engines import determinant
 from tiling.engines.determinant.planar import embedding
 
@@ -78,7 +77,7 @@ def test_it_agrees_with_the_sweep_on_larger_boards():
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_auto_chooses_it_and_it_meets_the_closed_formulas(compiled, monkeypatch):
-    monkeypatch.setattr(native, "ENABLED", compiled)
+    monkeypatch.setattr(core, "ENABLED", compiled)
     aztec = tiling.count(aztec_diamond(13))
     assert (aztec.solutions, aztec.engine) == (2 ** (13 * 14 // 2), "determinant")
     corners = map(sum, product(range(1, 7), repeat=3))

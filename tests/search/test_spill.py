@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
-from tiling.engines import compiled
 from tiling.engines.sweep import SweepCount, probe
 
 pytestmark = pytest.mark.compiled
@@ -54,7 +54,7 @@ def test_buckets_larger_than_the_table_miss_no_merge(size, pieces, files, monkey
     cover = encode(tiling.load(size, pieces=pieces)).cover
     roomy = spilling(cover).run(Monitor())
     assert not files and not roomy.warning
-    for kernel, threads in zip(compiled.core.kernels() * 2, (1, 2), strict=False):
+    for kernel, threads in zip(core.instruction_sets()[::-1] * 2, (1, 2), strict=False):
         monkeypatch.setenv("TILING_ISA", kernel)
         tight = spilling(cover, threads=threads, memory=60_000).run(Monitor())
         assert tight.solutions == roomy.solutions

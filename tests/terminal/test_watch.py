@@ -6,7 +6,7 @@ import signal
 import pytest
 
 import tiling
-from tiling.common import native
+from tiling import core
 from tiling.export.commentary import FOLLOWABLE, commentary
 from tiling.render.canvas import TerminalCaps
 from tiling.render.palette import PALETTE
@@ -150,7 +150,7 @@ def test_with_no_terminal_it_prints_progress_and_the_count(cli):
 
 
 def test_without_the_compiled_core_it_uses_mask(cli, monkeypatch):
-    monkeypatch.setattr(native, "ENABLED", False)
+    monkeypatch.setattr(core, "ENABLED", False)
     answer = json.loads(cli("watch", *DOMINOES, "--json").out)
     assert (answer["solutions"], answer["complete"], answer["engine"]) == (36, True, "mask")
 

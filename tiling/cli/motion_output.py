@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from tiling import core
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
-from tiling.common import native
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.monitor import ProgressCallback
 from tiling.common.text import printable
@@ -58,8 +58,8 @@ def check_output(args: argparse.Namespace) -> None:
 
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
-    if not native.available("tiling.motion"):
-        note(f"note: using the slower Python search; {native.ADVICE}")
+    if not core.available():
+        note(f"note: using the slower Python search; {core.ADVICE}")
 
 
 def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result]) -> Result:

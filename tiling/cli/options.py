@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from tiling import core
 from tiling.cli.output import note
-from tiling.common import native
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import parse_size
 from tiling.common.text import excerpt
@@ -78,8 +78,8 @@ def search_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def note_slow_path() -> None:
     """One line, when the package was installed without a compiler."""
-    if not native.available():
-        note(f"note: using the slower mask engine; {native.ADVICE}")
+    if not core.available():
+        note(f"note: using the slower mask engine; {core.ADVICE}")
 
 
 def add_distinct(parser: argparse.ArgumentParser, meaning: str) -> None:

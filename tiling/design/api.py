@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from tiling.common import native
+from tiling import core
 from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_whole
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
@@ -213,4 +213,4 @@ def _workers(task: Task, work: int | None, settings: Settings, client: Any) -> R
     runs = -(-work // task.run_work) if work else settings.threads
     count = max(min(settings.threads, fitting, runs), 1)
     # A lone worker is spared the start-up of a process, unless its counts are too slow to wait for.
-    return Threads(1) if count == 1 and native.available("tiling.design") else python_workers(count)
+    return Threads(1) if count == 1 and core.available() else python_workers(count)

@@ -13,7 +13,8 @@ from functools import cache
 from itertools import chain
 from operator import mul, sub
 
-from tiling.common import native
+from tiling import core
+from tiling.core import ffi, lib
 from tiling.design.bitboard import BitBox
 from tiling.design.evaluate import ESTIMATE_GRAIN, MOST_REMEMBERED
 from tiling.model.board import congruence_class
@@ -22,8 +23,6 @@ from tiling.model.grid import Cell, Grid, reading_order
 MOST_SHAPES = 110  # counting each orientation: on squares, those of up to five cells
 FIT_EVERY = 400  # estimates; the earlier ones then count for half
 WEIGHT_GRAIN = 1024  # parts of an estimate's grain
-
-_native = native.load("tiling.design")
 
 
 def can_forecast(grid: Grid) -> bool:
@@ -73,7 +72,7 @@ class Forecaster:
         self._equations = [[0] * (self._kinds + 1) for _ in range(self._kinds)]
         self._examples: list[tuple[int, ...]] = []  # since the last fit
         self._weights: list[int] = []
-        self._packed = array("I", chain.from_iterable(self._shapes)).tobytes()
+        self._packed = array("I", chain.from_iterable(self._shapes))
         self._seen: set[int] = set()
 
     def is_new(self, board: int) -> bool:
@@ -110,9 +109,12 @@ class Forecaster:
 
     def _features(self, board: int) -> Sequence[int]:
         """How often the shapes of each kind fit."""
-        if _native and native.ENABLED:
-            bits = board.to_bytes(board.bit_length() // 8 + 1, "little")
-            return array("i", _native.shape_counts(bits, self._packed))
+        if core.available():
+            words, found = board.bit_length() // 64 + 1, ffi.new("int32_t[]", self._kinds)
+            bits = ffi.from_buffer("uint64_t[]", board.to_bytes(8 * words, "little"))
+            shapes = ffi.from_buffer("GrownShape[]", self._packed)
+            core.allocated(lib.count_shapes(bits, words, shapes, len(self._shapes), found))
+            return list(found)
         counts, fitting = [0] * self._kinds, [board]
         for parent, offset, kind in self._shapes:
             fitting.append(places := fitting[parent] & board >> offset)

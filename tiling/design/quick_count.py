@@ -6,18 +6,16 @@ same steps, so that a seed gives the same boards on an install without a compile
 """
 
 import math
-from array import array
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
-from itertools import islice
+from functools import reduce
+from itertools import groupby, islice
 from operator import or_
 from typing import NamedTuple, Protocol
 
-from tiling.common import native
+from tiling import core
+from tiling.core import ffi, lib
 
-_native = native.load("tiling.design")
-
-SCALING_ROUNDS = 8  # of Sinkhorn's iteration, as in native/estimate.c
+SCALING_ROUNDS = 8  # of Sinkhorn's iteration, as in core/design_estimate.c
 
 
 def set_bits(bits: int) -> Iterator[int]:
@@ -55,7 +53,7 @@ class QuickCount(NamedTuple):
 
 
 class QuickCounter(Protocol):
-    """A counter for the candidates of one box. native/count.c and estimate.c give the methods."""
+    """A counter for the candidates of one box. core/design.h describes the method."""
 
     def count(self, candidate: Candidate, limit: int, most_steps: int, keep: int) -> QuickCount:
         """Stops at `limit` solutions or after `most_steps` steps, and lists `keep` solutions."""
@@ -66,43 +64,40 @@ class QuickCounter(Protocol):
 
 def quick_counter(options: Sequence[BitPlacement], cells: int, pieces: int) -> QuickCounter:
     """The compiled one if there is one."""
-    if native.available("tiling.design"):
+    if core.available():
         return CompiledCounter(options, cells, pieces)
     return PythonCounter(options)
 
 
 class CompiledCounter:
-    """The `QuickCounter` in native/."""
+    """The `QuickCounter` of the compiled core."""
 
     def __init__(self, options: Sequence[BitPlacement], cells: int, pieces: int) -> None:
-        packed = array("i")
-        for covered, piece in options:
-            packed.extend((piece, len(covered), *covered))
-        self._box = _native.prepare(packed.tobytes(), cells, pieces)
+        packed = [
+            number for covered, piece in options for number in (piece, len(covered), *covered)
+        ]
+        self._box = core.owned(lib.box_new(packed, len(packed), cells, pieces), lib.box_free)
         self._length = (cells + 7) // 8
+        self._bits, self._options = ffi.new("double *"), ffi.new("size_t *")
 
     def count(self, candidate: Candidate, limit: int, most_steps: int, keep: int) -> QuickCount:
-        found, steps, listed = _native.count(self._question(candidate), limit, most_steps, keep)
-        solutions: list[list[int]] = [[]]
-        for number in array("i", listed):
-            if number < 0:
-                solutions.append([])
-            else:
-                solutions[-1].append(number)
-        return QuickCount(found, steps, solutions[:-1])
+        counted = ffi.new("QuickCount *", (limit, most_steps, keep))
+        try:
+            core.allocated(lib.box_count(self._box, *self._packed(candidate), counted))
+            listed = ffi.unpack(counted.listed, counted.length) if counted.length else []
+        finally:
+            lib.free(counted.listed)
+        solutions = [list(run) for is_option, run in groupby(listed, (0).__le__) if is_option]
+        # A board with no cells has one solution, of no options.
+        return QuickCount(counted.found, counted.steps, solutions or [[]] * len(listed))
 
     def estimate(self, candidate: Candidate) -> tuple[float, int]:
-        bits, options = _native.estimate(self._question(candidate))
-        return bits, options
+        bits, options = self._bits, self._options
+        core.allocated(lib.box_estimate(self._box, *self._packed(candidate), bits, options))
+        return bits[0], options[0]
 
-    def _question(self, candidate: Candidate) -> tuple[object, bytes, bytes, bytes]:
-        free, least, most = candidate
-        return self._box, free.to_bytes(self._length, "little"), _packed(least), _packed(most)
-
-
-@lru_cache(maxsize=4)
-def _packed(numbers: tuple[int, ...]) -> bytes:
-    return array("i", numbers).tobytes()
+    def _packed(self, candidate: Candidate) -> tuple[object, ...]:
+        return candidate.free.to_bytes(self._length, "little"), candidate.least, candidate.most
 
 
 class PythonCounter:
@@ -187,7 +182,7 @@ class _Columns:
                 return
 
     def entropy(self) -> float:
-        """The Bethe entropy in bits, after Sinkhorn scaling; see native/estimate.c."""
+        """The Bethe entropy in bits, after Sinkhorn scaling; see core/design_estimate.c."""
         import numpy as np  # a heavy library
 
         members = [np.array(list(set_bits(self.live & c)), dtype=int) for c in self.columns]

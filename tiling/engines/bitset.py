@@ -2,18 +2,20 @@
 
 In a solid, an option's cells lie far apart in every scan order, so the sweep merges little and sees
 dead ends late. This engine searches the smaller tree of Dancing Links, with vector instructions in
-place of links. native/bitset.h explains how.
+place of links. core/bitset.h explains how.
 """
 
 from collections.abc import Iterator
 from math import log2
 from typing import TYPE_CHECKING, NamedTuple
 
+from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import Settings
+from tiling.core import ffi, lib
 from tiling.cover.cover import Cover, Weights
 from tiling.cover.problem import BoardProblem, Problem
-from tiling.engines.compiled import core, instruction_set, native_cover, pruned_weights
+from tiling.engines.compiled import RowBuffer, compiled_cover, pruned_weights
 from tiling.engines.engine import Engine, Plan, Planning, Rows, Search, log_ns, log_sum, unlog
 from tiling.engines.sweep import rough_cost
 
@@ -24,10 +26,9 @@ if TYPE_CHECKING:
 # underrate its cost on solids by a factor of three, so this is as far below the truth.
 NANOSECONDS_PER_WORK = 0.07
 FIRST_LISTING_WORK, SLICE_WORK = 1e6, 2e8  # a listing's slices start short, for its first solution
-SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
 SUBTREES_PER_THREAD = 100  # enough that the threads end together
 # Every node reads a whole matrix, so on a larger cover Dancing Links is the quicker by far.
-MOST_ITEMS, MOST_OPTIONS = 2**12, 2**15  # as in bitset.h
+MOST_ITEMS, MOST_OPTIONS = 2**lib.BITSET_ITEM_BITS, 2**lib.BITSET_OPTION_BITS
 MOST_ITEMS_TO_BID = 400
 
 # Planning. A walk is one random path down the tree.
@@ -44,7 +45,7 @@ class Sample(NamedTuple):
 
     log_cost: float
     log_solutions: float
-    log_nodes: "memoryview[float]"  # at each depth
+    log_nodes: list[float]  # at each depth
     probe_cost: float
 
 
@@ -65,24 +66,30 @@ class BitsetSearch(Search):
                 f"the bitset engine takes up to {MOST_ITEMS:,} cells and pieces, and up to "
                 f"{MOST_OPTIONS:,} placements; use another engine"
             )
-        rows = max(1, SLICE_NUMBERS // cover.longest_solution) if listing else 0
+        self._rows, self._depths = RowBuffer(cover, listing), cover.cells + 1
         self._work = min(FIRST_LISTING_WORK, SLICE_WORK) if listing else SLICE_WORK
-        self._handle = core.bitset(
-            native_cover(cover), weights, instruction_set(), threads, shared_depth, rows
-        )
+        compiled = compiled_cover(cover)
+        made = lib.bitset_new(compiled, weights, core.instruction_set(), threads, shared_depth)
+        self._handle = core.owned(made, lib.bitset_free, compiled)
 
     def advance(self) -> Rows:
-        rows, finished, *progress = core.bitset_advance(self._handle, int(self._work))
+        rows = self._rows
+        now = lib.bitset_advance(self._handle, int(self._work), rows.pointer, rows.capacity)
+        core.allocated(not now.out_of_memory)
         self._work = min(2 * self._work, SLICE_WORK)
-        self.solutions, self.nodes = map(int, progress[:2])
-        self.finished, self.fraction = bool(finished), max(self.fraction, progress[2])
-        return rows
+        self.solutions, self.nodes, self.finished = now.solutions, now.nodes, now.finished
+        self.fraction = max(self.fraction, now.fraction)
+        return rows.first(now.rows)
 
     def sample(self, walks: int, seed: int = 0) -> Sample:
-        """Only for a search that has not been advanced."""
-        log_work, log_solutions, log_nodes, work = core.bitset_sample(self._handle, walks, seed)
-        log_cost, cost = log_work + log2(NANOSECONDS_PER_WORK), work * NANOSECONDS_PER_WORK
-        return Sample(log_cost, log_solutions, memoryview(log_nodes).cast("d"), cost)
+        """Follow about that many random paths. Only for a search that has not been advanced."""
+        log_nodes = ffi.new("double[]", self._depths)
+        tree = lib.bitset_sample(self._handle, walks, seed, log_nodes)
+        core.allocated(not tree.out_of_memory)
+        log_cost = tree.log_work + log2(NANOSECONDS_PER_WORK)
+        return Sample(
+            log_cost, tree.log_solutions, list(log_nodes), tree.work * NANOSECONDS_PER_WORK
+        )
 
 
 class BitsetEngine(Engine):

@@ -1,44 +1,50 @@
-"""The compiled module of the engines, and what it keeps for each cover."""
+"""A cover in the compiled core's form, and the rows that its searches return."""
 
-import os
-from typing import TYPE_CHECKING
+from itertools import chain
 from weakref import WeakKeyDictionary
 
-from tiling.common import native
-from tiling.common.errors import PuzzleError
+from tiling import core
+from tiling.core import ffi, lib
 from tiling.cover.cover import Cover, Weights
 from tiling.cover.problem import Problem
 
-if TYPE_CHECKING:
-    from tiling.engines import _native as core
-else:
-    core = native.load("tiling.engines")
-
-__all__ = ["core", "instruction_set", "native_cover", "pruned_weights"]
+SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
 
 _covers: WeakKeyDictionary[Cover, object] = WeakKeyDictionary()
 _weights: WeakKeyDictionary[Problem, Weights] = WeakKeyDictionary()
 
 
-def instruction_set() -> str:
-    """The best that this processor has, unless TILING_ISA names another."""
-    available = core.kernels()
-    wanted = os.environ.get("TILING_ISA", "").strip().lower() or available[0]
-    if wanted not in available:
-        raise PuzzleError(f"TILING_ISA is {wanted}, but this machine runs {', '.join(available)}")
-    return wanted
-
-
-def native_cover(cover: Cover) -> object:
+def compiled_cover(cover: Cover) -> object:
     """The core's copy of a cover, which all its searches share."""
     if cover not in _covers:
-        quotas, options = tuple(cover.quotas), tuple(cover.options)
-        _covers[cover] = core.cover(cover.cells, quotas, options, cover.longest_solution)
+        quotas, options = cover.quotas, cover.options
+        sizes, items = list(map(len, options)), list(chain.from_iterable(options))
+        made = lib.cover_new(
+            cover.cells, len(quotas), quotas, len(options), sizes, items, cover.longest_solution
+        )
+        _covers[cover] = core.owned(made, lib.cover_free)
     return _covers[cover]
 
 
 def pruned_weights(problem: Problem) -> Weights:
     """The problem's weights, with a ban on each option that would leave a cell uncoverable."""
     if problem not in _weights:
-        _weights[problem] = core.pruned(native_cover(problem.cover), problem.weights)
+        weights = bytearray(problem.weights)
+        core.allocated(
+            lib.cover_prune(compiled_cover(problem.cover), ffi.from_buffer("uint8_t[]", weights))
+        )
+        _weights[problem] = bytes(weights)
     return _weights[problem]
+
+
+class RowBuffer:
+    """Room for the solutions of one slice. A search that only counts has none."""
+
+    def __init__(self, cover: Cover, listing: bool) -> None:
+        self._width = cover.longest_solution
+        self.capacity = max(1, SLICE_NUMBERS // self._width) if listing else 0
+        self.pointer = ffi.new("int[]", max(1, self.capacity) * self._width)
+
+    def first(self, rows: int) -> bytes:
+        """A copy of the first rows."""
+        return bytes(ffi.buffer(self.pointer, 4 * rows * self._width))

@@ -1,14 +1,16 @@
-"""The dlx engine: Dancing Links, fewest candidates first. The search is in native/dlx.c."""
+"""The dlx engine: Dancing Links, fewest candidates first. The search is in core/dlx.c."""
 
 from collections.abc import Iterator
 from math import inf, log2
 from typing import TYPE_CHECKING, NamedTuple
 
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
+from tiling.core import lib
 from tiling.cover.cover import Cover, Weights
 from tiling.cover.problem import Problem
-from tiling.engines.compiled import core, native_cover, pruned_weights
+from tiling.engines.compiled import RowBuffer, compiled_cover, pruned_weights
 from tiling.engines.engine import (
     Branching,
     Engine,
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
 # The unit of work is an *update*: one link taken out or put back.
 NANOSECONDS_PER_UPDATE = 2.0  # for comparing plans; only its ratio to other engines' costs matters
 SLICE_UPDATES = 10_000_000
-SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
 ENDLESS = 2**62
 QUICK_TRIAL = 100  # nanoseconds for each option: about what one probe of the sweep takes
 # A probe takes walks for this share of the search that it estimates, within these bounds.
@@ -48,41 +49,43 @@ class DlxSearch(SteppableSearch):
 
     def __init__(self, cover: Cover, weights: Weights, *, listing: bool = False) -> None:
         self.cover = cover
-        self._handle = core.dlx(native_cover(cover), weights)
-        self._capacity = max(1, SLICE_NUMBERS // cover.longest_solution) if listing else 0
+        compiled = compiled_cover(cover)
+        self._handle = core.owned(lib.dlx_new(compiled, weights), lib.dlx_free, compiled)
+        self._rows = RowBuffer(cover, listing)
 
     def advance(self, updates: int = SLICE_UPDATES) -> Rows:
-        return self._run(ENDLESS, updates, self._capacity)[0]
+        return self._run(ENDLESS, updates, self._rows.capacity)[0]
 
     def next_solution(self, updates: int = SLICE_UPDATES) -> Rows:
-        """As `advance`, but it stops at a solution."""
+        """Work for one slice, or until the next solution."""
         return self._run(ENDLESS, updates, 1)[0]
 
     def step(self, steps: int, until_solution: bool) -> Rows:
-        found = []
+        found, capacity = [], 1 if until_solution else self._rows.capacity
         while True:
-            rows, taken = self._run(steps, SLICE_UPDATES, 1 if until_solution else self._capacity)
+            rows, taken = self._run(steps, SLICE_UPDATES, capacity)
             found.append(rows)
             steps -= taken
             if steps <= 0 or self.finished or (rows and until_solution):
                 return b"".join(found)
 
     def _run(self, steps: int, updates: int, capacity: int) -> tuple[Rows, int]:
-        rows, taken, finished, *counters = core.dlx_advance(
-            self._handle, min(steps, ENDLESS), updates, capacity
+        now = lib.dlx_advance(
+            self._handle, min(steps, ENDLESS), updates, self._rows.pointer, capacity
         )
-        self.solutions, self.nodes, self.dead_ends, self.updates = map(int, counters[:4])
-        self.finished, self.fraction = bool(finished), counters[4]
-        return rows, taken
+        self.solutions, self.nodes, self.dead_ends = now.solutions, now.nodes, now.dead_ends
+        self.updates, self.finished, self.fraction = now.work, now.finished, now.fraction
+        return self._rows.first(now.rows), now.steps
 
     def branching(self) -> Branching:
-        path, item, ways = core.dlx_position(self._handle)
-        return Branching(path, None if item < 0 else item, ways)
+        now = lib.dlx_branching(self._handle, path := self._rows.pointer)
+        return Branching(list(path[0 : now.depth]), None if now.item < 0 else now.item, now.ways)
 
     def random_walk(self, seed: int) -> Walk:
         """One path down the tree. Only for a search that has not been advanced."""
-        log_updates, log_solutions, self.updates = core.dlx_dive(self._handle, seed)
-        return Walk(log_updates, log_solutions)
+        walk = lib.dlx_sample(self._handle, seed)
+        self.updates += walk.work
+        return Walk(walk.log_work, walk.log_solutions)
 
 
 class DlxEngine(Engine):

@@ -12,7 +12,7 @@ from enum import Flag, auto
 from math import inf, log2
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from tiling.common import native
+from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY, Settings, parse_size, thread_count
@@ -142,7 +142,7 @@ class SteppableSearch(Search):
 class Forecast(NamedTuple):
     """What a probe expects of a search that goes level by level and merges equal states."""
 
-    log_costs: "memoryview[float]"  # of the work up to each level
+    log_costs: list[float]  # of the work up to each level
     log_unmerged_cost: float  # of a search that lists, and so cannot merge
     log_most_states: float  # in any level
     log_most_paths: float
@@ -255,7 +255,7 @@ def engine_names(traits: Trait | None = None) -> list[str]:
 
 def usable_engines(traits: Trait | None = None) -> list[str]:
     """Those of `engine_names` that this install can run."""
-    compiled = native.available()
+    compiled = core.available()
     return [n for n in engine_names(traits) if compiled or Trait.COMPILED not in REGISTRY[n]]
 
 
@@ -268,13 +268,13 @@ def checked_settings(
 ) -> Settings:
     """A caller's arguments, once they are known to work. With no compiled core, auto is mask."""
     if engine == AUTO:
-        engine = AUTO if native.available() else usable_engines(Trait.LISTS)[0]
+        engine = AUTO if core.available() else usable_engines(Trait.LISTS)[0]
     elif engine not in engine_names():
         raise PuzzleError(
             f"unknown engine {engine!r}; the engines are {', '.join([AUTO, *REGISTRY])}"
         )
     elif engine not in usable_engines():
-        raise PuzzleError(f"the {engine} engine needs the compiled core; {native.ADVICE}")
+        raise PuzzleError(f"the {engine} engine needs the compiled core; {core.ADVICE}")
     elif listing and Trait.LISTS not in REGISTRY[engine]:
         others = ", ".join([AUTO, *engine_names(Trait.LISTS)])
         raise PuzzleError(f"the {engine} engine only counts; to find solutions, use {others}")

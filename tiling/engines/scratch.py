@@ -1,4 +1,4 @@
-"""The file to which a sweep spills. native/spill.c says what is in it."""
+"""The file to which a sweep spills. core/sweep_spill.c says what is in it."""
 
 import sys
 import tempfile

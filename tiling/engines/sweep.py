@@ -1,24 +1,27 @@
 """The sweep engine: frontier dynamic programming, on batches of states.
 
 It fills the cells in a scan order, and merges the states that have the same cells covered and the
-same pieces left. native/sweep.h explains the inner loop. The scan order is worth a factor of five
+same pieces left. core/sweep.h explains the inner loop. The scan order is worth a factor of five
 or more, so it is chosen by probes: beam searches that keep a random sample of each level.
 """
 
+import errno
+import os
 import struct
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import DEFAULT_MEMORY, Settings
+from tiling.core import ffi, lib
 from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem
-from tiling.engines.compiled import core, instruction_set, native_cover, pruned_weights
+from tiling.engines.compiled import compiled_cover, pruned_weights
 from tiling.engines.engine import (
     Engine,
     Forecast,
@@ -37,8 +40,6 @@ if TYPE_CHECKING:
 
     from tiling.engines.scratch import ScratchFile
 
-COUNT, LIST, DRAW, FIND = range(4)
-ESTIMATES = 2  # the words before the trail in a DRAW value
 SLICE_NODES = 4_000_000
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
 
@@ -57,64 +58,49 @@ PROBES_IN_AN_ESTIMATE = 40  # at most: a dozen wide samples beat many narrow one
 _ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
 
-class _CoreSettings(NamedTuple):
-    """As in sweep.h."""
-
-    mode: int
-    value_words: int
-    digit_bits: int = 0
-    threads: int = 1
-    bucket_bits: int = 0
-    beam: int = 0
-    by_states: bool = False
-    keep_quotas: bool = False
-    spills: bool = False
-    seed: int = 0
-    memory: int = DEFAULT_MEMORY
-
-
 class _Sweep(Search):
-    """What counting, listing and sampling share."""
+    """What counting, listing and sampling share. `settings` are core.h's `SweepSettings`."""
 
     level = 0  # the lowest that still holds states
     size = 0  # of its states, in bytes
     _scratch: "ScratchFile | None" = None  # once its states have outgrown its memory
 
-    def __init__(
-        self, cover: Cover, weights: Weights, order: Order, settings: _CoreSettings
-    ) -> None:
+    def __init__(self, cover: Cover, weights: Weights, order: Order, **settings: int) -> None:
         self.cover, self.weights, self.order = cover, weights, tuple(order)
-        self._open(settings)
+        defaults = {"threads": 1, "instructions": core.instruction_set()}
+        self._settings = ffi.new("SweepSettings *", defaults | settings)
+        self._open()
 
-    def _open(self, settings: _CoreSettings) -> None:
-        # The old tables go before the new come.
-        self._settings, self._handle, self._scratch = settings, None, None
-        self._handle = core.sweep(
-            native_cover(self.cover), self.weights, self.order, instruction_set(), settings
-        )
-        self._root_key, self._field_shifts = core.sweep_layout(self._handle)
-        self._record_size = len(self._root_key) + 8 * settings.value_words
+    def _open(self) -> None:
+        self._handle = self._scratch = None  # the old tables go before the new come
+        compiled = compiled_cover(self.cover)
+        made = lib.sweep_new(compiled, self.weights, self.order, self._settings[0])
+        self._handle = core.owned(made, lib.sweep_free, compiled)
+        self._key_size = 8 * lib.sweep_report(self._handle).key_words
+        self._record_size = self._key_size + 8 * self._settings.value_words
 
     def _add_root(self, value: int) -> None:
-        record = self._root_key + value.to_bytes(8 * self._settings.value_words, "little")
-        self._add(0, record)
+        key = bytes(ffi.buffer(lib.sweep_root(self._handle), self._key_size))
+        self._add(0, key + value.to_bytes(8 * self._settings.value_words, "little"))
 
     def _add(self, level: int, records: bytes) -> None:
-        with self._disk_errors():
-            if core.sweep_add(self._handle, level, records):
-                self._spill()
+        if not lib.sweep_add(self._handle, level, records, len(records)):
+            raise PuzzleError("the checkpoint's table holds a state that this count cannot have")
+        self._report()
 
-    def _spill(self) -> None:
-        from tiling.engines.scratch import ScratchFile  # start-up: few counts need tempfile
-
-        self._scratch = ScratchFile()
-        self.warning = self._scratch.note
-        core.sweep_spill_to(self._handle, self._scratch.handle)
-
-    @contextmanager
-    def _disk_errors(self) -> Iterator[None]:
+    def _report(self) -> Any:
+        """The core's report, once a wish for a scratch file is met and any failure is raised."""
         try:
-            yield
+            if (report := lib.sweep_report(self._handle)).wants_file:
+                from tiling.engines.scratch import ScratchFile  # start-up: tempfile is slow to load
+
+                self._scratch = ScratchFile()
+                self.warning = self._scratch.note
+                lib.sweep_spill_to(self._handle, self._scratch.handle)
+                report = lib.sweep_report(self._handle)
+            core.allocated(report.error != errno.ENOMEM)
+            if report.error:
+                raise OSError(report.error, os.strerror(report.error))
         except OSError as error:
             folder = f" in {self._scratch.folder}" if self._scratch else ""
             self._scratch = None  # or the traceback would keep the disk full
@@ -122,24 +108,31 @@ class _Sweep(Search):
                 f"the search has filled its memory, and its scratch file{folder} failed: "
                 f"{error.strerror}; raise --memory, or set TMPDIR to a folder with more room"
             ) from None
+        return report
 
     def _run(self) -> tuple[bytes, bool]:
         """One slice. Returns the records that reached the end, and whether a count overflowed."""
-        nodes = SLICE_NODES * self._settings.threads * 16 // self._record_size
-        with self._disk_errors():
-            finished, overflowed, wants_file, *place = core.sweep_advance(self._handle, nodes)
-            if wants_file:
-                self._spill()
-        self.size, self.level, self.nodes = place
-        self.finished = bool(finished and not overflowed)
+        lib.sweep_advance(
+            self._handle, SLICE_NODES * self._settings.threads * 16 // self._record_size
+        )
+        now = self._report()
+        self.size, self.level, self.nodes = now.size, now.level, now.nodes
+        self.finished = now.finished and not now.overflowed
         if self.finished:
             self._scratch = None
-        return core.sweep_results(self._handle), bool(overflowed)
+        results = ffi.new("char[]", now.results * self._record_size)
+        lib.sweep_take_results(self._handle, results)
+        return bytes(ffi.buffer(results)), now.overflowed
 
-    def _rows(self, records: bytes, skipped_words: int) -> Rows:
-        trail = len(self._root_key) + 8 * skipped_words
-        digits = self._settings.digit_bits, self.cover.longest_solution
-        return core.trails(records, self._record_size, trail, *digits)
+    def _rows(self, records: bytes, skipped_words: int = 0, digits: int = 0) -> Rows:
+        """The options in the records' trails: `digits` of each, or a whole solution's."""
+        count, digits = len(records) // self._record_size, digits or self.cover.longest_solution
+        trails, rows = (
+            records[self._key_size + 8 * skipped_words :],
+            ffi.new("int[]", count * digits),
+        )
+        lib.sweep_read_trails(self._handle, trails, count, self._record_size, digits, rows)
+        return bytes(ffi.buffer(rows))
 
 
 def _trail_form(cover: Cover) -> tuple[int, int]:
@@ -149,7 +142,7 @@ def _trail_form(cover: Cover) -> tuple[int, int]:
 
 
 def _bucket_bits(forecast: Forecast, threads: int) -> int:
-    for_cache = max(0, forecast.log_most_states) - core.STATES_PER_BUCKET.bit_length() + 1
+    for_cache = max(0, forecast.log_most_states) - lib.STATES_PER_BUCKET.bit_length() + 1
     return int(min(10, max(0, for_cache, (threads > 1) * (threads.bit_length() + 3))))
 
 
@@ -169,16 +162,18 @@ class SweepCount(_Sweep):
     ) -> None:
         self._forecast = forecast
         log_count = max(0, forecast.log_most_paths, forecast.log_solutions)
-        settings = _CoreSettings(
-            COUNT,
-            int(log_count * 1.06 + 6) // 64 + 1,  # with room for the forecast's error
+        super().__init__(
+            cover,
+            weights,
+            order,
+            mode=lib.COUNT,
+            value_words=int(log_count * 1.06 + 6) // 64 + 1,  # with room for the forecast's error
             threads=threads,
             bucket_bits=_bucket_bits(forecast, threads),
             keep_quotas=by_quotas,
             spills=forecast.needs_merging,
             memory=memory,
         )
-        super().__init__(cover, weights, order, settings)
         self._tally: Counter[bytes] = Counter()
         self._add_root(1)
 
@@ -188,7 +183,7 @@ class SweepCount(_Sweep):
             self.restore(SavedTable(self.order, 2 * self._settings.value_words, 0, list))
             self._add_root(1)
             return b""
-        key_size = len(self._root_key)
+        key_size = self._key_size
         for start in range(0, len(records), self._record_size):
             count = int.from_bytes(records[start + key_size : start + self._record_size], "little")
             self._tally[records[start : start + key_size]] += count
@@ -205,13 +200,9 @@ class SweepCount(_Sweep):
 
     def tally(self) -> Iterator[tuple[list[int], int]]:
         """The uses of each quota, with the number of solutions that end that way."""
-        fields = [
-            (shift, most, (2 << max(most.bit_length() - 1, 0)) - 1)
-            for shift, (_, most) in zip(self._field_shifts, self.cover.quotas, strict=True)
-        ]
+        quotas = range(len(self.cover.quotas))
         for key, count in self._tally.items():
-            rooms = int.from_bytes(key, "little")
-            yield [most - (rooms >> shift & mask) for shift, most, mask in fields], count
+            yield [lib.sweep_uses(self._handle, key, quota) for quota in quotas], count
 
     def saved_table(self) -> SavedTable:
         words = self._settings.value_words
@@ -219,16 +210,23 @@ class SweepCount(_Sweep):
 
     def _levels(self) -> Iterator[tuple[int, bytes]]:
         """Each level in small portions, since a whole one may not fit in memory."""
-        level, bucket = self.level, 0
-        while level <= self.cover.cells:
-            with self._disk_errors():
-                records, bucket = core.sweep_records(self._handle, level, bucket)
-            if records:
-                yield level, records
-            level += not bucket
+        for level in range(self.level, self.cover.cells + 1):
+            portion, bucket = bytearray(), 0
+            while (held := lib.sweep_bucket_size(self._handle, level, bucket)) >= 0:
+                records = ffi.new("char[]", held * self._record_size)
+                lib.sweep_copy_bucket(self._handle, level, bucket, records)
+                portion += ffi.buffer(records)
+                bucket += 1
+                is_last = lib.sweep_bucket_size(self._handle, level, bucket) < 0
+                if portion and (is_last or len(portion) > self._settings.memory // 32):
+                    self._report()
+                    yield level, bytes(portion)
+                    portion.clear()
+        self._report()
 
     def restore(self, table: SavedTable) -> None:
-        self._open(self._settings._replace(value_words=table.count_words))
+        self._settings.value_words = table.count_words
+        self._open()
         self.solutions, self.level = table.solutions, 0
         self._tally.clear()
         for level, records in table.levels():
@@ -248,8 +246,16 @@ class SweepList(_Sweep):
         memory: int = DEFAULT_MEMORY,
     ) -> None:
         self._log_solutions = forecast.log_solutions
-        settings = _CoreSettings(LIST, *_trail_form(cover), memory=min(memory, LISTING_MEMORY))
-        super().__init__(cover, weights, order, settings)
+        words, bits = _trail_form(cover)
+        super().__init__(
+            cover,
+            weights,
+            order,
+            mode=lib.LIST,
+            value_words=words,
+            digit_bits=bits,
+            memory=min(memory, LISTING_MEMORY),
+        )
         self._add_root(0)
 
     def advance(self) -> Rows:
@@ -257,7 +263,7 @@ class SweepList(_Sweep):
         self.solutions += len(records) // self._record_size
         share = self.solutions * 2 ** -max(0, self._log_solutions)
         self.fraction = 1.0 if self.finished else min(share, 0.99)
-        return self._rows(records, 0)
+        return self._rows(records)
 
 
 class SweepFind(_Sweep):
@@ -273,15 +279,17 @@ class SweepFind(_Sweep):
         assert plan.forecast
         whole, digit_bits = _trail_form(plan.cover)
         bucket_bits = _bucket_bits(plan.forecast, 1)
-        settings = _CoreSettings(
-            FIND,
-            min(words, whole),
-            digit_bits,
+        super().__init__(
+            plan.cover,
+            plan.weights,
+            plan.order,
+            mode=lib.FIND,
+            value_words=min(words, whole),
+            digit_bits=digit_bits,
             bucket_bits=bucket_bits,
             spills=plan.needs_merging,
             memory=memory,
         )
-        super().__init__(plan.cover, plan.weights, plan.order, settings)
         self._add_root(0)
 
     def advance(self) -> Rows:
@@ -290,7 +298,7 @@ class SweepFind(_Sweep):
         if records:
             bits, size = self._settings.digit_bits, self._record_size
             digits = 64 * self._settings.value_words // bits
-            trail = core.trails(records[:size], size, len(self._root_key), bits, digits)
+            trail = self._rows(records[:size], digits=digits)
             self.found = [option for option in memoryview(trail).cast("i") if option >= 0]
             self.finished = True
         return b""
@@ -321,37 +329,44 @@ class SweepSample(_Sweep):
         # Seeds that are close together must give streams that are not.
         mixed = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64
         self._seed = mixed ^ mixed >> 29
-        settings = _CoreSettings(
-            DRAW,
-            ESTIMATES + trail_words,
-            digit_bits,
+        super().__init__(
+            cover,
+            weights,
+            order,
+            mode=lib.DRAW,
+            value_words=lib.ESTIMATES + trail_words,
+            digit_bits=digit_bits,
             beam=beam,
             by_states=by_states,
             seed=self._seed,
             memory=memory,
         )
-        super().__init__(cover, weights, order, settings)
         self._add_root(0)  # as a float, 0 is the logarithm of one path
 
     def advance(self) -> Rows:
         records, _ = self._run()
         for start in range(0, len(records), self._record_size):
-            (added,) = struct.unpack_from("d", records, start + len(self._root_key))
+            (added,) = struct.unpack_from("d", records, start + self._key_size)
             self.log_solutions = log_sum(self.log_solutions, added)
             self._seed = (self._seed * 6364136223846793005 + 1) % 2**64
             if self._settings.digit_bits and self._seed <= 2 ** (added - self.log_solutions + 64):
-                self.drawn = self._rows(records[start : start + self._record_size], ESTIMATES)
+                self.drawn = self._rows(records[start : start + self._record_size], lib.ESTIMATES)
         self.fraction = self.level / max(self.cover.cells, 1)
         return b""
 
     def forecast(self) -> Forecast:
         """Once a run with a beam has finished."""
-        costs, *totals, last_level, thinned = core.sweep_forecast(self._handle)
-        unmerged, states, paths, spent = totals
-        levels = memoryview(costs).cast("d")
-        died = bool(thinned) and 2 * last_level < self.cover.cells
+        costs = ffi.new("double[]", self.cover.cells + 1)
+        seen = lib.sweep_forecast(self._handle, costs)
         return Forecast(
-            levels, unmerged, states, paths, self.log_solutions, spent, not thinned, died
+            log_costs=list(costs),
+            log_unmerged_cost=seen.log_unmerged_cost,
+            log_most_states=seen.log_most_states,
+            log_most_paths=seen.log_most_paths,
+            log_solutions=self.log_solutions,
+            probe_cost=seen.probe_cost,
+            exact=not seen.thinned,
+            died_early=seen.thinned and 2 * seen.last_level < self.cover.cells,
         )
 
 

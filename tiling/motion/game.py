@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.model.grid import Cell
 
@@ -70,7 +70,7 @@ class Game(ABC, Generic[State]):
 
 def outlook_monitor(positions: int) -> Monitor:
     """Stops a search after this many positions, or a tenth as many in the slower Python."""
-    return Monitor(limit=1 + (positions if native.available("tiling.motion") else positions // 10))
+    return Monitor(limit=1 + (positions if core.available() else positions // 10))
 
 
 class Replay(Generic[State]):

@@ -1,33 +1,28 @@
-"""Beam search that learns which pieces are awkward. native/beam.h explains one pass.
+"""Beam search that learns which pieces are awkward. core/beam.h explains one pass.
 
 With dozens of pieces almost any start can be made, and the last few pieces almost never fit. So a
 pass keeps few states until near the end, and then many, and it is rewarded for placing awkward
-pieces early. At first those are the pieces with long outlines and few options. After each failure,
-the pieces that were left over earn more.
+pieces early. At first those are the pieces with long perimeters and few options. After each
+failure, the pieces that were left over earn more.
 """
 
-from array import array
 from collections.abc import Iterator
 from math import log2
-from typing import TYPE_CHECKING
 
-from tiling.common import native
+from tiling import core
+from tiling.core import ffi, lib
 from tiling.cover.cover import Cover
-from tiling.engines.compiled import native_cover
+from tiling.engines.compiled import compiled_cover
 from tiling.search.turns import Step
-
-if TYPE_CHECKING:
-    from tiling.search import _native as core
-else:
-    core = native.load("tiling.search")
 
 # Fitted on the hexominoes, the heptominoes and the octiamonds.
 FIRST_WIDTH, GROWTH = 8, 1.03  # states in an early level; its factor from pass to pass
 LAST_PIECES, LAST_WIDENING = 10, 64  # so many pieces from the end, a level is this much wider
 WIDENING_PER_PIECE = 1.4  # on the way there
-# In outlines of one cell: a reward for each halving of a piece's options; one for being left over;
-# and the most that chance adds to an option's score.
-SCARCITY_REWARD, LEARNING_RATE, NOISE = 0.6, 0.35, 0.04
+# The unit of these three is the perimeter of one cell.
+SCARCITY_REWARD = 0.6  # for each halving of a piece's options
+LEARNING_RATE = 0.35  # added to the reward of the piece that a pass left over most
+NOISE = 0.04  # the most that chance adds to an option's score
 WIDEST = 2**15
 HIGHEST_REWARD = 2**30
 LEVEL_WORK, PIECE_WORK = 5000, 1000  # nanoseconds in Python: for a level; for a piece after a pass
@@ -38,15 +33,18 @@ class BeamSearch:
 
     def __init__(self, cover: Cover, seed: int, memory: int) -> None:
         self._cover, self._seed = cover, seed << 32
-        self._handle = core.beam(native_cover(cover), memory // 3)
+        compiled = compiled_cover(cover)
+        self._handle = core.owned(lib.beam_new(compiled, memory // 3), lib.beam_free, compiled)
         self._widest = max(1, min(WIDEST, memory // 4 // (4 * cover.items + 100)))
-        self._rewards, self._work = array("i", [0] * cover.items), 0
-        pieces = core.beam_pieces(self._handle)
-        self.needed_pieces = len(pieces)  # different ones
-        most = max((options for options, _ in pieces.values()), default=0)
-        for item, (options, outline) in pieces.items():
-            scarcity = log2((most + 1) / (options + 1))
-            self._reward(item, outline + SCARCITY_REWARD * core.FULLY_OPEN * scarcity)
+        self._rewards, self._work = [0] * cover.items, 0
+        self._pieces = [i for i in range(cover.items) if lib.beam_is_piece(self._handle, i)]
+        self.needed_pieces = len(self._pieces)  # different ones
+        options = {item: lib.beam_options(self._handle, item) for item in self._pieces}
+        most = max(options.values(), default=0)
+        for item in self._pieces:
+            scarcity = log2((most + 1) / (options[item] + 1))
+            perimeter = lib.beam_mean_perimeter(self._handle, item)
+            self._reward(item, perimeter + SCARCITY_REWARD * lib.FULLY_OPEN * scarcity)
 
     def __iter__(self) -> Iterator[Step]:
         """Pass after pass, without end."""
@@ -58,20 +56,23 @@ class BeamSearch:
 
     def _one_pass(self, first_width: float) -> Iterator[Step]:
         self._seed = (self._seed + 1) % 2**64
-        noise = int(NOISE * core.FULLY_OPEN)
-        core.beam_restart(self._handle, self._rewards.tobytes(), self._seed, noise)
+        noise = int(NOISE * lib.FULLY_OPEN)
+        core.allocated(lib.beam_restart(self._handle, self._rewards, self._seed, noise))
         states, placed, empty = 1, 0, self._cover.cells
         while states:
             width = min(int(first_width * _widening(self._cover, placed, empty)), self._widest)
-            states, empty, work = core.beam_advance(self._handle, width)
-            placed += 1
+            level = lib.beam_advance(self._handle, width)
+            core.allocated(level.states >= 0)
+            states, placed, empty, work = level.states, placed + 1, level.empty, level.work
             yield Step(work - self._work + LEVEL_WORK)
             self._work = work
-        yield Step(PIECE_WORK * self.needed_pieces, core.beam_solution(self._handle) or None)
+        found = ffi.new("int[]", self._cover.longest_solution)
+        length = lib.beam_solution(self._handle, found)
+        yield Step(PIECE_WORK * self.needed_pieces, list(found[0:length]) or None)
 
     def _learn(self) -> None:
-        left_over = core.beam_left_over(self._handle)
-        rate = LEARNING_RATE * core.FULLY_OPEN / max([1, *left_over.values()])
+        left_over = {item: lib.beam_left_over(self._handle, item) for item in self._pieces}
+        rate = LEARNING_RATE * lib.FULLY_OPEN / max([1, *left_over.values()])
         for item, left in left_over.items():
             self._reward(item, rate * left)
 

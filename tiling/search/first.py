@@ -16,7 +16,7 @@ from array import array
 from collections.abc import Iterator
 from itertools import count, cycle
 
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Weights
@@ -88,7 +88,7 @@ class FirstSolutionSearch:
         turns, many = Turns(), False
         if matching.is_graph(cover):
             turns.add(matching.matching_steps(cover, self._seed), COUNT_SHARE)
-        elif native.available("tiling.search"):
+        elif core.available():
             passes = beam.BeamSearch(cover, self._seed, self._settings.memory)
             many = passes.needed_pieces >= MANY_PIECES
             turns.add(iter(passes), SUITED_SHARE if many else MINOR_SHARE)

@@ -2,7 +2,7 @@
 
 from math import prod
 
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.problem import BoardProblem, Problem
@@ -23,7 +23,7 @@ def for_pairs(problem: Problem, settings: Settings, monitor: Monitor) -> Setting
 
 
 def _is_strip(problem: Problem) -> bool:
-    if not (native.available() and isinstance(problem, BoardProblem)):
+    if not (core.available() and isinstance(problem, BoardProblem)):
         return False
     extent = problem.puzzle.board.extent
     return problem.cover.cells > LONG and prod(extent) <= NARROW * max(extent)

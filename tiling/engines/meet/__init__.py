@@ -1,11 +1,11 @@
-"""The meet engine: each outline is shared among all sets of pieces, and the search meets in the
+"""The meet engine: each profile is shared among all sets of pieces, and the search meets in the
 middle. It counts flat boards with many pieces, where few of the sweep's states are equal.
 
-    layout.py    a cover as moves and sets, and what the engine cannot hold
+    layout.py    a cover as options and sets, and what the engine cannot hold
     planning.py  the scan order and the cost
     search.py    passes, which keep to the memory ceiling
     graph.py     the steps of one pass
-    native/      the inner loops; meet.h explains the method
+    core/meet.h  the method, and the inner loops
 
 `auto` imports this file for every count, so the others wait until a count is long enough to gain.
 """

@@ -1,21 +1,13 @@
-"""The graph of outlines, and the steps by which a pass counts on it. See native/meet.h."""
+"""The graph of profiles, and the steps by which a pass counts on it. See core/meet.h."""
 
 import sys
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
 
-from tiling.common import native
+from tiling import core
+from tiling.core import ffi, lib
 from tiling.cover.cover import Weights
-from tiling.engines.compiled import instruction_set
 from tiling.engines.meet.layout import Layout
 
-if TYPE_CHECKING:
-    from tiling.engines.meet import _native as core
-else:
-    core = native.load("tiling.engines.meet")
-
-EXPAND, LOOK_AHEAD, FORWARD, BACKWARD, JOIN = range(5)
-UNDER_WAY, DONE, OUT_OF_ROOM = range(3)
 SLICE_WORK = 30_000_000  # for each thread; a unit takes about a nanosecond
 JOIN_SHARE = 0.4  # of a pass's time, for its progress
 
@@ -25,7 +17,7 @@ class OutOfRoom(Exception):
 
 
 class Graph:
-    """A cover's outlines. `build` and `count` yield after each slice, with the share done."""
+    """A cover's profiles. `build` and `count` yield after each slice, with the share done."""
 
     nodes = 0
     solutions = 0  # of the latest pass, so far
@@ -33,25 +25,34 @@ class Graph:
     peak_memory = 0  # of the latest pass, with the graph's own
 
     def __init__(self, layout: Layout, threads: int) -> None:
-        self._layout, self._form, self._threads = layout, layout.form(), threads
-        avx2 = instruction_set() != "portable"
-        self._handle = core.meet(layout.cover.cells, layout.moves, self._form, threads, avx2)
-        sizes = {move.window.bit_count() for move in layout.moves} or {1}
+        self._layout, self._threads, options = layout, threads, layout.options
+        self._format = ffi.new("SetFormat *", layout.set_format())
+        columns = [[option[column] for option in options] for column in range(3)]
+        made = lib.meet_new(
+            layout.cover.cells,
+            len(options),
+            *columns,
+            self._format,
+            threads,
+            core.instruction_set(),
+        )
+        self._handle = core.owned(made, lib.meet_free)
+        sizes = {option.window.bit_count() for option in options} or {1}
         self._smallest, self._largest = min(sizes), max(sizes)
-        self._layers: list[int] = []  # those that have outlines
+        self._layers: list[int] = []  # those that have profiles
         self._looked_ahead = b""  # the weights that the futures hold for
         self._work_left = SLICE_WORK * threads
 
     def build(self, weights: Weights, memory: int) -> Iterator[float]:
-        """Find the outlines that these options lead to."""
+        """Find the profiles that these options lead to."""
         self._begin(weights, memory)
         cells = self._layout.cover.cells
         for layer in range(cells + 1):
-            if core.outlines(self._handle, layer):
+            if lib.meet_profiles(self._handle, layer):
                 self._layers.append(layer)
-                yield from self._step(EXPAND, layer, layer / (cells + 1), 1 / (cells + 1))
+                yield from self._step(lib.EXPAND, layer, layer / (cells + 1), 1 / (cells + 1))
         for layer in reversed(self._layers):
-            yield from self._step(LOOK_AHEAD, layer, 1, 0)
+            yield from self._step(lib.LOOK_AHEAD, layer, 1, 0)
         self.size, self._looked_ahead = self.peak_memory, self._own(weights)
 
     def count(self, weights: Weights, memory: int) -> Iterator[float]:
@@ -63,28 +64,28 @@ class Graph:
         if self._own(weights) != self._looked_ahead:
             self._looked_ahead = self._own(weights)
             for layer in reversed(layers):
-                yield from self._step(LOOK_AHEAD, layer, 0, 0)
+                yield from self._step(lib.LOOK_AHEAD, layer, 0, 0)
         cut = yield from self._make_lists()
         joined = [layer for layer in layers if cut <= layer < cut + self._largest]
         for index, layer in enumerate(joined):
             start = 1 - JOIN_SHARE + JOIN_SHARE * index / len(joined)
-            yield from self._step(JOIN, layer, start, JOIN_SHARE / len(joined))
+            yield from self._step(lib.JOIN, layer, start, JOIN_SHARE / len(joined))
 
     def _make_lists(self) -> Generator[float, None, int]:
-        """Go on from whichever end has the shorter lists, until no move fits between the two.
+        """Go on from whichever end has the shorter lists, until no option fits between the two.
 
         Returns the cut: the first layer that has no forward lists.
         """
         between = list(self._layers)
-        held: dict[int, dict[int, int]] = {FORWARD: {}, BACKWARD: {}}  # entries, by layer
-        while between[-1] >= between[0] + self._smallest or not held[BACKWARD]:
-            forward, backward = (sum(held[side].values()) for side in (FORWARD, BACKWARD))
-            side = FORWARD if held[BACKWARD] and forward <= backward else BACKWARD
+        held: dict[int, dict[int, int]] = {lib.FORWARD: {}, lib.BACKWARD: {}}  # entries, by layer
+        while between[-1] >= between[0] + self._smallest or not held[lib.BACKWARD]:
+            forward, backward = (sum(held[side].values()) for side in (lib.FORWARD, lib.BACKWARD))
+            side = lib.FORWARD if held[lib.BACKWARD] and forward <= backward else lib.BACKWARD
             start, end = (self._share_before_join(len(between) - n) for n in (0, 1))
-            layer = between.pop(0 if side == FORWARD else -1)
+            layer = between.pop(0 if side == lib.FORWARD else -1)
             held[side][layer] = yield from self._step(side, layer, start, end - start)
             for old in [old for old in held[side] if abs(old - layer) >= self._largest]:
-                core.drop_lists(self._handle, old)
+                lib.meet_drop_lists(self._handle, old)
                 del held[side][old]
             if not between:  # a board with no cells
                 return layer
@@ -95,30 +96,30 @@ class Graph:
         return (1 - JOIN_SHARE) * (1 - layers_left / len(self._layers)) ** 4
 
     def _own(self, weights: Weights) -> Weights:
-        return bytes(map(weights.__getitem__, self._layout.options))
+        return bytes(map(weights.__getitem__, self._layout.sources))
 
     def _begin(self, weights: Weights, memory: int) -> None:
-        core.begin_pass(self._handle, self._own(weights), min(memory, sys.maxsize))
+        lib.meet_begin_pass(self._handle, self._own(weights), min(memory, sys.maxsize))
         self.solutions = 0
 
     def _step(
         self, step: int, layer: int, start: float, share: float
     ) -> Generator[float, None, int]:
         """Returns the number of entries that it stored."""
-        core.begin_step(self._handle, step, layer)
+        lib.meet_begin_step(self._handle, step, layer)
         while True:
-            status, work, nodes, entries, done, self.peak_memory = core.advance(
-                self._handle, self._work_left
-            )
-            self.nodes += nodes
-            if status == OUT_OF_ROOM:
+            now = lib.meet_advance(self._handle, self._work_left)
+            core.allocated(not now.out_of_memory)
+            self.nodes, self.peak_memory = self.nodes + now.nodes, now.peak_memory
+            if now.out_of_room:
                 raise OutOfRoom
-            if step == JOIN:
-                for place, low, high in core.take_totals(self._handle):
-                    self.solutions += (high << 64 | low) << place * self._form.digit_bits
-            self._work_left -= work
+            if step == lib.JOIN:
+                total = ffi.new("uint64_t[2]")
+                while (place := lib.meet_take_total(self._handle, total)) >= 0:
+                    self.solutions += (total[1] << 64 | total[0]) << place * self._format.digit_bits
+            self._work_left -= now.work
             if self._work_left <= 0:
                 self._work_left = SLICE_WORK * self._threads
-                yield start + share * done
-            if status == DONE:
-                return entries
+                yield start + share * now.fraction
+            if now.finished:
+                return int(now.entries)

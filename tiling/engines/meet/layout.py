@@ -1,47 +1,24 @@
-"""A cover in the form that native/meet.h reads, and the limits of that form."""
+"""A cover in the form that core/meet.h reads, and the limits of that form."""
 
 from collections import Counter
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tiling.cover.cover import Cover, Order, Weights
 
-MOST_SET_BITS = 24  # each thread has an array with a place for every set
 WIDEST_SPAN = 63  # cells of the scan order, from an option's first to its last
-MOST_MOVES_AT_A_CELL = 1023
+MOST_OPTIONS_AT_A_CELL = 1023
 MOST_WEIGHT = 2**24  # of all options together
 GRAPH_SHARE = 0.85  # of the memory, at most; the rest is for the lists
 MOST_DIGIT_BITS = 14  # 31 bits of a sum, this, 10 of a buffer and 8 of a weight make 63
 
 
-class Move(NamedTuple):
+class ScanOption(NamedTuple):
     """An option: its first cell in the scan order, its cells from there on, and its quotas."""
 
     first: int
     window: int
     uses: int
-
-
-class Slack(NamedTuple):
-    """As in meet.h. `area` is that of one use, or 0 if the quota's options differ in it."""
-
-    shift: int
-    spare: int
-    area: int
-
-
-class SetForm(NamedTuple):
-    """As in meet.h."""
-
-    bits: int
-    digit_bits: int
-    empty: int
-    carries: int
-    singles: int
-    needed: int
-    slacks: tuple[Slack, ...]
-    least_spare_area: int
-    most_spare_area: int
 
 
 def set_bits(cover: Cover) -> int:
@@ -55,13 +32,13 @@ def bytes_per_thread(cover: Cover) -> int:
 
 
 class Layout:
-    """The options that have a weight, as moves in scan order. `options` has their numbers."""
+    """The options that have a weight, in scan order. `sources` has their numbers in the cover."""
 
     def __init__(self, cover: Cover, weights: Weights, order: Order) -> None:
         self.cover, self.order, self._weight = cover, order, sum(weights)
         self._shifts = [0, *accumulate(most.bit_length() for _, most in cover.quotas)]
         position = {cell: index for index, cell in enumerate(order)}
-        moves = []
+        options = []
         for number, option in enumerate(cover.options):
             if not weights[number]:
                 continue
@@ -71,21 +48,24 @@ class Layout:
                 first = min(places)
                 window = sum(1 << place - first for place in places)
                 uses = sum(1 << self._shifts[quota] for quota in quotas)
-                moves.append((Move(first, window, uses), number))
-        moves.sort()
-        self.moves, self.options = [move for move, _ in moves], [number for _, number in moves]
+                options.append((ScanOption(first, window, uses), number))
+        options.sort()
+        self.options, self.sources = (
+            [option for option, _ in options],
+            [number for _, number in options],
+        )
 
     def obstacle(self) -> str | None:
         """Why the engine cannot hold this, if it cannot."""
-        if (span := max((m.window.bit_length() for m in self.moves), default=0)) > WIDEST_SPAN:
+        if (span := max((m.window.bit_length() for m in self.options), default=0)) > WIDEST_SPAN:
             return f"a placement spans {span} cells of the scan, and its limit is {WIDEST_SPAN}"
-        most = max(Counter(move.first for move in self.moves).values(), default=0)
-        if most > MOST_MOVES_AT_A_CELL:
-            return f"{most:,} placements start at a cell, and its limit is {MOST_MOVES_AT_A_CELL:,}"
+        most = max(Counter(option.first for option in self.options).values(), default=0)
+        if most > MOST_OPTIONS_AT_A_CELL:
+            return f"{most:,} placements start at a cell; its limit is {MOST_OPTIONS_AT_A_CELL:,}"
         return "there are too many placements" if self._weight >= MOST_WEIGHT else None
 
-    def form(self) -> SetForm:
-        """How sets and counts are packed."""
+    def set_format(self) -> dict[str, Any]:
+        """How sets and counts are packed: the fields of core.h's `SetFormat`."""
         cover, bits = self.cover, self._shifts[-1]
         areas, covers_all = self._areas()
         empty = carries = singles = needed = most_area = 0
@@ -98,28 +78,35 @@ class Layout:
                 needed |= (least == most == 1) << shift
                 most_area += most * area
             if least < most:
-                slacks.append(Slack(shift, most - least, area))
+                slacks.append((shift, most - least, area))
         spare = most_area - cover.cells
-        digit_bits = min(MOST_DIGIT_BITS, 32 - bits, 31 - self._weight.bit_length())
-        most_spare = spare if covers_all else most_area
-        return SetForm(
-            bits, digit_bits, empty, carries, singles, needed, tuple(slacks), spare, most_spare
-        )
+        return {
+            "bits": bits,
+            "digit_bits": min(MOST_DIGIT_BITS, 32 - bits, 31 - self._weight.bit_length()),
+            "empty": empty,
+            "carries": carries,
+            "singles": singles,
+            "needed": needed,
+            "slacks": slacks,
+            "slack_count": len(slacks),
+            "least_spare_area": spare,
+            "most_spare_area": spare if covers_all else most_area,
+        }
 
     def last_sets(self) -> int:
         """How many sets the backward lists start from: the ways to leave quotas unused."""
-        form, ways = self.form(), Counter({0: 1})
-        for slack in form.slacks:
+        sets, ways = self.set_format(), Counter({0: 1})
+        for _, spare, each in sets["slacks"]:
             before, ways = ways, Counter()
             for area, count in before.items():
-                for uses in range(min(slack.spare, self.cover.cells) + 1):
-                    ways[area + uses * slack.area] += count
-        least, most = form.least_spare_area, form.most_spare_area
+                for uses in range(min(spare, self.cover.cells) + 1):
+                    ways[area + uses * each] += count
+        least, most = sets["least_spare_area"], sets["most_spare_area"]
         return sum(count for area, count in ways.items() if least <= area <= most)
 
     def _areas(self) -> tuple[list[int], bool]:
-        """The area of one use of each quota, or 0; and whether every move has such a quota."""
-        kinds = {(move.uses, move.window.bit_count()) for move in self.moves}
+        """The area of one use of each quota, or 0; and whether every option has such a quota."""
+        kinds = {(option.uses, option.window.bit_count()) for option in self.options}
         areas, measured = [], 0
         for shift, end in zip(self._shifts, self._shifts[1:], strict=False):
             own = [kind for kind in kinds if kind[0] & (1 << end) - (1 << shift)]

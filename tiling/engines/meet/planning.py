@@ -9,8 +9,8 @@ from collections import Counter
 from math import ceil, gcd, inf, log2
 from typing import NamedTuple
 
-from tiling.common import native
 from tiling.common.errors import PuzzleError
+from tiling.core import lib
 from tiling.cover.cover import Cover
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem, Subproblem
@@ -19,13 +19,12 @@ from tiling.engines.compiled import pruned_weights
 from tiling.engines.engine import Engine, Plan, Planning, log_ns, log_sum
 from tiling.engines.meet.layout import (
     GRAPH_SHARE,
-    MOST_SET_BITS,
     Layout,
     bytes_per_thread,
     set_bits,
 )
 
-FEWEST_SET_BITS = 8  # with fewer sets than this allows, outlines have little to share
+FEWEST_SET_BITS = 8  # with fewer sets than this allows, profiles have little to share
 ORDERS_TRIED = 4
 HOPELESS = 1.5  # bits by which an order's graph is too large, after which no wider one is tried
 PROBE_BEAM = 256
@@ -33,12 +32,12 @@ MARGIN = log2(1.5)  # by which a bid must win
 WORTH_A_NOTE, NOTED_GAIN = log_ns(seconds=60), log2(4)
 
 # Fitted to a dozen boards of squares, hexagons and triangles; all are logarithms.
-OUTLINES_OVERRATED = 1.0
-COST_PER_OUTLINE, BYTES_PER_OUTLINE = log2(450), log2(32)
+PROFILES_OVERRATED = 1.0
+COST_PER_PROFILE, BYTES_PER_PROFILE = log2(450), log2(32)
 BYTES_PER_LIST_COST = -2.7
 # Probes see few of the merges, and miss more as lists get longer: this power of the excess.
 WELL_PROBED_LIST, MERGING_POWER = 9.5, 0.55
-UNSTORED_MOVES = 5  # the two probes stop this many moves apart: the sweep pays more for a state
+UNSTORED_OPTIONS = 5  # the two probes stop this many options apart: the sweep pays more for a state
 SLACK_POWER = 0.7  # backward lists are longer by this power of the sets that they start from
 LIST_PASS_POWER = 0.8  # passes cost this power of how many times too large the lists are
 # A graph that seems too large may yet fit, and trying costs little beside a long sweep.
@@ -48,20 +47,20 @@ GRAPH_RISK_POWER = 6
 class _Candidate(NamedTuple):
     plan: Plan
     layout: Layout
-    log_outlines: float
+    log_profiles: float
 
 
 class _Size(NamedTuple):
-    log_outlines: float
+    log_profiles: float
     log_list_cost: float
 
     def log_cost(self, memory: float) -> float:
-        graph = self.log_outlines + BYTES_PER_OUTLINE
+        graph = self.log_profiles + BYTES_PER_PROFILE
         graph_excess = max(0, graph - log2(GRAPH_SHARE * memory))
         room = memory - 2 ** min(graph, log2(GRAPH_SHARE * memory))
         list_excess = max(0, self.log_list_cost + BYTES_PER_LIST_COST - log2(room))
         return log_sum(
-            self.log_outlines + COST_PER_OUTLINE + GRAPH_RISK_POWER * graph_excess,
+            self.log_profiles + COST_PER_PROFILE + GRAPH_RISK_POWER * graph_excess,
             self.log_list_cost + LIST_PASS_POWER * list_excess,
         )
 
@@ -86,11 +85,11 @@ def better_plan(
         return None
     to_beat = best.log_cost if best else inf
     # With nothing to beat, it bids only if its graph fits.
-    most_outlines = (
-        to_beat - MARGIN - COST_PER_OUTLINE if best else log2(memory) - BYTES_PER_OUTLINE
+    most_profiles = (
+        to_beat - MARGIN - COST_PER_PROFILE if best else log2(memory) - BYTES_PER_PROFILE
     )
-    found = _best_order(engine, problem, planning, most_outlines)
-    if isinstance(found, str) or found.log_outlines > most_outlines:
+    found = _best_order(engine, problem, planning, most_profiles)
+    if isinstance(found, str) or found.log_profiles > most_profiles:
         return None
     size = _size(found)
     log_cost = size.log_cost(memory)
@@ -101,21 +100,19 @@ def better_plan(
 def rough_cost(plan: Plan) -> float:
     """The cost with no limit on memory."""
     layout = Layout(plan.cover, plan.weights, plan.order)
-    return _size(_Candidate(plan, layout, _log_outlines(layout))).log_cost(2.0**1000)
+    return _size(_Candidate(plan, layout, _log_profiles(layout))).log_cost(2.0**1000)
 
 
 def _obstacle(cover: Cover, memory: int) -> str | None:
-    if not native.available("tiling.engines.meet"):
-        return "it was not compiled"
-    if (bits := set_bits(cover)) > MOST_SET_BITS:
-        return f"a set of its pieces takes {bits} bits, and the limit is {MOST_SET_BITS}"
+    if (bits := set_bits(cover)) > lib.MOST_SET_BITS:
+        return f"a set of its pieces takes {bits} bits, and the limit is {lib.MOST_SET_BITS}"
     if (needed := 2 * bytes_per_thread(cover)) > memory:
         return f"so many pieces need a --memory of {ceil(needed / 2**20)}M or more"
     return None
 
 
 def _best_order(
-    engine: Engine, problem: Problem, planning: Planning, most_outlines: float
+    engine: Engine, problem: Problem, planning: Planning, most_profiles: float
 ) -> _Candidate | str:
     """The narrow order with the smallest graph, or why none will do."""
     cover, group = problem.cover, problem.group
@@ -128,17 +125,17 @@ def _best_order(
         if obstacle := layout.obstacle():
             obstacles.append(obstacle)
             continue
-        candidates.append(_Candidate(plan, layout, _log_outlines(layout)))
-        if candidates[-1].log_outlines > min(most_outlines, candidates[0].log_outlines) + HOPELESS:
+        candidates.append(_Candidate(plan, layout, _log_profiles(layout)))
+        if candidates[-1].log_profiles > min(most_profiles, candidates[0].log_profiles) + HOPELESS:
             break
-    return min(candidates, key=lambda c: c.log_outlines) if candidates else obstacles[0]
+    return min(candidates, key=lambda c: c.log_profiles) if candidates else obstacles[0]
 
 
-def _log_outlines(layout: Layout) -> float:
+def _log_profiles(layout: Layout) -> float:
     """A cell ahead of the scan is covered as often as its options start behind the scan. If cells
-    were independent, the outlines at each place would number 2 to the sum of their entropies."""
+    were independent, the profiles at each place would number 2 to the sum of their entropies."""
     starts: list[Counter[int]] = [Counter() for _ in range(layout.cover.cells)]
-    for first, window, _ in layout.moves:
+    for first, window, _ in layout.options:
         while window:
             last = window.bit_length() - 1
             starts[first + last][first] += 1
@@ -151,23 +148,25 @@ def _log_outlines(layout: Layout) -> float:
             if earlier < total:
                 chance = earlier / total
                 entropies[place] -= chance * log2(chance) + (1 - chance) * log2(1 - chance)
-    step = gcd(*(move.window.bit_count() for move in layout.moves)) or 1  # between layers
-    return log2((1 + sum(2**entropy for entropy in entropies)) / step) - OUTLINES_OVERRATED
+    step = gcd(*(option.window.bit_count() for option in layout.options)) or 1  # between layers
+    return log2((1 + sum(2**entropy for entropy in entropies)) / step) - PROFILES_OVERRATED
 
 
 def _size(candidate: _Candidate) -> _Size:
-    (_, cover, weights, order, *_), layout, log_outlines = candidate
-    if not layout.moves:
-        return _Size(log_outlines, 0)
+    (_, cover, weights, order, *_), layout, log_profiles = candidate
+    if not layout.options:
+        return _Size(log_profiles, 0)
     ones = bytes(map(bool, weights))
     forward, backward = (
         sweep.probe(cover, ones, each, PROBE_BEAM).log_costs for each in (order, order[::-1])
     )
-    gap = UNSTORED_MOVES * sum(m.window.bit_count() for m in layout.moves) // len(layout.moves)
+    gap = (
+        UNSTORED_OPTIONS * sum(m.window.bit_count() for m in layout.options) // len(layout.options)
+    )
     reach, slack = max(0, cover.cells - gap), SLACK_POWER * log2(max(1, layout.last_sets()))
     cheapest = min(log_sum(forward[n], backward[reach - n] + slack) for n in range(reach + 1))
-    cheapest -= MERGING_POWER * max(0, cheapest - log_outlines - WELL_PROBED_LIST)
-    return _Size(log_outlines, max(0, min(cheapest, log_outlines + set_bits(cover))))
+    cheapest -= MERGING_POWER * max(0, cheapest - log_profiles - WELL_PROBED_LIST)
+    return _Size(log_profiles, max(0, min(cheapest, log_profiles + set_bits(cover))))
 
 
 def _suggest_memory(size: _Size, log_cost: float, planning: Planning) -> None:

@@ -13,17 +13,18 @@ from math import perm
 from pathlib import Path
 from typing import NamedTuple
 
-from tiling.common import native
+from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.writing import atomic_write
+from tiling.core import ffi, lib
 
 SMALL_BOARD = 9  # cells; such a board's tables take less time to build than to read
 
 
 class Databases(NamedTuple):
     tables: tuple[bytes, ...]
-    views: bytes  # as native/tiles.c reads them
+    views: bytes  # as core/npuzzle.c reads them
 
 
 _loaded: dict[tuple[int, int], Databases] = {}
@@ -80,8 +81,11 @@ def _table(rows: int, columns: int, homes: bytes, on_entries: Callable[[int], No
 def build_pattern(
     rows: int, columns: int, homes: bytes, on_entries: Callable[[int], None]
 ) -> bytes:
-    if native.available("tiling.motion"):
-        return bytes(native.load("tiling.motion").build_pattern(rows, columns, homes, on_entries))
+    if core.available():
+        table = ffi.new("uint8_t[]", 16 ** len(homes))
+        arguments = rows, columns, homes, len(homes), table
+        core.allocated(core.reporting(lib.build_pattern, on_entries, *arguments))
+        return bytes(ffi.buffer(table))
     from tiling.motion.npuzzle import plain_patterns  # a heavy library
 
     return plain_patterns.build_pattern(rows, columns, homes, on_entries)

@@ -1,4 +1,4 @@
-"""Builds a pattern database with numpy, a level at a time; native/patterns.c has the idea."""
+"""Builds a pattern database with numpy, a level at a time; see core/npuzzle_patterns.c."""
 
 from collections.abc import Callable
 

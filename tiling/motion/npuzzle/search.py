@@ -1,14 +1,15 @@
 """IDA* (iterative-deepening A*) over numbered tiles, bounded by pattern databases.
 
-It finds the fewest moves in almost no memory. native/tiles.c explains a round, and has its twin
+It finds the fewest moves in almost no memory. core/npuzzle.c explains a round, and has its twin
 here. When any solution will do, placing.py finds one at once.
 """
 
 from collections.abc import Callable
 
-from tiling.common import native
+from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
+from tiling.core import ffi, lib
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, Databases, databases
 from tiling.motion.npuzzle.placing import place_in_turn
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding, neighbours
@@ -110,31 +111,34 @@ def _manhattan_distance(tiles: Tiles, columns: int) -> int:
 
 def _ida_star(tiles: Tiles, columns: int, tables: Databases, monitor: Monitor) -> list[int]:
     """IDA*: search with a budget of moves, two more each round, until it is enough."""
-    compiled = native.available("tiling.motion")
-    search = native.load("tiling.motion").search_tiles if compiled else _search_tiles
+    search = _compiled_round if core.available() else _python_round
     budget, earlier = _manhattan_distance(tiles, columns), 0
 
     def on_nodes(nodes: int) -> None:
         monitor.report(None, earlier + nodes)
 
     while True:
-        path, nodes = search(bytes(tiles), columns, tables.tables, tables.views, budget, on_nodes)
+        path, nodes = search(bytes(tiles), columns, tables, budget, on_nodes)
         on_nodes(nodes)
         if path is not None:
             return list(path)
         budget, earlier = budget + 2, earlier + nodes
 
 
-def _search_tiles(
-    tiles: bytes,
-    columns: int,
-    tables: tuple[bytes, ...],
-    views: bytes,
-    budget: int,
-    on_nodes: Callable[[int], None],
+def _compiled_round(
+    tiles: bytes, columns: int, databases: Databases, budget: int, on_nodes: Callable[[int], None]
+) -> tuple[bytes | None, int]:
+    tables = [ffi.from_buffer("uint8_t[]", table) for table in databases.tables]
+    arguments = tiles, len(tiles), columns, tables, len(tables), databases.views, budget
+    found = core.reporting(lib.search_tiles, on_nodes, *arguments)
+    return bytes(found.path)[: found.length] if found.length >= 0 else None, found.nodes
+
+
+def _python_round(
+    tiles: bytes, columns: int, databases: Databases, budget: int, on_nodes: Callable[[int], None]
 ) -> tuple[bytes | None, int]:
     """One round: the tiles to slide, if `budget` moves are enough, and the positions generated."""
-    cells = len(tiles)
+    cells, tables, views = len(tiles), databases.tables, databases.views
     around = neighbours(cells // columns, columns)
     board, path, nodes = bytearray(tiles), bytearray(), 0
     plain, mirrored = (_View(tiles, tables, views[at : at + 3 * cells]) for at in (0, 3 * cells))

@@ -11,8 +11,9 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from tiling.common import native
+from tiling import core
 from tiling.common.monitor import Monitor
+from tiling.core import ffi, lib
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement
 from tiling.motion.sliding.puzzle import Metric, Placements, SlidingPuzzle, shape_of, shifted
@@ -118,21 +119,24 @@ def explore(
     to_goal: bool = True,
 ) -> Exploration:
     """Search outward from packed positions, until the goal is met or nothing new can be reached."""
-    if not native.available("tiling.motion"):
+    if not core.available():
         return _explore_plainly(tray, starts, metric, memory, monitor, to_goal)
-    outcome, positions, path = native.load("tiling.motion").explore_blocks(
-        tray.walls,
-        tray.stride,
-        tray.pieces,
-        packed((len(kind.members), len(kind.shape), *tray.offsets(kind)) for kind in tray.kinds),
-        packed((kind.places.start, spot) for kind, spot in tray.goal if to_goal),
-        starts,
-        metric == "moves",
-        memory,
+    kinds = [(len(kind.members), len(kind.shape), *tray.offsets(kind)) for kind in tray.kinds]
+    goal = [(kind.places.start, spot) for kind, spot in tray.goal if to_goal]
+    found = core.reporting(
+        lib.explore_blocks,
         partial(monitor.report, None),
+        *(tray.walls, len(tray.walls), tray.stride, tray.pieces, [*chain(*kinds)]),
+        *([*chain(*goal)], len(goal)),
+        *(ffi.from_buffer("uint16_t[]", starts), len(starts) // (2 * tray.pieces)),
+        *(metric == "moves", memory),
     )
-    outcomes: tuple[Outcome, ...] = ("found", "exhausted", "full")
-    return Exploration(outcomes[outcome], positions, [tuple(array("H", p)) for p in path[::-1]])
+    core.allocated(found.status != lib.NO_MEMORY)
+    spots = ffi.unpack(found.path, found.path_length * tray.pieces) if found.path else []
+    lib.free(found.path)
+    path = [tuple(spots[at : at + tray.pieces]) for at in range(0, len(spots), tray.pieces)]
+    endings: tuple[Outcome, ...] = ("found", "exhausted", "full")
+    return Exploration(endings[found.status], found.positions, path[::-1])
 
 
 def _explore_plainly(

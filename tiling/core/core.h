@@ -1,0 +1,293 @@
+/* The compiled core's whole interface. It has no Python in it: setup.py hands these declarations
+ * to cffi, which makes the one binding. Nothing here checks its arguments.
+ *
+ * `X_new` returns null when the machine has no more memory. `X_advance` works for one slice, and
+ * returns a report. A search keeps a pointer to its cover, which must outlive it. Each search's own
+ * header explains its method. */
+#ifndef TILING_CORE_H
+#define TILING_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } InstructionSet;
+
+/* The best that this processor runs. It runs those before it too. */
+InstructionSet best_instruction_set(void);
+
+/* ---- cover.h ---- */
+
+typedef struct Cover Cover;
+
+typedef struct {
+    int least, most;
+} Bounds;
+
+/* The neighbours of cell c are cells[start[c]] up to cells[start[c + 1]]. */
+typedef struct {
+    const int *start, *cells;
+} Graph;
+
+/* `items` has the options end to end, and `sizes` the length of each. */
+Cover *cover_new(int cells, int quotas, const Bounds *bounds, int options, const int *sizes,
+                 const int *items, int longest_solution);
+void cover_free(Cover *cover);
+/* Bans each option that would leave a cell uncoverable. False when memory runs out. */
+bool cover_prune(const Cover *cover, uint8_t *weights);
+
+/* Unbiased estimates for a whole search tree, as logarithms; and the work that they took. */
+typedef struct {
+    double log_work, log_solutions;
+    uint64_t work;
+    bool out_of_memory;
+} TreeEstimate;
+
+/* Where a depth-first search stands. A row is `longest_solution` options, padded with -1. */
+typedef struct {
+    uint64_t solutions, nodes, dead_ends, work;
+    int64_t steps; /* in this slice, as are the rows */
+    int rows;
+    double fraction;
+    bool finished, out_of_memory;
+} TreeReport;
+
+/* ---- dlx.h ---- */
+
+typedef struct Dlx Dlx;
+
+typedef struct {
+    int depth, item, ways; /* the item is -1 at a solution */
+} DlxBranching;
+
+Dlx *dlx_new(const Cover *cover, const uint8_t *weights);
+void dlx_free(Dlx *dlx);
+/* Stops after `steps` steps, about `updates` link updates, or `capacity` rows; 0 only counts. */
+TreeReport dlx_advance(Dlx *dlx, int64_t steps, uint64_t updates, int *rows, int capacity);
+/* `path` gets the options on the board. */
+DlxBranching dlx_branching(const Dlx *dlx, int *path);
+/* One random walk down the tree and back, in a search that has not been advanced. */
+TreeEstimate dlx_sample(Dlx *dlx, uint64_t seed);
+
+/* ---- bitset.h ---- */
+
+typedef struct Bitset Bitset;
+
+enum { BITSET_ITEM_BITS = 12, BITSET_OPTION_BITS = 15 }; /* a count and an item share a word */
+
+/* Threads take turns at the subtrees that start at `shared_depth`. Only one thread may list. */
+Bitset *bitset_new(const Cover *cover, const uint8_t *weights, InstructionSet instructions,
+                   int threads, int shared_depth);
+void bitset_free(Bitset *search);
+/* Each thread does about this much work, or stops at `capacity` rows; 0 only counts. */
+TreeReport bitset_advance(Bitset *search, uint64_t work, int *rows, int capacity);
+/* About `walks` random walks, as in `dlx_sample`. `log_nodes` gets the live nodes by depth. */
+TreeEstimate bitset_sample(Bitset *search, int walks, uint64_t seed, double *log_nodes);
+
+/* ---- sweep.h ---- */
+
+typedef struct Sweep Sweep;
+
+enum { STATES_PER_BUCKET = 32768 }; /* as many as merge within the cache */
+
+/* The first words of a DRAW value: logarithms of how many paths and states it stands for. */
+enum { LOG_PATHS, LOG_STATES, ESTIMATES };
+
+typedef enum {
+    COUNT, /* a value is a whole number in several words, lowest first */
+    LIST,  /* a value is a trail: the options so far, as digits. Nothing merges. */
+    DRAW,  /* a value is two estimates, then the trail of one partial solution at random */
+    FIND,  /* a value is the trail of any one partial solution; if short, only its latest digits */
+} SweepMode;
+
+typedef struct {
+    SweepMode mode;
+    InstructionSet instructions;
+    int value_words, digit_bits;
+    int threads, bucket_bits;
+    int beam;         /* in DRAW, thin each level to about this many states; 0 for no thinning */
+    bool by_states;   /* whether that sample is for estimating the work, rather than the count */
+    bool keep_quotas; /* whether results with different quotas stay apart */
+    bool spills;      /* whether to ask for a scratch file, rather than go depth first */
+    uint64_t seed;
+    size_t memory;
+} SweepSettings;
+
+typedef struct {
+    int key_words, level; /* the lowest that holds states */
+    uint64_t nodes, size; /* in bytes, with the scratch file */
+    size_t results;       /* records that have reached the end */
+    bool finished, overflowed;
+    bool wants_file; /* it cannot go on until `sweep_spill_to` */
+    int error;       /* an `errno`: records are lost, so it must neither go on nor be saved */
+} SweepReport;
+
+/* What a thinned run says about the full one. Costs are in nanoseconds. */
+typedef struct {
+    double log_unmerged_cost, log_most_states, log_most_paths, probe_cost;
+    int last_level; /* that the sample reached */
+    bool thinned;
+} SweepForecast;
+
+Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order,
+                 SweepSettings settings);
+void sweep_free(Sweep *sweep);
+/* The key of the empty board. */
+const uint64_t *sweep_root(const Sweep *sweep);
+/* Adds records, as when starting or resuming. False if one is no state of that level. */
+bool sweep_add(Sweep *sweep, int level, const char *records, size_t size);
+/* `file` is a descriptor, or on Windows a handle. */
+void sweep_spill_to(Sweep *sweep, intptr_t file);
+/* Makes about `nodes` children, or fewer if results should be taken. */
+void sweep_advance(Sweep *sweep, uint64_t nodes);
+SweepReport sweep_report(Sweep *sweep);
+/* Moves out the records that have reached the end. */
+void sweep_take_results(Sweep *sweep, char *records);
+/* How many records a bucket holds; -1 past the last bucket. */
+int64_t sweep_bucket_size(const Sweep *sweep, int level, int bucket);
+void sweep_copy_bucket(Sweep *sweep, int level, int bucket, char *records);
+/* How often the state with this key has used a quota. */
+int sweep_uses(const Sweep *sweep, const char *key, int quota);
+/* Reads `digits` options from the trail at the start of each `stride` bytes. */
+void sweep_read_trails(const Sweep *sweep, const char *trails, size_t count, size_t stride,
+                       int digits, int *rows);
+/* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
+SweepForecast sweep_forecast(const Sweep *sweep, double *log_costs);
+
+/* ---- meet.h ---- */
+
+typedef struct Meet Meet;
+
+enum { MOST_SET_BITS = 24 }; /* each thread has an array with a place for every set */
+
+/* A quota that a solution may leave up to `spare` uses short of its most. `area` is that of one
+ * use, or 0 if the quota's options differ in it. */
+typedef struct {
+    int shift, spare, area;
+} Slack;
+
+typedef struct {
+    int bits, digit_bits;
+    uint32_t empty, carries;  /* no uses; the bits just above the fields */
+    uint32_t singles, needed; /* the fields of one bit; those of them that every solution sets */
+    Slack slacks[MOST_SET_BITS];
+    int slack_count, least_spare_area, most_spare_area;
+} SetFormat;
+
+typedef enum { EXPAND, LOOK_AHEAD, FORWARD, BACKWARD, JOIN } MeetStep;
+
+typedef struct {
+    int64_t work; /* of this slice, as are the nodes */
+    uint64_t nodes;
+    uint64_t entries; /* that the step has stored */
+    double fraction;  /* of the step */
+    size_t peak_memory;
+    bool finished, out_of_room, out_of_memory; /* the ceiling; the machine */
+} MeetReport;
+
+/* The options are in scan order: each one's first cell, its cells from there on, and its set. */
+Meet *meet_new(int cells, int options, const int *first_cells, const uint64_t *windows,
+               const uint32_t *uses, const SetFormat *format, int threads,
+               InstructionSet instructions);
+void meet_free(Meet *meet);
+/* Forgets all lists, and gives the options new weights. The graph has only those it began with. */
+void meet_begin_pass(Meet *meet, const uint8_t *weights, size_t memory);
+/* A want of room shows when the step advances. */
+bool meet_begin_step(Meet *meet, MeetStep step, int layer);
+MeetReport meet_advance(Meet *meet, int64_t work);
+uint32_t meet_profiles(const Meet *meet, int layer);
+void meet_drop_lists(Meet *meet, int layer);
+/* Moves out a 128-bit sum that the join has made. Returns the place of its digits, or -1. */
+int meet_take_total(Meet *meet, uint64_t *low_and_high);
+
+/* ---- beam.h ---- */
+
+typedef struct Beam Beam;
+
+enum { FULLY_OPEN = 1024 }; /* about the openness of a cell with nothing near it */
+
+Beam *beam_new(const Cover *cover, size_t table_memory);
+void beam_free(Beam *beam);
+/* Whether an item must be used, and is not a cell on the board. */
+bool beam_is_piece(const Beam *beam, int item);
+int beam_options(const Beam *beam, int item);
+/* Of the item's options, as if each lay alone in the open. */
+int64_t beam_mean_perimeter(const Beam *beam, int item);
+/* Starts from the empty board. Each option's score is raised by up to `noise`, by lot. */
+bool beam_restart(Beam *beam, const int *rewards, uint64_t seed, int noise);
+
+typedef struct {
+    int states, empty; /* in the new level, or -1 when memory runs out; its best state's cells */
+    uint64_t work;     /* so far, roughly in nanoseconds */
+} BeamReport;
+
+/* Makes the next level, of at most `width` states. If it would be empty, the last one stays. */
+BeamReport beam_advance(Beam *beam, int width);
+/* The options of the solution that this pass has reached. Returns how many; 0 if there is none. */
+int beam_solution(const Beam *beam, int *options);
+/* The mean number of uses of an item that the last level still needs. */
+double beam_left_over(const Beam *beam, int item);
+
+/* ---- design.h ---- */
+
+typedef struct BitBox BitBox;
+
+typedef struct {
+    int64_t limit, most_steps, keep; /* stop at so many solutions, or steps; list so many */
+    int64_t found, steps;
+    int32_t *listed; /* the box's option numbers, -1 after each solution; the caller frees it */
+    size_t length;
+} QuickCount;
+
+/* An earlier shape, from 1 on, with one more cell. Shape 0 is a single cell. */
+typedef struct {
+    uint32_t parent, offset, kind;
+} GrownShape;
+
+/* `packed` has each option's piece, size and cells. Options ascend by their first cells. */
+BitBox *box_new(const int32_t *packed, size_t length, int cells, int pieces);
+void box_free(BitBox *box);
+/* These three return false when memory runs out. `board` has a bit for each cell that is to be
+ * covered; `least` and `most` bound each piece. */
+bool box_count(const BitBox *box, const uint8_t *board, const int32_t *least, const int32_t *most,
+               QuickCount *counted);
+bool box_estimate(const BitBox *box, const uint8_t *board, const int32_t *least,
+                  const int32_t *most, double *bits, size_t *options);
+bool count_shapes(const uint64_t *board, size_t words, const GrownShape *shapes, size_t length,
+                  int32_t *counts);
+
+/* ---- sliding.c, npuzzle.c and npuzzle_patterns.c ---- */
+
+/* These searches run to their end in one call. They pass a count of their work to a function of
+ * this type now and then, and stop if it returns false. */
+typedef bool (*Reporter)(uint64_t count);
+
+typedef enum { FOUND, EXHAUSTED, FULL, SEARCHING, NO_MEMORY } SlidingStatus;
+
+typedef struct {
+    SlidingStatus status;
+    size_t positions, path_length;
+    uint16_t *path; /* from the last position seen back to a start; the caller frees it */
+} SlidingReport;
+
+/* `kinds` holds, for each kind: its copies, its size, and the offset of each cell. `goal` holds
+ * pairs: a piece of the wanted kind, and the wanted spot. */
+SlidingReport explore_blocks(Reporter reporter, const uint8_t *walls, size_t spots, size_t stride,
+                             size_t pieces, const uint16_t *kinds, const uint16_t *goal,
+                             size_t goals, const uint16_t *starts, size_t start_count,
+                             bool whole_moves, uint64_t memory);
+
+typedef struct {
+    int length; /* -1 if the budget is not enough */
+    uint8_t path[255];
+    uint64_t nodes;
+} TilePath;
+
+/* One round of IDA*, on at most 16 cells. `maps` has three arrays for each of the two views. */
+TilePath search_tiles(Reporter reporter, const uint8_t *tiles, int cells, int columns,
+                      const uint8_t **tables, int patterns, const uint8_t *maps, int budget);
+/* Fills the 16^tiles entries for the tiles with these home cells. False when memory runs out. */
+bool build_pattern(Reporter reporter, unsigned rows, unsigned columns, const uint8_t *homes,
+                   unsigned tiles, uint8_t *table);
+
+#endif

@@ -1,0 +1,296 @@
+/* The sweep: frontier (broken-profile) dynamic programming. It is a first-empty-cell search, taken
+ * a level at a time, with equal states merged.
+ *
+ * The cells are numbered in scan order. A *state* is what a partial solution leaves behind: which
+ * cells are covered, and the room in each quota. Its *level* is its first empty cell. No option
+ * reaches more than a *window* of cells ahead, so a state's *key* is that window and the quotas:
+ *
+ *     # # # #      level 5; window, from cell 5 on: 0 1 0 1 1 0 0 ...
+ *     # . # .
+ *     # # . .
+ *
+ * A *record* is a key and a *value*: how many partial solutions lead to the state, or which.
+ * A *round* takes one level's records, merges those with equal keys, and expands them:
+ *
+ *     buckets -> merge -> parents -> expand -> children -> look ahead -> later levels' buckets
+ *
+ * Looking ahead drops a state in which a nearby cell or a needed piece has no option left.
+ *
+ *     sweep_layout.c    keys and options in the form that the kernel reads
+ *     sweep_traps.c     a cheap first test for cells that are shut in
+ *     sweep_store.c     buckets of records, in blocks from one pool
+ *     sweep_spill.c     buckets that do not fit, in a scratch file
+ *     sweep_kernel.h    the inner loops, compiled once for each instruction set
+ *     sweep_thinning.c  a random sample of each level, for probes
+ *     sweep_records.c   records in and out: the start, the results and checkpoints
+ *     sweep.c           rounds, threads and the memory ceiling */
+#ifndef TILING_SWEEP_H
+#define TILING_SWEEP_H
+
+#include "platform.h"
+
+#include <stdatomic.h>
+
+#include "cover.h"
+
+typedef uint64_t Word;
+
+enum { BATCH = 512, LANES = 8, TAIL = 3, EXITS = 3, SPARE = 32 };
+
+/* ---- Layout ---- */
+
+/* A quota's room is a number of `bits` bits, at `shift` in one word of the key. */
+typedef struct {
+    int word, shift, bits;
+} Field;
+
+/* "The quota has room for `amount` more." Cells, then tests, then "always" and "never",
+   number the slots. */
+typedef struct {
+    int quota, amount;
+} Test;
+
+/* Options that agree in all but their last TAIL slots, which is where the kernel saves its work. */
+typedef struct {
+    int head, head_length; /* in `heads` */
+    int first_option, end_option;
+} Bundle;
+
+/* Slots: a child is dead if `cell` is empty in its parent and none of the `exits` is. */
+typedef struct {
+    int cell, exits[EXITS];
+} Trap;
+
+typedef struct {
+    int first_option, first_bundle; /* of those that start at this cell */
+    int reach;                      /* no earlier option covers this cell or a later one */
+    int horizon;                    /* looking ahead checks the cells before this one */
+    int frontier;                   /* how many cells from here on an earlier option can cover */
+} Level;
+
+typedef struct {
+    int cells, quotas, tests, options;
+    int window, key_words, widest_level;
+    bool ends_in_cell; /* some option has a cell in the last place of its tail */
+    Word *root_key, *quota_bits;
+    Field *fields;
+    Test *test;
+    int *first_test, *last_level; /* by quota; the last level with an option that uses it */
+    const Bounds *bounds;         /* by quota */
+    Level *levels;
+    Bundle *bundles;
+    int *heads;
+    Trap *traps;
+    int (*tails)[TAIL]; /* this and the rest are by option, in the order of the bundles */
+    Word *changes;      /* what the option adds to a key */
+    int *first_trap;
+    int *sources; /* its number in the cover */
+} Layout;
+
+bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
+bool layout_add_traps(Layout *layout);
+void layout_free(Layout *layout);
+int uses_of(const Layout *layout, const Word *key, int quota);
+bool meets_quotas(const Layout *layout, const Word *key);
+bool key_is_valid(const Layout *layout, int level, const Word *key);
+
+/* ---- Store ---- */
+
+typedef struct Block {
+    struct Block *next;
+    Word words[];
+} Block;
+
+/* A list of blocks. Only the first may have room left, from `free` to `end`. */
+typedef struct {
+    Block *first;
+    Word *free, *end;
+    size_t blocks;
+} Chain;
+
+typedef struct {
+    Lock lock;
+    size_t block_words, slab_size, worker_share;
+    Block *spare;
+    char *fresh, *fresh_end; /* the unused part of the newest slab */
+    void *slabs;
+    atomic_size_t used; /* bytes */
+} Pool;
+
+void pool_init(Pool *pool, int record_words, size_t block_size);
+void pool_free(Pool *pool);
+
+static inline size_t chain_words(const Chain *chain, const Pool *pool) {
+    return chain->first ? chain->blocks * pool->block_words - (size_t)(chain->end - chain->free)
+                        : 0;
+}
+
+/* ---- Spill ---- */
+
+/* Records in the scratch file, counted in words. */
+typedef struct {
+    uint64_t start, words;
+} Run;
+
+typedef struct {
+    Run newest;
+    uint64_t words; /* in all its runs */
+} SpilledBucket;
+
+typedef struct {
+    SpilledBucket *_Atomic buckets; /* allocated on first use */
+    uint32_t pages;                 /* a list */
+} SpilledLevel;
+
+typedef struct {
+    SpilledLevel *levels; /* null while there is no file */
+    File file;
+    Lock lock;  /* for writing */
+    Word *page; /* the one that is being written */
+    size_t page_words;
+    uint32_t page_count, free_pages, *next_page; /* pages count from 1, and 0 ends a list */
+    atomic_int error;                            /* an `errno` */
+} Spill;
+
+/* ---- The search ---- */
+
+/* One bit for each state of a batch: state s is bit s / LANES of word s % LANES. */
+typedef struct {
+    _Alignas(64) Word words[LANES];
+} Plane;
+
+/* The states in which a cell is empty or a test holds, and those with an option that uses it. */
+typedef struct {
+    Plane open, usable;
+} Slot;
+
+/* Up to BATCH keys, word by word: word w of key s is keys[w * BATCH + s]. */
+typedef struct {
+    Word *keys;
+    int count;
+} Batch;
+
+/* Where a child came from. Its value is made only if it survives. */
+typedef struct {
+    uint32_t parent, option;
+} Origin;
+
+typedef struct {
+    _Alignas(128) Sweep *sweep;
+    Chain **buckets; /* by level; allocated on first use */
+    Batch parents, children;
+    Origin *origins;
+    Block *spare;
+    size_t spare_size;
+    Slot *slots;
+    Plane *key_planes, *fits;
+    Word *table; /* merged records */
+    Word *run;   /* read from the scratch file */
+    uint32_t *index;
+    size_t table_size, index_size;
+    int index_bits;
+    uint64_t random, nodes;
+    Thread thread;
+} Worker;
+
+/* What a thinned run has learnt about one level. */
+typedef struct {
+    double log_states, log_paths, fanout;
+} LevelStats;
+
+/* Merges and expands the round's part of one bucket. */
+typedef void Kernel(Worker *worker, int bucket);
+
+struct Sweep {
+    Layout layout;
+    SweepSettings settings;
+    Kernel *kernel;
+    int record_words;
+    uint8_t *weights; /* by option of the layout */
+    size_t table_limit;
+    Pool pool;
+    Spill spill;
+    Worker *workers;
+    int64_t *compacted; /* by level: its records when they were last merged in place */
+    int lowest, deepest;
+    bool wants_file; /* it cannot go on until `sweep_spill_to` */
+
+    /* For thinning. */
+    LevelStats *level_stats;
+    int *options_left, rated_options; /* by quota, without the first `rated_options` options */
+    double *bonuses, log_most_states;
+    bool thinned;
+
+    /* The round. It pauses at `work_limit` or at `byte_limit` bytes in use. */
+    int level;
+    bool only_merge;
+    size_t byte_limit;
+    uint64_t work_limit;
+    _Atomic uint64_t work;
+    atomic_int next_bucket;
+    atomic_bool overflowed;
+    atomic_bool failed; /* records are lost: for want of memory, unless `spill.error` is set */
+};
+
+Kernel avx512_kernel, avx2_kernel, portable_kernel;
+
+/* Add one record. */
+void add_record(Sweep *sweep, int level, const Word *record);
+/* How many records a level holds. The last level's are the results. */
+int64_t sweep_held(Sweep *sweep, int level);
+size_t bucket_size(const Sweep *sweep, int level, int bucket);
+/* Between rounds, in a sweep that spills: do so if memory is short. */
+void sweep_make_room(Sweep *sweep);
+
+void chain_drop_first(Chain *chain, Worker *worker);
+/* Room for one more record in a bucket; null when the machine has no more memory. */
+Word *append_slow_path(Worker *worker, int level, size_t bucket);
+/* Clear a table for a bucket of the round's level; returns how many records it takes. */
+size_t prepare_table(Worker *worker, int bucket);
+/* Room for one more record in a chain that is no bucket; null as above. */
+Word *chain_append(Chain *chain, Worker *worker);
+
+bool spill_open(Sweep *sweep, File file);
+void spill_free(Sweep *sweep);
+/* Move the chains of consecutive buckets to the file. */
+void spill_chains(Worker *worker, int level, int first_bucket, Chain *chains, int count);
+/* Move the larger of a worker's levels, from this one on, to the file. */
+void spill_levels(Worker *worker, int first_level);
+void spill_release_level(Spill *spill, int level);
+/* Null if nothing of that level has spilled. */
+SpilledBucket *spilled_bucket(const Sweep *sweep, int level, int bucket);
+/* A run's records, up to `end`; `run` becomes the one before it. Null after the last. */
+const Word *read_run(Worker *worker, Run *run, const Word **end);
+
+bool thinning_init(Sweep *sweep);
+/* Keep an unbiased sample of the table; returns its size. */
+size_t thin(Worker *worker, size_t count);
+
+static inline size_t bucket_of(const Word *key, int key_words, int bucket_bits) {
+    Word hash = 0;
+    for (int w = 0; w < key_words; w++) hash = (hash + key[w]) * 0x9E3779B97F4A7C15u;
+    return hash >> 32 >> (32 - bucket_bits);
+}
+
+/* The bytes that records may take. The rest is for the tables, and for the levels that a sweep
+   fills on its way down when it goes depth first. */
+static inline size_t comfortable_size(const Sweep *sweep) { return sweep->settings.memory / 8 * 5; }
+
+static inline bool round_is_paused(const Sweep *sweep) {
+    return sweep->work >= sweep->work_limit || sweep->pool.used > sweep->byte_limit ||
+           sweep->failed;
+}
+
+static inline double as_double(Word word) {
+    double number;
+    memcpy(&number, &word, sizeof number);
+    return number;
+}
+
+static inline Word as_word(double number) {
+    Word word;
+    memcpy(&word, &number, sizeof word);
+    return word;
+}
+
+#endif

@@ -1,0 +1,248 @@
+/* Bit-sliced tests on a batch of 512 states. Part of sweep_kernel.h.
+ *
+ * The batch is transposed, so that one plane says in which states a given cell is empty. An option
+ * then fits wherever the planes of its cells and its quota all have a 1: a few instructions answer
+ * for the whole batch, and no branch depends on a state. */
+
+typedef Word Vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
+
+enum { PARTS = sizeof(Plane) / sizeof(Vector) };
+
+/* A plane in registers. */
+typedef struct {
+    Vector part[PARTS];
+} Bits;
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLLED(i, end) _Pragma("GCC unroll 8") for (int i = 0; i < (end); i++)
+
+INLINE Bits load(const Plane *plane) {
+    Bits bits;
+    UNROLLED (p, PARTS) bits.part[p] = ((const Vector *)plane)[p];
+    return bits;
+}
+
+INLINE void save(Plane *plane, Bits bits) {
+    Vector *parts = (Vector *)plane;
+    UNROLLED (p, PARTS) parts[p] = bits.part[p];
+}
+
+INLINE Bits no_bits(void) {
+    Bits bits;
+    UNROLLED (p, PARTS) bits.part[p] = (Vector){0};
+    return bits;
+}
+
+INLINE Bits both(Bits a, Bits b) {
+    UNROLLED (p, PARTS) a.part[p] &= b.part[p];
+    return a;
+}
+
+INLINE Bits either(Bits a, Bits b) {
+    UNROLLED (p, PARTS) a.part[p] |= b.part[p];
+    return a;
+}
+
+INLINE Bits inverse(Bits a) {
+    UNROLLED (p, PARTS) a.part[p] = ~a.part[p];
+    return a;
+}
+
+INLINE void mark_usable(Slot *slot, Bits bits) {
+    save(&slot->usable, either(load(&slot->usable), bits));
+}
+
+INLINE Bits first_states(int count) {
+    Plane plane;
+    for (int lane = 0; lane < LANES; lane++) {
+        int bits = (count + LANES - 1 - lane) / LANES;
+        plane.words[lane] = bits == 64 ? ~(Word)0 : ((Word)1 << bits) - 1;
+    }
+    return load(&plane);
+}
+
+/* Three of the six steps of a 64 x 64 transposition, on eight rows that stay in registers. */
+INLINE void swap_blocks(const Vector *from, Vector *to, int stride, int shift) {
+    Vector row[8];
+    UNROLLED (r, 8) row[r] = from[r * stride];
+    UNROLLED (step, 3) {
+        int gap = 4 >> step;
+        Word low = ~(Word)0 / (((Word)1 << (gap * shift)) + 1);
+        UNROLLED (r, 8) {
+            if (r & gap) continue;
+            Vector a = row[r], b = row[r + gap];
+            row[r] = (a & low) | (b << (gap * shift) & ~low);
+            row[r + gap] = (a >> (gap * shift) & low) | (b & ~low);
+        }
+    }
+    UNROLLED (r, 8) to[r * stride] = row[r];
+}
+
+/* From one word of each state to a plane for each bit. */
+INLINE void transpose(const Word *words, Plane *planes) {
+    const Vector *from = (const Vector *)words;
+    Vector *to = (Vector *)planes;
+    for (int i = 0; i < 8 * PARTS; i++) swap_blocks(from + i, to + i, 8 * PARTS, 8);
+    for (int i = 0; i < 8 * PARTS; i++) {
+        Vector *rows = to + i / PARTS * 8 * PARTS + i % PARTS;
+        swap_blocks(rows, rows, PARTS, 1);
+    }
+}
+
+/* The states in which a quota has at least this much room. */
+INLINE Bits has_room(const Worker *worker, int quota, int amount) {
+    Field field = worker->sweep->layout.fields[quota];
+    const Plane *planes = worker->key_planes + field.word * 64 + field.shift;
+    Bits enough = inverse(no_bits());
+    for (int bit = 0; bit < field.bits; bit++) {
+        Bits digit = load(&planes[bit]);
+        enough = amount >> bit & 1 ? both(digit, enough) : either(digit, enough);
+    }
+    return enough;
+}
+
+/* Fills the slots that the options from the round's level up to `horizon` can name. */
+static TARGET void open_slots(Worker *worker, const Batch *batch, int horizon) {
+    const Layout *layout = &worker->sweep->layout;
+    for (int w = 0; w < layout->key_words; w++)
+        transpose(batch->keys + w * BATCH, worker->key_planes + w * 64);
+    Slot *slots = worker->slots;
+    int level = worker->sweep->level;
+    for (int cell = level; cell < layout->levels[horizon].reach; cell++) {
+        bool in_window = cell - level < layout->window;
+        save(&slots[cell].open,
+             inverse(in_window ? load(&worker->key_planes[cell - level]) : no_bits()));
+        save(&slots[cell].usable, no_bits());
+    }
+    for (int t = 0; t < layout->tests; t++) {
+        if (!layout->test[t].amount) continue;
+        Slot *slot = &slots[layout->cells + t];
+        save(&slot->open, has_room(worker, layout->test[t].quota, layout->test[t].amount));
+        save(&slot->usable, no_bits());
+    }
+    save(&slots[layout->cells + layout->tests].open, inverse(no_bits()));
+}
+
+INLINE Bits head_fits(const Slot *slots, const int *head, int length) {
+    Bits fits = load(&slots[head[0]].open);
+    for (int i = 1; i < length; i++) fits = both(fits, load(&slots[head[i]].open));
+    return fits;
+}
+
+INLINE Bits tail_fits(const Slot *slots, const int *tail, Bits head) {
+    Bits first = both(load(&slots[tail[0]].open), load(&slots[tail[1]].open));
+    return both(first, both(load(&slots[tail[2]].open), head));
+}
+
+INLINE Bits escapes_traps(const Layout *layout, const Slot *slots, int option) {
+    Bits free = inverse(no_bits());
+    for (int t = layout->first_trap[option]; t < layout->first_trap[option + 1]; t++) {
+        const Trap *trap = &layout->traps[t];
+        Bits safe = inverse(load(&slots[trap->cell].open));
+        for (int e = 0; e < EXITS; e++) safe = either(safe, load(&slots[trap->exits[e]].open));
+        free = both(free, safe);
+    }
+    return free;
+}
+
+/* For each option that starts at the round's level, the parents in which it fits. */
+static TARGET void find_fits(Worker *worker, const Batch *parents) {
+    const Layout *layout = &worker->sweep->layout;
+    const Level *level = &layout->levels[worker->sweep->level];
+    open_slots(worker, parents, worker->sweep->level + 1);
+    Bits present = first_states(parents->count);
+    Plane *fits = worker->fits;
+    for (int g = level->first_bundle; g < level[1].first_bundle; g++) {
+        const Bundle *bundle = &layout->bundles[g];
+        Bits head = head_fits(worker->slots, layout->heads + bundle->head, bundle->head_length);
+        for (int option = bundle->first_option; option < bundle->end_option; option++) {
+            Bits free = both(present, escapes_traps(layout, worker->slots, option));
+            save(fits++, tail_fits(worker->slots, layout->tails[option], both(head, free)));
+        }
+    }
+}
+
+INLINE void mark_what_fits(const Layout *layout, Slot *slots, int level, int horizon, int marked) {
+    const Bundle *bundle = layout->bundles + layout->levels[level].first_bundle;
+    const Bundle *end = layout->bundles + layout->levels[horizon].first_bundle;
+    const int *heads = layout->heads;
+    int (*tails)[TAIL] = layout->tails;
+    /* Each tail is read one option early, so that its loads need not wait for the stores. */
+    int next[TAIL], option = layout->levels[level].first_option;
+    memcpy(next, tails[option], sizeof next);
+    for (; bundle < end; bundle++) {
+        const int *head = heads + bundle->head, length = bundle->head_length;
+        Bits start = head_fits(slots, head, length), any = no_bits();
+        for (int last = bundle->end_option; option < last;) {
+            int tail[TAIL] = {next[0], next[1], next[2]};
+            option++;
+            for (int t = 0; t < TAIL; t++) next[t] = tails[option][t];
+            Bits fits = tail_fits(slots, tail, start);
+            any = either(any, fits);
+            for (int t = 0; t < marked; t++) mark_usable(&slots[tail[t]], fits);
+        }
+        for (int i = 0; i < length; i++) mark_usable(&slots[head[i]], any);
+    }
+}
+
+/* The children in which every empty cell nearby and every needed quota still has an option. */
+INLINE Bits look_ahead(Worker *worker, const Batch *children) {
+    const Layout *layout = &worker->sweep->layout;
+    Slot *slots = worker->slots;
+    int next = worker->sweep->level + 1, horizon = layout->levels[next].horizon;
+    open_slots(worker, children, horizon);
+    bool whole_tails = layout->ends_in_cell;
+    for (int quota = 0; quota < layout->quotas; quota++)
+        whole_tails |= next <= layout->last_level[quota] && layout->last_level[quota] < horizon;
+    /* The last place mostly holds a piece, whose marks matter only when its options run out. */
+    if (whole_tails) mark_what_fits(layout, slots, next, horizon, TAIL);
+    else mark_what_fits(layout, slots, next, horizon, TAIL - 1);
+    Bits dead = no_bits();
+    for (int cell = next; cell < horizon; cell++)
+        dead = either(dead, both(load(&slots[cell].open), inverse(load(&slots[cell].usable))));
+    for (int quota = 0; quota < layout->quotas; quota++) {
+        Bounds bounds = layout->bounds[quota];
+        if (!bounds.least || layout->last_level[quota] >= horizon) continue;
+        Bits unmet = has_room(worker, quota, bounds.most - bounds.least + 1);
+        for (int t = layout->first_test[quota]; t < layout->first_test[quota + 1]; t++)
+            if (layout->test[t].amount)
+                unmet = both(unmet, inverse(load(&slots[layout->cells + t].usable)));
+        dead = either(dead, unmet);
+    }
+    return both(first_states(children->count), inverse(dead));
+}
+
+/* The numbers of the states whose bit is set. It may write up to SPARE numbers past the last. */
+INLINE int list_states(Bits bits, uint16_t *states) {
+    Plane plane;
+    save(&plane, bits);
+    int count = 0;
+#if VECTOR_BYTES == 64
+    if (!_mm512_test_epi64_mask((__m512i)bits.part[0], (__m512i)bits.part[0])) return 0;
+    static const uint16_t first[32] __attribute__((aligned(64))) = {
+        0,   8,   16,  24,  32,  40,  48,  56,  64,  72,  80,  88,  96,  104, 112, 120,
+        128, 136, 144, 152, 160, 168, 176, 184, 192, 200, 208, 216, 224, 232, 240, 248};
+    __m512i numbers = _mm512_load_si512(first);
+    for (int lane = 0; lane < LANES; lane++) {
+        for (int half = 0; half < 2; half++) {
+            uint32_t mask = (uint32_t)(plane.words[lane] >> 32 * half);
+            __m512i these =
+                _mm512_add_epi16(numbers, _mm512_set1_epi16((short)(lane + 256 * half)));
+            _mm512_storeu_si512(states + count, _mm512_maskz_compress_epi16(mask, these));
+            count += __builtin_popcount(mask);
+        }
+    }
+#else
+    for (int lane = 0; lane < LANES; lane++) {
+        Word word = plane.words[lane];
+        uint16_t *next = states + count;
+        count += __builtin_popcountll(word);
+        /* Four at a time, needed or not: a mispredicted branch costs more than the surplus. */
+        while (word) {
+            for (int i = 0; i < 4; i++, word &= word - 1)
+                *next++ = (uint16_t)(__builtin_ctzll(word | (Word)1 << 63) * LANES + lane);
+        }
+    }
+#endif
+    return count;
+}

@@ -1,6 +1,0 @@
-#include "sweep.h"
-
-#define KERNEL portable_kernel
-#define TARGET
-#define VECTOR_BYTES 16
-#include "kernel.h"
