@@ -10,7 +10,7 @@ import pytest
 
 import tiling
 from tests.pty_screen import Session
-from tiling.search.checkpoint import Checkpoint
+from tiling.jobs.checkpoint import Checkpoint
 
 PYTHONS = {
     name: Path(os.environ["TILING_TOOLS"], "bin", name) for name in ("linux", "windows", "arm")
@@ -29,11 +29,11 @@ SEEDED = [
 # Counts a further fraction of the whole, with the settings of the `small_steps` fixture.
 ADVANCE = """
 import json, sys, tiling
-from tiling.engines import sweep
-from tiling.search import checkpoint, parts, plan
-plan.LONGEST_THREADED_SEARCH = plan.LONGEST_WHOLE_SEARCH = checkpoint.INTERVAL = 0
+from tiling.engines import costs, frontier
+from tiling.jobs import checkpoint, parts
+costs.LOG_WORTH_THREADED_PARTS = costs.LOG_WORTH_PARTS = checkpoint.INTERVAL = 0
 parts.PART_SECONDS = parts.SHORTEST_PART = 0.02
-checkpoint.TIME_SHARE, sweep.SLICE_NODES = 1000, 20_000
+checkpoint.TIME_SHARE, frontier.SLICE_NODES = 1000, 20_000
 puzzle = tiling.load(sys.argv[1], pieces=sys.argv[2])
 
 def saved():

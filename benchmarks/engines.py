@@ -15,7 +15,13 @@ from typing import Any
 
 from installs import tiling_command
 
+import tiling
 from tiling import core
+from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
+from tiling.cover.problem import encode
+from tiling.engines.engine import Goal
+from tiling.engines.planner import plan
 
 PUZZLES = {
     "lonpos": "lonpos",
@@ -169,8 +175,34 @@ def commands() -> None:
             print(f"{name:<36}{median(run(command)['wall'] for _ in range(3)):8.2f} s")
 
 
+def costs() -> None:
+    """The time of a search over its plan's cost. The bids are fair if these are alike."""
+    flat = ["lonpos", "kanoodle", "iq-puzzler-pro", "6x10 pentominoes", "4x15 pentominoes"]
+    flat += ["15x15 pentominoes:Y=any", "hexiamonds-6x6", "10x10 tetrominoes=any"]
+    solid = [
+        "soma",
+        "lonpos-pyramid",
+        "2x5x6 pentominoes",
+        "2x3x10 pentominoes",
+        "3x4x5 pentominoes",
+    ]
+    solid += ["bedlam", "tetris-cube", "3x3x4 trominoes=any", "5x5x5 pentominoes:N=any"]
+    for name in flat + solid:
+        source, _, pieces = name.partition(" ")
+        problem, row = encode(tiling.load(source, pieces=pieces or None)), f"{name:<26}"
+        for engine in ("sweep", "bitset"):
+            chosen = plan(problem, Goal.COUNT, Settings(engine), Monitor())
+            if (expected := 2**chosen.log_cost / 1e9) < 20:
+                started = time.perf_counter()
+                chosen.start(Settings(engine)).run(Monitor())
+                taken = time.perf_counter() - started
+                row += f"  {engine} {taken:7.3f} s, {taken / expected:5.2f}"
+        print(row, flush=True)
+
+
 SECTIONS = {
-    f.__name__: f for f in (threads, solids, spill, instructions, auto, large, memory, commands)
+    f.__name__: f
+    for f in (threads, solids, spill, instructions, auto, large, memory, commands, costs)
 }
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ from unittest import mock
 
 import tiling
 from tiling.common.monitor import Monitor
-from tiling.search import parts
-from tiling.search.checkpoint import Checkpoint
-from tiling.search.cluster import connect
+from tiling.jobs import parts
+from tiling.jobs.checkpoint import Checkpoint
+from tiling.jobs.cluster import connect
 
 RECTANGLE = tiling.load("9x10", pieces="one-sided-pentominoes")
 JOB = RECTANGLE.replace(givens=[("U", [(7, 9), (8, 9), (8, 8), (8, 7), (7, 7)])])

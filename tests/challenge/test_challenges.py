@@ -93,7 +93,7 @@ def test_a_seed_repeats_whichever_search_answers(monkeypatch):
     usual = run(5)
     assert usual != run(6)
     check(run(5, engine="mask"), SAMPLES["copies"])
-    monkeypatch.setattr(completions, "DLX_SLICES", -1)  # most questions go to the planner
+    monkeypatch.setattr(completions, "QUICK_SLICES", -1)  # most questions go to the planner
     assert usual == run(5)
 
 

@@ -9,15 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from tiling.engines.registry import REGISTRY
+
 ROOT = Path(__file__).parents[2]
-SEARCHING = "common core model cover engines search"
+SEARCHING = "common core model cover engines jobs search"
 MAY_USE = {
     "common": "",
     "core": "common",
     "model": "common",
     "cover": "common model",
     "engines": "common core model cover",
-    "search": "common core model cover engines",
+    "jobs": "common model cover engines",
+    "search": "common core model cover engines jobs",
     "design": SEARCHING,
     "challenge": f"{SEARCHING} design",
     "formats": "common model cover",
@@ -69,6 +72,21 @@ def test_no_modules_import_each_other_in_a_circle(graph):
     assert set(TopologicalSorter(graph).static_order()) == set(MODULES)
 
 
+def test_no_engine_imports_another_and_nothing_else_imports_one(graph):
+    def engine_of(module):
+        folder, name, *_ = [*module.split(".")[1:], "", ""]
+        return name if folder == "engines" and name in REGISTRY else None
+
+    pairs = [(module, used) for module in graph for used in graph[module] if engine_of(used)]
+    assert [(module, used) for module, used in pairs if engine_of(module) != engine_of(used)] == []
+
+
+def test_searches_and_jobs_name_no_engine():
+    paths = [path for name, path in MODULES.items() if re.match(r"tiling\.(search|jobs)", name)]
+    texts = (node for path in paths for node in ast.walk(ast.parse(path.read_bytes())))
+    assert {node.value for node in texts if isinstance(node, ast.Constant)}.isdisjoint(REGISTRY)
+
+
 def test_a_late_import_says_why():
     unexplained = []
     for path in MODULES.values():
@@ -87,4 +105,4 @@ def test_a_plain_count_loads_no_heavy_library():
     code += "print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "21,200" in loaded
-    assert {"numpy", "PIL", "blessed", "loky", "bs4", "tiling.search.terms"}.isdisjoint(loaded)
+    assert {"numpy", "PIL", "blessed", "loky", "bs4", "tiling.jobs"}.isdisjoint(loaded)

@@ -14,7 +14,7 @@ from PIL import Image
 import tiling
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.export import gif as animation
 from tiling.export.mosaic import mosaic_image, mosaic_layout
 from tiling.export.pictures import picture_bytes

@@ -17,10 +17,12 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.division import divide
 from tiling.cover.problem import encode
-from tiling.engines.engine import Plan, Trait, engine_named, usable_engines
-from tiling.engines.sweep import SweepCount, probe
+from tiling.engines.engine import Goal, Plan
+from tiling.engines.frontier import probe
+from tiling.engines.registry import engine_named, usable_engines
+from tiling.engines.sweep import SweepCount
 
-ENGINES = ["auto", *reversed(usable_engines(Trait.LISTS))]
+ENGINES = ["auto", *usable_engines(Goal.LIST)[::-1]]
 ONLY_COUNTING = [name for name in usable_engines() if name not in ENGINES]
 KERNELS = core.instruction_sets()[::-1] if core.available() else []
 

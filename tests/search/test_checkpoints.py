@@ -12,9 +12,9 @@ import pytest
 import tiling
 from tiling import PuzzleError
 from tiling.common.writing import _draft_of
-from tiling.engines import sweep
-from tiling.search import parts, plan
-from tiling.search.checkpoint import Checkpoint
+from tiling.engines import costs, sweep
+from tiling.jobs import parts
+from tiling.jobs.checkpoint import Checkpoint
 
 FIXTURES = Path(__file__).parents[1] / "release" / "format-1" / "checkpoints"
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -23,13 +23,12 @@ DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
 HURRIED = """
 import sys
 from tiling.cli.main import main
-from tiling.search import checkpoint
-from tiling.search import parts
-from tiling.search import plan
-from tiling.engines import sweep
-plan.LONGEST_THREADED_SEARCH = checkpoint.INTERVAL = 0
+from tiling.jobs import checkpoint
+from tiling.jobs import parts
+from tiling.engines import costs, frontier
+costs.LOG_WORTH_THREADED_PARTS = checkpoint.INTERVAL = 0
 parts.PART_SECONDS = parts.SHORTEST_PART = 0.02
-checkpoint.TIME_SHARE, sweep.SLICE_NODES = 1000, 20_000
+checkpoint.TIME_SHARE, frontier.SLICE_NODES = 1000, 20_000
 sys.exit(main(sys.argv[1:]))
 """
 
@@ -155,7 +154,7 @@ def test_a_finished_file_just_gives_its_answer(tmp_path):
 
 
 def test_a_part_that_runs_long_is_divided_again(monkeypatch, tmp_path):
-    monkeypatch.setattr(plan, "LONGEST_WHOLE_SEARCH", 0)
+    monkeypatch.setattr(costs, "LOG_WORTH_PARTS", 0)
     outcomes, real_work = [], parts.work
 
     def work(assignment, report):
@@ -175,7 +174,7 @@ def test_a_part_that_runs_long_is_divided_again(monkeypatch, tmp_path):
         (lambda data: data[:-1], "is damaged"),
         (lambda data: data[:40], "is damaged"),
         (lambda data: data.replace(b'"total": "0x24"', b'"total": "0x25"'), "is damaged"),
-        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 2"), "needs a newer release"),
+        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 3"), "needs a newer release"),
         (lambda data: b"my thesis", "is not a checkpoint"),
     ],
 )

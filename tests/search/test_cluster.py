@@ -15,7 +15,7 @@ import pytest
 
 import tiling
 from tiling import PuzzleError
-from tiling.search import cluster
+from tiling.jobs import cluster
 
 HOME = os.path.dirname(os.path.dirname(tiling.__file__))
 ON_LOCAL_WORKERS = ("3x20", "--pieces", "pentominoes", "--cluster", "local", "--threads", 2)

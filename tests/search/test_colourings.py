@@ -17,7 +17,8 @@ from tiling.cover.colouring import attempts
 from tiling.cover.colouring.certificate import Certificate
 from tiling.cover.cover import Cover
 from tiling.cover.problem import encode
-from tiling.engines.engine import Trait, usable_engines
+from tiling.engines.engine import Goal
+from tiling.engines.registry import usable_engines
 from tiling.search import refuting
 
 BOXES = {
@@ -112,7 +113,7 @@ def test_the_reason_can_be_checked_from_its_words():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("engine", ["auto", *usable_engines(Trait.LISTS)])
+@pytest.mark.parametrize("engine", ["auto", *usable_engines(Goal.LIST)])
 @pytest.mark.parametrize(
     "command", ["count", "count --limit 1", "count --estimate", "solve", "survey", "hint"]
 )
@@ -134,4 +135,4 @@ def test_an_ordinary_count_does_not_import_them():
     code = "import sys, tiling; print(tiling.count(tiling.load('soma')).solutions, *sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "11520" in loaded
-    assert not [name for name in loaded if re.search("colouring|determinant|structure", name)]
+    assert not [name for name in loaded if re.search("colouring|determinant|meet", name)]

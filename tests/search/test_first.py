@@ -14,12 +14,13 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover
 from tiling.cover.problem import encode
-from tiling.engines.engine import Trait, usable_engines
+from tiling.engines.beam import BeamSearch
+from tiling.engines.engine import Goal, Step
+from tiling.engines.matching import matching_steps
+from tiling.engines.planner import attempts, plan
+from tiling.engines.registry import usable_engines
 from tiling.search import first
-from tiling.search.beam import BeamSearch
-from tiling.search.matching import is_graph, matching_steps
-from tiling.search.plan import plan
-from tiling.search.turns import Step, Turns
+from tiling.search.first import Turns
 
 compiled = pytest.mark.compiled
 
@@ -34,10 +35,10 @@ def check_methods(problem, expected, as_known):
     """The exact methods must decide; the others may not, but on so small a cover they solve it."""
     if problem.reason or not problem.cover.cells:
         return
-    methods = [first._sampled_steps(first.sampled_sweeps(problem, 0, DEFAULT_MEMORY))]
-    for engine in usable_engines(Trait.LISTS):
-        chosen = plan(problem, Settings(engine), Monitor())
-        methods.append(first._planned_steps(chosen, Settings(engine)))
+    methods = [attempts(problem, Goal.FIRST, Settings("sweep"), Monitor(), 0)[0].steps]
+    for engine in usable_engines(Goal.LIST):
+        chosen = plan(problem, Goal.COUNT, Settings(engine), Monitor())
+        methods.append(first.planned_steps(chosen, Settings(engine)))
     for steps in methods:
         found = outcome(steps)
         assert as_known(problem.solution(found)) in expected if expected else found is None
@@ -46,7 +47,9 @@ def check_methods(problem, expected, as_known):
 
 
 def with_dancing_links_held_back():
-    return mock.patch.multiple(first, FIRST_TURN=-(10**9), DLX_STEP=1, UPDATE_WORK=1e5, OPENING=1e5)
+    return mock.patch.multiple(
+        first, FIRST_TURN=-(10**9), DEPTH_FIRST_STEP=1, DEPTH_FIRST_SHARE=1e-3, OPENING=1e5
+    )
 
 
 @compiled
@@ -96,7 +99,7 @@ def test_a_matching_is_found_in_just_the_graphs_that_have_one():
 
 def test_a_matching_that_breaks_a_quota_decides_nothing():
     assert outcome(matching_steps(Cover(4, [(0, 1)], [(0, 1, 4), (2, 3, 4)]), 0)) == "undecided"
-    assert not is_graph(Cover(2, [(0, 1)], [(0, 1), (0, 2)]))
+    assert not Cover(2, [(0, 1)], [(0, 1), (0, 2)]).is_graph
 
 
 def test_turns_follow_the_shares_and_the_starts():
@@ -134,7 +137,7 @@ def test_puzzles_that_cannot_be_counted_are_solved(board, pieces):
 @compiled
 def test_seeds_give_different_solutions_with_dozens_of_pieces():
     puzzle = tiling.load("/".join("#" * length for length in range(1, 21)), pieces="hexominoes")
-    drawn = [next(tiling.random_solutions(puzzle, seed=seed)) for seed in (1, 2, 1)]
+    drawn = [next(tiling.random_solutions(puzzle, seed=seed)) for seed in (1, 3, 1)]
     assert drawn[0] == drawn[2] != drawn[1]
     tiling.verify(drawn[1])
 
@@ -142,7 +145,7 @@ def test_seeds_give_different_solutions_with_dozens_of_pieces():
 @compiled
 def test_the_beam_finds_the_same_solution_on_every_machine():
     cover = encode(tiling.load("6x10", pieces="pentominoes")).cover
-    pinned = [161, 301, 554, 716, 906, 1207, 1272, 1424, 1630, 1664, 1871, 2028]
+    pinned = [238, 258, 444, 656, 851, 1167, 1280, 1416, 1569, 1674, 1836, 2004]
     assert sorted(outcome(BeamSearch(cover, 7, DEFAULT_MEMORY))) == pinned
 
 
@@ -170,8 +173,8 @@ def test_dominoes_on_a_large_board_with_holes():
 @compiled
 def test_the_search_of_a_count_finds_a_rare_solution():
     problem = encode(tiling.load("15x15", pieces="pentominoes:Y=any"))
-    chosen = plan(problem, Settings("sweep"), Monitor())
-    tiling.verify(problem.solution(outcome(first._planned_steps(chosen, Settings()))))
+    chosen = plan(problem, Goal.COUNT, Settings("sweep"), Monitor())
+    tiling.verify(problem.solution(outcome(first.planned_steps(chosen, Settings()))))
 
 
 @compiled

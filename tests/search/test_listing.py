@@ -9,7 +9,7 @@ import pytest
 import tiling
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.search import sample as sampling
 from tiling.search.arrays import in_hash_order
 from tiling.search.listing import solution_rows
@@ -49,7 +49,7 @@ def test_shuffled_draws_are_uniform():
     ("size", "pieces", "kinds"), [("4x4", "domino=any", 36), ("3x3", "domino=4,monomino", 18)]
 )
 def test_swept_draws_are_uniform(size, pieces, kinds, monkeypatch):
-    monkeypatch.setattr(sampling, "_affordable_draws", lambda plan: 1)
+    monkeypatch.setattr("tiling.engines.costs.LISTED_SOLUTION", 1e9)
     monkeypatch.setattr(sampling.RandomSolutions, "_shuffled", None)
     puzzle = tiling.load(size, pieces=pieces)
     draws = [next(tiling.random_solutions(puzzle, seed=n, engine="sweep")) for n in range(700)]

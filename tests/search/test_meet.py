@@ -2,6 +2,7 @@
 
 import gc
 import random
+from contextlib import suppress
 from importlib import import_module
 from itertools import islice, repeat
 from math import comb
@@ -16,10 +17,11 @@ from tiling.cover.cover import Cover
 from tiling.cover.division import Part
 from tiling.cover.problem import encode
 from tiling.engines import meet
-from tiling.engines.engine import Plan, engine_named
-from tiling.engines.meet import graph, layout
-from tiling.search import checkpoint
-from tiling.search.plan import plan
+from tiling.engines.engine import Declined, Goal, Plan
+from tiling.engines.meet import graph, layout, search
+from tiling.engines.planner import plan
+from tiling.engines.registry import engine_named
+from tiling.jobs import checkpoint
 
 pytestmark = pytest.mark.compiled
 
@@ -50,9 +52,9 @@ def test_any_order_weights_digits_threads_and_memory_give_the_plain_count(seed):
     def by_meeting(whole):
         """Wherever it is stopped, its parts must hold the rest of the count."""
         begun = Plan(meet.ENGINE, cover, whole, order, 0).start(limits)
-        for _ in islice(begun.slices(Monitor()), chance.choice([5, 50])):
-            pass
-        return begun.settled + sum(by_links(part.weights) for part in begun.parts())
+        with suppress(Declined):
+            list(islice(begun.slices(Monitor()), chance.choice([5, 50])))
+        return begun.settled + sum(by_links(part.weights) for part in begun.parts)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "MOST_DIGIT_BITS", chance.choice([1, 3, 14]))
@@ -93,8 +95,7 @@ def test_threads_kernels_and_tight_memory_change_nothing(seed, monkeypatch):
         assert (found.solutions, found.engine) == (expected, "meet")
 
 
-@pytest.mark.parametrize(("memory", "graphs_fit"), [(450_000, True), (150_000, False)])
-def test_passes_keep_to_the_memory_or_the_sweep_takes_over(memory, graphs_fit, monkeypatch):
+def test_passes_keep_to_the_memory(monkeypatch):
     peaks, real_count = [], graph.Graph.count
 
     def count(self, weights, ceiling):
@@ -103,14 +104,26 @@ def test_passes_keep_to_the_memory_or_the_sweep_takes_over(memory, graphs_fit, m
 
     monkeypatch.setattr(graph.Graph, "count", count)
     problem = encode(load("5x12", "pentominoes"))
-    chosen = plan(problem, Settings("meet"), Monitor())
-    if graphs_fit:
-        chosen = chosen._replace(weights=problem.weights)
-    done = chosen.start(Settings(memory=memory)).run(Monitor())
+    chosen = plan(problem, Goal.COUNT, Settings("meet"), Monitor())
+    done = chosen._replace(weights=problem.weights).start(Settings(memory=450_000)).run(Monitor())
     assert done.solutions == 4040
-    assert len(peaks) > 1 if graphs_fit else not peaks
-    assert all(peak <= memory for peak in peaks)
-    assert (done.warning is None) == graphs_fit
+    assert len(peaks) > 1
+    assert max(peaks) <= 450_000
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_another_engine_finishes_what_does_not_fit(distinct, monkeypatch):
+    monkeypatch.setattr(search, "GRAPH_SHARE", 1e-5)
+    reports = []
+    found = tiling.count(
+        load("5x12", "pentominoes"), engine="meet", distinct=distinct, progress=reports.append
+    )
+    assert (found.solutions, found.distinct, found.engine) == (
+        4040,
+        1010 if distinct else None,
+        "sweep",
+    )
+    assert "another engine takes over: the meet engine has too little memory" in reports[-1].warning
 
 
 def test_counts_are_exact_far_past_64_bits():
@@ -150,13 +163,16 @@ def test_what_it_cannot_hold_is_refused(source, pieces, memory, cause):
     ],
 )
 def test_auto_picks_it_for_many_pieces_on_a_flat_board(source, pieces, engine):
-    chosen = plan(encode(load(source, pieces)), Settings(), Monitor(), budget=1e7)
+    chosen = plan(encode(load(source, pieces)), Goal.COUNT, Settings(), Monitor(), budget=1e7)
     assert (chosen.engine is meet.ENGINE) == (engine == "meet")
 
 
 def test_auto_says_when_more_memory_would_let_it_count():
     problem, monitor = encode(load("9x10", "one-sided-pentominoes")), Monitor()
-    assert plan(problem, Settings(memory=2**25), monitor, budget=1e7).engine is not meet.ENGINE
+    assert (
+        plan(problem, Goal.COUNT, Settings(memory=2**25), monitor, budget=1e7).engine
+        is not meet.ENGINE
+    )
     assert "--memory" in monitor.warning
 
 
@@ -171,7 +187,9 @@ def test_an_abandoned_search_frees_its_graph_at_once():
     gc.collect()
     gc.disable()
     try:
-        chosen = plan(encode(load("6x15", "one-sided-pentominoes")), Settings("meet"), Monitor())
+        chosen = plan(
+            encode(load("6x15", "one-sided-pentominoes")), Goal.COUNT, Settings("meet"), Monitor()
+        )
         chosen.start(Settings()).advance()
         assert not any(isinstance(each, graph.Graph) for each in gc.get_objects())
     finally:
@@ -205,8 +223,8 @@ def test_passes_are_parts_of_a_checkpoint(resuming, tmp_path, monkeypatch):
 
 
 def test_there_is_a_pass_for_each_worker_and_they_add_up():
-    chosen = plan(encode(load("5x12", "pentominoes")), Settings("meet"), Monitor())
-    parts = meet.ENGINE.short_passes(chosen, [Part(chosen.weights, 99.0)], 5)
+    chosen = plan(encode(load("5x12", "pentominoes")), Goal.COUNT, Settings("meet"), Monitor())
+    parts = meet.ENGINE.passes(chosen._replace(parts=[Part(chosen.weights, 99.0)]), 5)
     assert len(parts) == 5
     assert sum(counted(chosen.cover, p.weights, chosen.order).solutions for p in parts) == 4040
 

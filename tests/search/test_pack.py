@@ -10,11 +10,12 @@ import tiling
 from tests import plain
 from tiling import Board, Piece, Puzzle, PuzzleError
 from tiling.cover.problem import BoardProblem
-from tiling.engines.engine import Trait, usable_engines
+from tiling.engines.engine import Goal
+from tiling.engines.registry import usable_engines
 from tiling.search import pack as packing
 from tiling.search.fullest import BeamResult, FullestSearch
 
-ENGINES = ["auto", *usable_engines(Trait.LISTS)]
+ENGINES = ["auto", *usable_engines(Goal.LIST)]
 
 
 def covered(solution):

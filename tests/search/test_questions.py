@@ -11,11 +11,12 @@ from hypothesis import given, settings
 import tiling
 from tests import plain
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.engines.engine import Trait, usable_engines
+from tiling.engines.engine import Goal
+from tiling.engines.registry import usable_engines
 from tiling.model.calendar import on_date
 from tiling.search import distinct
 
-ENGINES = ["auto", *usable_engines(Trait.LISTS)]
+ENGINES = ["auto", *usable_engines(Goal.LIST)]
 TWO_FACED = """
 board = "2x3"
 cell_colors = "rrr/bbb"

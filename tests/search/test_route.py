@@ -8,8 +8,9 @@ from unittest import mock
 import pytest
 
 import tiling
-from tiling.engines import dlx, sweep
-from tiling.engines.engine import REGISTRY, Engine, Plan, Search, Trait
+from tiling.engines import dlx, frontier, sweep
+from tiling.engines.engine import Engine, Goal, Plan, Search
+from tiling.engines.registry import REGISTRY, Entry
 from tiling.model.grid import Grid
 
 
@@ -31,18 +32,18 @@ class Enumeration(Search):
 
 class Toy(Engine):
     name = "toy"
-    probe = sample_counts = None
 
-    def plan(self, problem, planning):
+    def plan(self, planning):
+        problem = planning.problem
         return Plan(self, problem.cover, problem.weights, problem.orders[0], 0)
 
-    def start(self, plan, settings, listing):
+    def start(self, plan, settings):
         return Enumeration(plan)
 
 
 def test_a_new_engine_is_one_module_and_one_line(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "tiling.engines.toy", SimpleNamespace(ENGINE=Toy()))
-    monkeypatch.setitem(REGISTRY, "toy", Trait(0))
+    monkeypatch.setitem(REGISTRY, "toy", Entry(Goal.COUNT, compiled=False))
     arguments = ("3x4", "--pieces", "domino=any", "--engine", "toy")
     assert cli("count", *arguments).out == "11 solutions\n"
     status, _, err = cli("solve", *arguments)
@@ -58,17 +59,17 @@ def test_a_trial_that_finishes_is_not_searched_again():
     assert result.nodes
 
 
-def test_regions_are_found_once():
+def test_neighbours_are_found_once():
     puzzle = tiling.load("4x6", pieces="tetrominoes=0-2")
-    with mock.patch.object(Grid, "regions", autospec=True, side_effect=Grid.regions) as regions:
+    with mock.patch.object(Grid, "neighbours", autospec=True, side_effect=Grid.neighbours) as asked:
         assert tiling.count(puzzle).solutions
-    assert regions.call_count == 1
+    assert asked.call_count == 24
 
 
 @pytest.mark.compiled
 def test_ctrl_c_in_the_middle_of_a_slice_is_saved(tmp_path, monkeypatch):
     puzzle, path = tiling.load("16x16", pieces="domino=any"), tmp_path / "c"
-    monkeypatch.setattr(sweep, "SLICE_NODES", 20_000)
+    monkeypatch.setattr(frontier, "SLICE_NODES", 20_000)
     whole, advance = tiling.count(puzzle, engine="sweep"), sweep.SweepCount.advance
 
     def interrupted(search):

@@ -12,7 +12,8 @@ from tests import plain
 from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
-from tiling.engines.sweep import SweepCount, probe
+from tiling.engines.frontier import probe
+from tiling.engines.sweep import SweepCount
 
 pytestmark = pytest.mark.compiled
 
@@ -64,7 +65,7 @@ def test_buckets_larger_than_the_table_miss_no_merge(size, pieces, files, monkey
 
 
 def test_a_spilled_table_is_saved_and_resumed(files, tmp_path, small_steps, monkeypatch):
-    monkeypatch.setattr("tiling.search.checkpoint.INTERVAL", 60)
+    monkeypatch.setattr("tiling.jobs.checkpoint.INTERVAL", 60)
     arguments = {"engine": "sweep", "memory": "1M", "checkpoint": tmp_path / "count"}
 
     def stop(progress):

@@ -13,7 +13,7 @@ import tiling
 from tests.samples import SAMPLES
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.terminal.background import BackgroundJob, FinishedCount
 from tiling.terminal.edit import moves as edit_moves

@@ -8,22 +8,23 @@ import numpy as np
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.cover.problem import BoardProblem, encode
-from tiling.engines import dlx
-from tiling.engines.engine import split_rows
+from tiling.cover.problem import BoardProblem, Subproblem, encode
+from tiling.engines.engine import Goal, split_rows
+from tiling.engines.planner import depth_first
+from tiling.engines.registry import usable_engines
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.search.listing import solution_options
 
 Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them
-DLX_SLICES = 10  # of Dancing Links, before a position is worth planning for
+QUICK_SLICES = 10  # of a depth-first search, before a position is worth planning for
 REPORT_SECONDS = 0.05  # between progress reports, as the searches are many and short
 
 
 class Completer:
     """Finds the solutions that hold some placements.
 
-    Most such searches are tiny, so they go straight to Dancing Links, with weights that ban what
-    overlaps the placements. Only a long one is encoded and planned on its own.
+    Most such searches are tiny, so they go straight to a depth-first search, with weights that ban
+    what overlaps the placements. Only a long one is encoded and planned on its own.
     """
 
     def __init__(self, problem: BoardProblem, settings: Settings, monitor: Monitor) -> None:
@@ -39,8 +40,8 @@ class Completer:
         uses = Counter(name for option in placed if (name := self.problem.names[option]))
         if any(used > self._copies_left[name][1] for name, used in uses.items()):
             return []
-        if dlx.ENGINE.allowed_by(self.settings):
-            found = self._solve_with_dlx(placed, limit)
+        if usable_engines(Goal.STEP, self.settings.engine):
+            found = self._solve_quickly(placed, limit)
             if found is not None:
                 return found
         if (problem := encode(self.position(placed))).reason:
@@ -56,14 +57,15 @@ class Completer:
         """The options of these placements, leaving out the puzzle's own givens."""
         return frozenset(self._option_for(p) for p in placements if p.cells[0] in self._item_of)
 
-    def _solve_with_dlx(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
+    def _solve_quickly(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
         cover, names = self.problem.cover, self.problem.names
         weights = np.ones(len(cover.options), np.uint8)
         if placed:
             weights[np.concatenate([self._overlapping(option) for option in placed])] = 0
-        search = dlx.DlxSearch(cover, weights.tobytes(), listing=True)
+        held = Subproblem(cover, self.problem.orders, weights.tobytes())
+        search = depth_first(held, self.settings, self.monitor)
         found: list[Pieces] = []
-        for _ in range(DLX_SLICES + limit):
+        for _ in range(QUICK_SLICES + limit):
             for row in split_rows(search.next_solution(), cover.longest_solution):
                 found.append(frozenset(o for o in row if o >= 0 and names[o] is not None))
             if search.finished or len(found) >= limit:
@@ -72,9 +74,7 @@ class Completer:
         return None
 
     def _options_overlapping(self, option: int) -> "np.typing.NDArray[np.intp]":
-        cover = self.problem.cover
-        cells = (item for item in cover.options[option] if item < cover.cells)
-        others = {other for cell in cells for other in cover.options_with[cell]} - {option}
+        others = self.problem.cover.clashing(option) - {option}
         return np.fromiter(others, np.intp, len(others))
 
     def _find_option(self, placement: Placement) -> int:

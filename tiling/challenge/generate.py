@@ -17,7 +17,7 @@ from tiling.common.errors import Interrupted, PuzzleError, check_kind, check_who
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import Settings
 from tiling.cover.problem import encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.model.grid import reading_order
 from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle

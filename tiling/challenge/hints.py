@@ -11,7 +11,7 @@ from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import plural
 from tiling.cover.problem import BoardProblem, encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
 from tiling.model.verifier import verify

@@ -10,7 +10,7 @@ from tiling.cli.output import DONE, INTERRUPTED, note
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import check_writable
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.export.pictures import format_of
 from tiling.formats.load import load_puzzle
 from tiling.formats.save import FORMATS

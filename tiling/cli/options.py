@@ -9,7 +9,7 @@ from typing import Any
 from tiling import core
 from tiling.cli.output import note
 from tiling.common.errors import PuzzleError
-from tiling.common.settings import parse_size
+from tiling.common.settings import AUTO, parse_size
 from tiling.common.text import excerpt
 from tiling.formats.load import LoadRequest, load_request, require_board
 from tiling.model import symmetry
@@ -63,7 +63,7 @@ def add_memory(parser: argparse.ArgumentParser) -> None:
 
 def add_search(parser: argparse.ArgumentParser) -> None:
     """--engine, --threads and --memory."""
-    from tiling.engines.engine import AUTO, engine_names  # start-up: not every command searches
+    from tiling.engines.registry import engine_names  # start-up: not every command searches
 
     parser.add_argument("--engine", type=str.lower, choices=[AUTO, *engine_names()], default=AUTO)
     add_threads(parser)
@@ -111,7 +111,7 @@ def cluster_client(args: argparse.Namespace) -> Iterator[Any]:
     if args.cluster is None:
         yield None
         return
-    from tiling.search.cluster import connect  # start-up: most runs have no cluster
+    from tiling.jobs.cluster import connect  # start-up: most runs have no cluster
 
     with connect(args.cluster, args.threads, lambda text: note(f"note: {text}")) as client:
         if not client.nthreads():

@@ -9,7 +9,7 @@ from tiling.cli.output import DONE, INTERRUPTED, note
 from tiling.common.errors import Interrupted
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.export.page.document import FORMATS, play_page
 from tiling.export.pictures import format_of
 from tiling.formats.givens import with_givens

@@ -25,7 +25,8 @@ from tiling.common.errors import PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
 from tiling.cover.problem import encode
-from tiling.engines.engine import Trait, engine_names
+from tiling.engines.engine import Goal
+from tiling.engines.registry import engine_names
 from tiling.model.puzzle import Puzzle
 from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.screen import Screen, has_terminal
@@ -42,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--engine",
         type=str.lower,
-        choices=engine_names(Trait.STEPS),
+        choices=engine_names(Goal.STEP),
         default="dlx",
         help="default: dlx",
     )

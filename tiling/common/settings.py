@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 
+AUTO = "auto"
 DEFAULT_MEMORY = 2**30
 SMALLEST_MEMORY = 2**20
 MOST_THREADS = 1024
@@ -14,10 +15,10 @@ MOST_THREADS = 1024
 class Settings(NamedTuple):
     """What a search may use: an engine's name or `auto`, threads, and memory in bytes.
 
-    `tiling.engines.engine.checked_settings` makes these from a caller's arguments.
+    `tiling.engines.registry.checked_settings` makes these from a caller's arguments.
     """
 
-    engine: str = "auto"
+    engine: str = AUTO
     threads: int = 1
     memory: int = DEFAULT_MEMORY
 

@@ -39,7 +39,8 @@ static int still_needed(const Cover *cover, const State *state, int item) {
     return larger(0, bounds.least - (bounds.most - state->rooms[item - cover->cells]));
 }
 
-bool beam_is_piece(const Beam *beam, int item) {
+/* Whether an item must be used, and is not a cell on the board. */
+static bool is_piece(const Beam *beam, int item) {
     bool on_board = item < beam->cover->cells && beam->links.openness[item] != UNPLACED;
     return !on_board && beam->cover->bounds[item].least;
 }
@@ -57,7 +58,7 @@ int64_t beam_mean_perimeter(const Beam *beam, int item) {
         total -= 2 * (int64_t)beam->links.inner[*option];
         for (int e = cover->start[*option]; e < cover->start[*option + 1]; e++) {
             int cell = cover->entries[e].item;
-            if (cell < cover->cells && !beam_is_piece(beam, cell)) total += FULLY_OPEN;
+            if (cell < cover->cells && !is_piece(beam, cell)) total += FULLY_OPEN;
         }
     }
     return total / larger(end - first, 1);
@@ -353,7 +354,7 @@ static bool is_scarce(Beam *beam, int item) {
     return true;
 }
 
-Beam *beam_new(const Cover *cover, size_t table_memory) {
+Beam *beam_new(const Cover *cover, Graph graph, size_t table_memory) {
     Beam *beam = calloc(1, sizeof *beam);
     if (!beam) return NULL;
     beam->cover = cover;
@@ -361,7 +362,8 @@ Beam *beam_new(const Cover *cover, size_t table_memory) {
     size_t size = sizeof(State) + (size_t)(cover->items - cover->cells) * sizeof(int) +
                   (size_t)cover->cells * sizeof(Openness);
     beam->state_size = (size + 7) / 8 * 8;
-    if (!find_holders(&beam->holders, cover) || !links_init(&beam->links, cover, &beam->holders) ||
+    if (!find_holders(&beam->holders, cover) ||
+        !links_init(&beam->links, cover, graph, &beam->holders) ||
         !fits_init(&beam->fits, cover, &beam->holders, table_memory) ||
         !ALLOCATE(beam->areas, cover->items) || !ALLOCATE(beam->rewards, cover->items) ||
         !ALLOCATE(beam->scarce, cover->items) || !ALLOCATE(beam->fitting, cover->options) ||
@@ -371,7 +373,7 @@ Beam *beam_new(const Cover *cover, size_t table_memory) {
     }
     find_areas(beam);
     for (int item = 0; item < cover->items; item++)
-        if (beam_is_piece(beam, item) && is_scarce(beam, item))
+        if (is_piece(beam, item) && is_scarce(beam, item))
             beam->scarce[beam->scarce_count++] = item;
     return beam;
 }

@@ -3,9 +3,8 @@
  * A *level* holds states with the same number of options chosen. Each state branches on its
  * tightest cell, and the children with the best scores make the next level. A score has two parts:
  *
- * - The perimeter of the empty region, which should be short. A cover has no geometry, so cells are
- *   *linked* if they share many options, and the perimeter is the strength of the links that it
- * cuts.
+ * - The perimeter of the empty region, which should be short. Cells are *linked* if they are one or
+ *   two steps apart, and the perimeter is the strength of the links that it cuts.
  * - A *reward* for each needed item that has been used. The caller sets these, so that awkward
  *   pieces go early and easy ones are left for the last gaps.
  *
@@ -34,7 +33,7 @@
 
 typedef int16_t Openness;
 
-/* A cell with no strong link, such as a piece in DLX text, has no place on the board; it is
+/* A cell with no neighbour, such as a piece in DLX text, has no place on the board; it is
  * UNPLACED, and so is branched on last. */
 enum { HIGHEST_SLOPE = 30000, UNPLACED = INT16_MAX - 1, COVERED = INT16_MAX };
 
@@ -55,7 +54,7 @@ typedef struct {
     int *inner;         /* by option: the strength of the links between its own cells */
 } Links;
 
-bool links_init(Links *links, const Cover *cover, const Holders *holders);
+bool links_init(Links *links, const Cover *cover, Graph graph, const Holders *holders);
 void links_free(Links *links);
 
 /* ---- States ---- */

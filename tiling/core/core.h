@@ -108,6 +108,7 @@ typedef struct {
     int beam;         /* in DRAW, thin each level to about this many states; 0 for no thinning */
     bool by_states;   /* whether that sample is for estimating the work, rather than the count */
     bool keep_quotas; /* whether results with different quotas stay apart */
+    bool no_locals;   /* whether every quota stays in the key to the end, as `keep_quotas` needs */
     bool spills;      /* whether to ask for a scratch file, rather than go depth first */
     uint64_t seed;
     size_t memory;
@@ -115,12 +116,18 @@ typedef struct {
 
 typedef struct {
     int key_words, level; /* the lowest that holds states */
+    bool has_locals;      /* some quotas leave the key on the way */
     uint64_t nodes, size; /* in bytes, with the scratch file */
     size_t results;       /* records that have reached the end */
     bool finished, overflowed;
     bool wants_file; /* it cannot go on until `sweep_spill_to` */
     int error;       /* an `errno`: records are lost, so it must neither go on nor be saved */
 } SweepReport;
+
+/* Nanoseconds for each unit of work; engines/costs.py has them. */
+typedef struct {
+    double state, child, batch, option_checked, option_set_up, level_set_up;
+} SweepCosts;
 
 /* What a thinned run says about the full one. Costs are in nanoseconds. */
 typedef struct {
@@ -129,7 +136,8 @@ typedef struct {
     bool thinned;
 } SweepForecast;
 
-Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order,
+/* The graph's cells are numbered in scan order. A probe, which has a `beam`, does not read it. */
+Sweep *sweep_new(const Cover *cover, Graph graph, const uint8_t *weights, const int *order,
                  SweepSettings settings);
 void sweep_free(Sweep *sweep);
 /* The key of the empty board. */
@@ -146,13 +154,13 @@ void sweep_take_results(Sweep *sweep, char *records);
 /* How many records a bucket holds; -1 past the last bucket. */
 int64_t sweep_bucket_size(const Sweep *sweep, int level, int bucket);
 void sweep_copy_bucket(Sweep *sweep, int level, int bucket, char *records);
-/* How often the state with this key has used a quota. */
+/* How often the state with this key has used a quota, in a sweep with `no_locals`. */
 int sweep_uses(const Sweep *sweep, const char *key, int quota);
 /* Reads `digits` options from the trail at the start of each `stride` bytes. */
 void sweep_read_trails(const Sweep *sweep, const char *trails, size_t count, size_t stride,
                        int digits, int *rows);
 /* After a thinned run. `log_costs` gets the cost of the full run up to each level. */
-SweepForecast sweep_forecast(const Sweep *sweep, double *log_costs);
+SweepForecast sweep_forecast(const Sweep *sweep, SweepCosts per, double *log_costs);
 
 /* ---- meet.h ---- */
 
@@ -185,8 +193,9 @@ typedef struct {
     bool finished, out_of_room, out_of_memory; /* the ceiling; the machine */
 } MeetReport;
 
-/* The options are in scan order: each one's first cell, its cells from there on, and its set. */
-Meet *meet_new(int cells, int options, const int *first_cells, const uint64_t *windows,
+/* Cells are numbered in scan order, in the graph too. The options are in that order: each one's
+ * first cell, its cells from there on, and its set. */
+Meet *meet_new(int cells, Graph graph, int options, const int *first_cells, const uint64_t *windows,
                const uint32_t *uses, const SetFormat *format, int threads,
                InstructionSet instructions);
 void meet_free(Meet *meet);
@@ -206,10 +215,8 @@ typedef struct Beam Beam;
 
 enum { FULLY_OPEN = 1024 }; /* about the openness of a cell with nothing near it */
 
-Beam *beam_new(const Cover *cover, size_t table_memory);
+Beam *beam_new(const Cover *cover, Graph graph, size_t table_memory);
 void beam_free(Beam *beam);
-/* Whether an item must be used, and is not a cell on the board. */
-bool beam_is_piece(const Beam *beam, int item);
 int beam_options(const Beam *beam, int item);
 /* Of the item's options, as if each lay alone in the open. */
 int64_t beam_mean_perimeter(const Beam *beam, int item);

@@ -109,8 +109,8 @@ static bool add_worker(Meet *meet, Worker *worker) {
            ALLOCATE(worker->summed, sets) && ALLOCATE(worker->totals, meet->places);
 }
 
-Meet *meet_new(int cells, int option_count, const int *first_cells, const uint64_t *windows,
-               const uint32_t *uses, const SetFormat *format, int threads,
+Meet *meet_new(int cells, Graph graph, int option_count, const int *first_cells,
+               const uint64_t *windows, const uint32_t *uses, const SetFormat *format, int threads,
                InstructionSet instructions) {
     Meet *meet = calloc(1, sizeof *meet);
     if (!meet) return NULL;
@@ -128,7 +128,8 @@ Meet *meet_new(int cells, int option_count, const int *first_cells, const uint64
             meet->options[n] =
                 (ScanOption){windows[n], uses[n], (uint16_t)__builtin_popcountll(windows[n]), 0};
         meet->options[option_count].weight = 1;
-        made = add_levels(meet, first_cells) && find_neighbours(meet) && add_first_profile(meet);
+        made =
+            add_levels(meet, first_cells) && set_neighbours(meet, graph) && add_first_profile(meet);
     }
     for (int n = 0; made && n < threads; n++) made = add_worker(meet, &meet->workers[n]);
     if (!made) return meet_free(meet), NULL;

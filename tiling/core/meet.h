@@ -240,7 +240,7 @@ void *take_from(Meet *meet, Room *room, Block **owner, size_t size);
 #define GIVE_BACK(meet, pointer) (give_back(meet, (void *)(pointer)), (pointer) = NULL)
 
 /* meet_regions.c */
-bool find_neighbours(Meet *meet);
+bool set_neighbours(Meet *meet, Graph graph);
 bool seals_a_region(const Meet *meet, const Level *level, Window covered);
 
 static inline Window neighbours(const Level *level, Window cells) {

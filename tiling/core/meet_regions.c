@@ -1,39 +1,21 @@
 /* A profile is dead if it seals off a region whose area no options add up to.
  *
- * The engine knows no geometry, so it chooses which cells to call neighbours. Any choice is sound
- * if it leaves every option connected. It takes the pairs that most options share, as few as will
- * do; on a board those turn out to be the cells that touch. */
+ * That is sound only if the neighbours leave every option connected, so the parts of a piece that
+ * is in several are called neighbours too. */
 #include "meet.h"
 
-typedef struct {
-    int together[WINDOW]; /* options shared with the cell that many places on */
-    Window later;         /* its neighbours among those cells */
-} Cell;
-
-/* The cells of an option that neighbours connect with its first. `cells` starts at that one. */
-static Window connected(const Cell *cells, Window option) {
+/* The cells of an option that are connected with its first. `later` starts at that one, and has
+ * each cell's neighbours among the cells from there on. */
+static Window connected(const Window *later, Window option) {
     Window reached = 1, before = 0;
     while (reached != before) {
         before = reached;
         EACH_BIT (a, option) {
-            Window around = (cells[a].later | 1) << a & option;
+            Window around = (later[a] | 1) << a & option;
             if (around & reached) reached |= around;
         }
     }
     return reached;
-}
-
-static void connect_option(Cell *cells, Window option) {
-    for (Window reached; (reached = connected(cells, option)) != option;) {
-        int most = 0, first = 0, distance = 0;
-        EACH_BIT (a, reached)
-            EACH_BIT (b, option & ~reached) {
-                int low = a < b ? a : b, apart = abs(a - b);
-                if (cells[low].together[apart] > most)
-                    most = cells[low].together[apart], first = low, distance = apart;
-            }
-        cells[first].later |= (Window)1 << distance;
-    }
 }
 
 static void add_pair(Level *level, int span, int first, int distance) {
@@ -53,31 +35,30 @@ static void add_pair(Level *level, int span, int first, int distance) {
         for (const ScanOption *option = (meet)->options + (meet)->levels[cell].first_option;       \
              option < (meet)->options + (meet)->levels[cell + 1].first_option; option++)
 
-bool find_neighbours(Meet *meet) {
-    Cell *cells = calloc((size_t)meet->cells + 1, sizeof *cells);
-    if (!cells) return false;
-    Window reach = 1;
-    EACH_OPTION (meet, cell, option) {
-        reach |= option->cells;
-        EACH_BIT (a, option->cells)
-            EACH_BIT (distance, option->cells >> a) cells[cell + a].together[distance]++;
-    }
+bool set_neighbours(Meet *meet, Graph graph) {
+    Window *later = calloc((size_t)meet->cells + 1, sizeof *later), reach = 1;
+    if (!later) return false;
+    EACH_OPTION (meet, cell, option) reach |= option->cells;
     int span = WINDOW - __builtin_clzll(reach);
+    for (int cell = 0; cell < meet->cells; cell++)
+        for (int n = graph.start[cell]; n < graph.start[cell + 1]; n++)
+            if (cell < graph.cells[n] && graph.cells[n] < cell + span)
+                later[cell] |= (Window)1 << (graph.cells[n] - cell);
     EACH_OPTION (meet, cell, option) {
-        connect_option(cells + cell, option->cells);
+        for (Window apart; (apart = option->cells & ~connected(later + cell, option->cells));)
+            later[cell] |= apart & -apart;
         for (int back = 0; option->size == 1 && back < span && back <= cell; back++)
             meet->levels[cell - back].open |= (Window)1 << back;
     }
     for (int cell = 0; cell < meet->cells; cell++)
         for (int a = 0; a < span && cell + a < meet->cells; a++) {
             meet->levels[cell].inside |= (Window)1 << a;
-            EACH_BIT (distance, cells[cell + a].later)
-                add_pair(&meet->levels[cell], span, a, distance);
+            EACH_BIT (distance, later[cell + a]) add_pair(&meet->levels[cell], span, a, distance);
         }
     meet->fillable = 1;
     for (int area = 0; area < WINDOW; area++)
         if (meet->fillable >> area & 1) meet->fillable |= (meet->sizes & ~(Window)2) << area;
-    free(cells);
+    free(later);
     return true;
 }
 

@@ -182,6 +182,7 @@ SweepReport sweep_report(Sweep *sweep) {
     SweepReport report = {
         .key_words = sweep->layout.key_words,
         .level = sweep->lowest,
+        .has_locals = sweep->layout.has_locals,
         .size = sweep->pool.used + spill->page_count * spill->page_words * sizeof(Word),
         .results = (size_t)sweep_held(sweep, sweep->layout.cells),
         .finished = sweep->lowest == sweep->layout.cells,
@@ -248,11 +249,12 @@ static void divide_memory(Sweep *sweep) {
     sweep->pool.worker_share = settings->memory / 128 / threads;
 }
 
-static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights, const int *order) {
+static bool sweep_init(Sweep *sweep, const Cover *cover, Graph graph, const uint8_t *weights,
+                       const int *order) {
     const Layout *layout = &sweep->layout;
-    bool laid_out = layout_init(&sweep->layout, cover, weights, order);
+    bool laid_out = layout_init(&sweep->layout, cover, weights, order, sweep->settings.no_locals);
     /* A probe is over too soon to repay the traps. */
-    laid_out = laid_out && (sweep->settings.beam || layout_add_traps(&sweep->layout));
+    laid_out = laid_out && (sweep->settings.beam || layout_add_traps(&sweep->layout, graph));
     sweep->record_words = layout->key_words + sweep->settings.value_words;
     divide_memory(sweep);
     size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);
@@ -269,7 +271,7 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, const uint8_t *weights,
     return true;
 }
 
-Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order,
+Sweep *sweep_new(const Cover *cover, Graph graph, const uint8_t *weights, const int *order,
                  SweepSettings settings) {
     Sweep *sweep = calloc(1, sizeof *sweep);
     if (!sweep) return NULL;
@@ -279,7 +281,7 @@ Sweep *sweep_new(const Cover *cover, const uint8_t *weights, const int *order,
     if (settings.instructions == ISA_AVX2) sweep->kernel = avx2_kernel;
     if (settings.instructions == ISA_AVX512) sweep->kernel = avx512_kernel;
 #endif
-    if (sweep_init(sweep, cover, weights, order)) return sweep;
+    if (sweep_init(sweep, cover, graph, weights, order)) return sweep;
     sweep_free(sweep);
     return NULL;
 }

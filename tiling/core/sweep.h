@@ -9,6 +9,9 @@
  *     # . # .
  *     # # . .
  *
+ * A *local* quota is one that only nearby options use. It has a field in the key only from its
+ * first option to its last, and then hands the field on, so that it keeps no later states apart.
+ *
  * A *record* is a key and a *value*: how many partial solutions lead to the state, or which.
  * A *round* takes one level's records, merges those with equal keys, and expands them:
  *
@@ -44,6 +47,12 @@ typedef struct {
     int word, shift, bits;
 } Field;
 
+/* When a state passes the last option of a local quota, the field is checked and handed on. */
+typedef struct {
+    int word;
+    Word mask, most_room, next_room; /* in place: the most that may be left; the next quota's */
+} Handover;
+
 /* "The quota has room for `amount` more." Cells, then tests, then "always" and "never",
    number the slots. */
 typedef struct {
@@ -65,18 +74,25 @@ typedef struct {
     int first_option, first_bundle; /* of those that start at this cell */
     int reach;                      /* no earlier option covers this cell or a later one */
     int horizon;                    /* looking ahead checks the cells before this one */
-    int frontier;                   /* how many cells from here on an earlier option can cover */
+    int first_live, entered; /* local quotas: all before the one have left; those before the other
+                                have an earlier option */
+    int first_handover;      /* of the quotas whose last option starts here or later */
+    int frontier;            /* how many cells from here on an earlier option can cover */
 } Level;
 
 typedef struct {
     int cells, quotas, tests, options;
+    int globals; /* quotas are numbered afresh: these first, then the local ones as they enter */
+    bool has_locals;
     int window, key_words, widest_level;
     bool ends_in_cell; /* some option has a cell in the last place of its tail */
     Word *root_key, *quota_bits;
     Field *fields;
     Test *test;
-    int *first_test, *last_level; /* by quota; the last level with an option that uses it */
-    const Bounds *bounds;         /* by quota */
+    int *first_test;               /* this and the next two are by quota */
+    int *first_level, *last_level; /* at which an option that uses it starts */
+    Bounds *bounds;
+    Handover *handovers;
     Level *levels;
     Bundle *bundles;
     int *heads;
@@ -87,12 +103,21 @@ typedef struct {
     int *sources; /* its number in the cover */
 } Layout;
 
-bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order);
-bool layout_add_traps(Layout *layout);
+bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
+                 bool no_locals);
+bool layout_add_traps(Layout *layout, Graph graph);
 void layout_free(Layout *layout);
 int uses_of(const Layout *layout, const Word *key, int quota);
 bool meets_quotas(const Layout *layout, const Word *key);
 bool key_is_valid(const Layout *layout, int level, const Word *key);
+
+/* The global quotas, then a run of local ones that holds all those with an option that starts from
+ * `level` up to `horizon`. */
+#define EACH_QUOTA(layout, level, horizon, quota)                                                  \
+    for (int quota##_live = (layout)->levels[level].first_live,                                    \
+             quota = (layout)->globals ? 0 : quota##_live;                                         \
+         quota < (layout)->levels[horizon].entered;                                                \
+         quota = quota + 1 == (layout)->globals ? quota##_live : quota + 1)
 
 /* ---- Store ---- */
 

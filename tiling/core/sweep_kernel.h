@@ -70,17 +70,33 @@ INLINE int slide(RecordType type, Word *key, const Word *quota_bits) {
     return distance;
 }
 
+/* Hands on the fields of the quotas that a state has passed. False if it has not met one. */
+INLINE bool hand_over(RecordType type, Word *key, const Handover *first, const Handover *end) {
+    bool met = true;
+    for (const Handover *each = first; each < end; each++) {
+        Word *word = &key[type.keys > 1 ? each->word : 0];
+        met &= (*word & each->mask) <= each->most_room;
+        *word = (*word & ~each->mask) | each->next_room;
+    }
+    return met;
+}
+
 INLINE void store_children(RecordType type, Worker *worker, const uint16_t *states, int count) {
     Sweep *sweep = worker->sweep;
     const size_t width = (size_t)(type.keys + type.values);
     const int bucket_bits = sweep->settings.bucket_bits;
     const Word *keys = worker->children.keys, *values = worker->table + type.keys;
     Chain *const *ahead = worker->buckets + sweep->level;
+    const Level *level = sweep->layout.levels + sweep->level;
+    const Handover *handovers = sweep->layout.has_locals ? sweep->layout.handovers : NULL;
     Word key[type.keys], quota_bits[type.keys], carries = 0;
     for (int w = 0; w < type.keys; w++) quota_bits[w] = sweep->layout.quota_bits[w];
     for (int i = 0; i < count; i++) {
         for (int w = 0; w < type.keys; w++) key[w] = keys[w * BATCH + states[i]];
         int distance = slide(type, key, quota_bits);
+        if (handovers && !hand_over(type, key, handovers + level->first_handover,
+                                    handovers + level[distance].first_handover))
+            continue;
         size_t bucket = bucket_of(key, type.keys, bucket_bits);
         Chain *buckets = ahead[distance];
         Word *record;

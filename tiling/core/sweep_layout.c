@@ -1,8 +1,8 @@
 /* Keys and options in the form that the kernel reads.
  *
- * A key holds the window in its lowest bits, then one bit that is always 0, then each quota's room
- * in order, none of them across two words. Checkpoints store keys, so this is part of their format.
- */
+ * A key holds the window in its lowest bits, then one bit that is always 0, then the fields, none
+ * of them across two words: each global quota's room in order, then those that the local quotas
+ * share. Checkpoints store keys, so this and `is_local` are part of their format. */
 #include "sweep.h"
 
 /* An option as a list of slots: its cells in scan order, then its tests. */
@@ -14,18 +14,88 @@ typedef struct {
 typedef struct {
     Draft *drafts;
     int *slots, *position, *by_level, *level_start, *table;
+    int *first, *last, *number; /* by quota of the cover: its levels, and its number here or -1 */
+    int *by_last, *next_free;   /* by quota */
 } Scratch;
+
+static Word field_mask(Field field) { return (((Word)1 << field.bits) - 1) << field.shift; }
 
 static int head_length(const Draft *draft) { return larger(1, draft->length - TAIL); }
 
+/* The level at which an option starts, or -1 for one that is left out. It widens the window. */
+static int start_of(Layout *layout, const Cover *cover, const int *position, int option) {
+    int first = cover->cells, last = 0;
+    for (int e = cover->start[option]; e < cover->start[option + 1]; e++) {
+        Entry entry = cover->entries[e];
+        if (entry.amount > cover->bounds[entry.item].most) return -1;
+        if (entry.item >= cover->cells) continue;
+        first = smaller(first, position[entry.item]), last = larger(last, position[entry.item]);
+    }
+    layout->window = larger(layout->window, last - first + 1);
+    return first;
+}
+
+static void find_spans(Layout *layout, const Cover *cover, const uint8_t *weights, Scratch *s) {
+    for (int quota = 0; quota < cover->items - cover->cells; quota++)
+        s->first[quota] = cover->cells, s->last[quota] = -1;
+    for (int option = 0; option < cover->options; option++) {
+        int level = weights[option] ? start_of(layout, cover, s->position, option) : -1;
+        for (int e = cover->start[option + 1]; level >= 0 && e-- > cover->start[option];) {
+            int quota = cover->entries[e].item - cover->cells;
+            if (quota < 0) break;
+            s->first[quota] = smaller(s->first[quota], level);
+            s->last[quota] = larger(s->last[quota], level);
+        }
+    }
+}
+
+/* A quota that is used an exact number of times keeps no states apart once it is met, so it is
+   local only to keep a long key short. One that is needed and has no option must stay to fail. */
+static bool is_local(const Layout *layout, const Cover *cover, const Scratch *s, int quota) {
+    enum { FEW_QUOTAS = 32 };
+    Bounds bounds = cover->bounds[cover->cells + quota];
+    if (bounds.least == bounds.most && cover->items - cover->cells <= FEW_QUOTAS) return false;
+    if (s->last[quota] < 0) return !bounds.least;
+    return s->last[quota] - s->first[quota] <= larger(2 * layout->window, cover->cells / 2);
+}
+
+/* A local quota with no option is left out. */
+static void number_quotas(Layout *layout, const Cover *cover, bool no_locals, Scratch *s) {
+    const int quotas = cover->items - cover->cells;
+    Level *levels = layout->levels;
+    for (int quota = 0; quota < quotas; quota++) {
+        bool local = !no_locals && is_local(layout, cover, s, quota);
+        s->number[quota] = local ? -1 : layout->globals++;
+        if (local && s->last[quota] >= 0) levels[s->first[quota]].entered++;
+    }
+    layout->has_locals = layout->globals < quotas;
+    layout->quotas = layout->globals;
+    for (int level = 0; level <= cover->cells; level++)
+        levels[level].entered = layout->quotas += levels[level].entered;
+    for (int quota = quotas; quota--;) {
+        if (s->number[quota] < 0 && s->last[quota] >= 0)
+            s->number[quota] = --levels[s->first[quota]].entered;
+        int number = s->number[quota];
+        if (number < 0) continue;
+        layout->bounds[number] = cover->bounds[cover->cells + quota];
+        layout->first_level[number] = s->first[quota], layout->last_level[number] = s->last[quota];
+    }
+    for (int level = 0, live = layout->globals; level <= cover->cells; level++) {
+        while (live < layout->quotas && layout->last_level[live] < level) live++;
+        levels[level].first_live = live;
+    }
+}
+
 /* Numbers a test for each amount up to the largest that an option takes from each quota. */
-static void list_tests(Layout *layout, const Cover *cover, int *largest) {
+static void list_tests(Layout *layout, const Cover *cover, const Scratch *s) {
+    int *largest = layout->first_test + 1;
     for (int e = 0; e < cover->start[cover->options]; e++) {
-        int quota = cover->entries[e].item - cover->cells;
-        if (quota >= 0) largest[quota] = larger(largest[quota], cover->entries[e].amount);
+        Entry entry = cover->entries[e];
+        int quota = entry.item < cover->cells ? -1 : s->number[entry.item - cover->cells];
+        if (quota >= 0) largest[quota] = larger(largest[quota], entry.amount);
     }
     for (int quota = 0; quota < layout->quotas; quota++)
-        layout->first_test[quota + 1] = layout->first_test[quota] + largest[quota];
+        largest[quota] += layout->first_test[quota];
     layout->tests = layout->first_test[layout->quotas];
 }
 
@@ -35,7 +105,8 @@ static void draft_options(Layout *layout, const Cover *cover, const uint8_t *wei
         Draft draft = {.source = option, .slots = s->slots + cover->start[option]};
         for (int e = cover->start[option]; e < cover->start[option + 1]; e++) {
             Entry entry = cover->entries[e];
-            int quota = entry.item - cover->cells, i = draft.length++;
+            int quota = entry.item < cover->cells ? -1 : s->number[entry.item - cover->cells],
+                i = draft.length++;
             int slot = quota < 0 ? s->position[entry.item]
                                  : cover->cells + layout->first_test[quota] + entry.amount - 1;
             if (quota < 0) draft.cells++;
@@ -43,7 +114,6 @@ static void draft_options(Layout *layout, const Cover *cover, const uint8_t *wei
             for (; i > 0 && draft.slots[i - 1] > slot; i--) draft.slots[i] = draft.slots[i - 1];
             draft.slots[i] = slot;
         }
-        layout->window = larger(layout->window, draft.slots[draft.cells - 1] - draft.slots[0] + 1);
         s->level_start[draft.slots[0] + 2]++;
         s->drafts[layout->options++] = draft;
     }
@@ -53,11 +123,45 @@ static void draft_options(Layout *layout, const Cover *cover, const uint8_t *wei
         s->by_level[s->level_start[s->drafts[d].slots[0] + 1]++] = d;
 }
 
-static void place_fields(Layout *layout) {
-    int next = layout->window + 1;
-    for (int quota = 0; quota < layout->quotas; quota++) {
-        int bits = 1;
-        while (layout->bounds[quota].most >> bits) bits++;
+/* Puts the local quotas in `by_last`, in the order in which they leave. */
+static void sort_by_last_level(Layout *layout, Scratch *s) {
+    Level *levels = layout->levels;
+    for (int quota = layout->globals; quota < layout->quotas; quota++)
+        levels[layout->last_level[quota]].first_handover++;
+    for (int level = 0; level < layout->cells; level++)
+        levels[level + 1].first_handover += levels[level].first_handover;
+    for (int quota = layout->quotas; quota-- > layout->globals;)
+        s->by_last[--levels[layout->last_level[quota]].first_handover] = quota;
+}
+
+/* A local quota takes over a field of its own size from one that has left, if there is one. */
+static void place_fields(Layout *layout, Scratch *s) {
+    int next = layout->window + 1, handed_over = 0;
+    int free_fields[33] = {0}; /* by size: a list of handovers, numbered from 1 */
+    sort_by_last_level(layout, s);
+    for (int quota = 0; quota <= layout->quotas; quota++) {
+        int level = quota < layout->globals  ? 0
+                    : quota < layout->quotas ? layout->first_level[quota]
+                                             : layout->cells;
+        for (; handed_over < layout->levels[level].first_handover; handed_over++) {
+            Field field = layout->fields[s->by_last[handed_over]];
+            Bounds bounds = layout->bounds[s->by_last[handed_over]];
+            layout->handovers[handed_over] =
+                (Handover){field.word, field_mask(field),
+                           (Word)(bounds.most - bounds.least) << field.shift, 0};
+            s->next_free[handed_over] = free_fields[field.bits];
+            free_fields[field.bits] = handed_over + 1;
+        }
+        if (quota == layout->quotas) break;
+        int bits = 1, most = layout->bounds[quota].most;
+        while (most >> bits) bits++;
+        if (free_fields[bits]) {
+            int taken = free_fields[bits] - 1;
+            free_fields[bits] = s->next_free[taken];
+            layout->fields[quota] = layout->fields[s->by_last[taken]];
+            layout->handovers[taken].next_room = (Word)most << layout->fields[quota].shift;
+            continue;
+        }
         if (next % 64 + bits > 64) next += 64 - next % 64;
         layout->fields[quota] = (Field){next / 64, next % 64, bits};
         next += bits;
@@ -114,7 +218,6 @@ static void write_option(Layout *layout, const Draft *draft) {
         Test test = layout->test[draft->slots[i] - layout->cells];
         Field field = layout->fields[test.quota];
         change[field.word] -= (Word)test.amount << field.shift;
-        layout->last_level[test.quota] = larger(layout->last_level[test.quota], level);
     }
     layout->ends_in_cell |= draft->cells == draft->length && draft->length > TAIL;
 }
@@ -145,21 +248,25 @@ static void measure_levels(Layout *layout, Scratch *s) {
 }
 
 static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
-                  Scratch *s) {
-    int entries = cover->start[cover->options];
+                  bool no_locals, Scratch *s) {
+    const int entries = cover->start[cover->options], quotas = cover->items - cover->cells;
     if (!ALLOCATE(s->drafts, cover->options) || !ALLOCATE(s->slots, entries) ||
         !ALLOCATE(s->position, cover->cells) || !ALLOCATE(s->by_level, cover->options) ||
-        !ALLOCATE(s->level_start, cover->cells + 2) || !ALLOCATE(layout->fields, layout->quotas) ||
-        !ALLOCATE(layout->first_test, layout->quotas + 1) ||
-        !ALLOCATE(layout->last_level, layout->quotas) ||
+        !ALLOCATE(s->level_start, cover->cells + 2) || !ALLOCATE(s->first, quotas) ||
+        !ALLOCATE(s->last, quotas) || !ALLOCATE(s->number, quotas) ||
+        !ALLOCATE(s->by_last, quotas) || !ALLOCATE(s->next_free, quotas) ||
+        !ALLOCATE(layout->fields, quotas) || !ALLOCATE(layout->first_test, quotas + 1) ||
+        !ALLOCATE(layout->first_level, quotas) || !ALLOCATE(layout->last_level, quotas) ||
+        !ALLOCATE(layout->bounds, quotas) || !ALLOCATE(layout->handovers, quotas) ||
         !ALLOCATE(layout->levels, cover->cells + 1))
         return false;
     for (int level = 0; level < cover->cells; level++) s->position[order[level]] = level;
-    list_tests(layout, cover, layout->last_level);
-    memset(layout->last_level, -1, (size_t)layout->quotas * sizeof(int));
+    find_spans(layout, cover, weights, s);
+    number_quotas(layout, cover, no_locals, s);
+    list_tests(layout, cover, s);
     if (!ALLOCATE(layout->test, layout->tests)) return false;
     draft_options(layout, cover, weights, s);
-    place_fields(layout);
+    place_fields(layout, s);
     measure_levels(layout, s);
 
     uint32_t table_size = 16;
@@ -180,30 +287,32 @@ static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, co
     for (int d = 0; d < layout->options; d++) write_option(layout, &s->drafts[d]);
     for (int quota = 0; quota < layout->quotas; quota++) {
         Field field = layout->fields[quota];
+        if (layout->quota_bits[field.word] & field_mask(field)) continue; /* not its first quota */
         layout->root_key[field.word] |= (Word)layout->bounds[quota].most << field.shift;
-        layout->quota_bits[field.word] |= (((Word)1 << field.bits) - 1) << field.shift;
+        layout->quota_bits[field.word] |= field_mask(field);
     }
     return true;
 }
 
-bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order) {
-    *layout = (Layout){.cells = cover->cells, .quotas = cover->items - cover->cells, .window = 1};
-    layout->bounds = cover->bounds + cover->cells;
+bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
+                 bool no_locals) {
+    *layout = (Layout){.cells = cover->cells, .window = 1};
     Scratch s = {0};
-    bool built = build(layout, cover, weights, order, &s);
-    void *scratch[] = {s.drafts, s.slots, s.position, s.by_level, s.level_start, s.table};
+    bool built = build(layout, cover, weights, order, no_locals, &s);
+    void *scratch[] = {s.drafts, s.slots, s.position, s.by_level, s.level_start, s.table,
+                       s.first,  s.last,  s.number,   s.by_last,  s.next_free};
     for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) free(scratch[i]);
     return built;
 }
 
 int uses_of(const Layout *layout, const Word *key, int quota) {
     Field field = layout->fields[quota];
-    int room = (int)(key[field.word] >> field.shift & (((Word)1 << field.bits) - 1));
+    int room = (int)((key[field.word] & field_mask(field)) >> field.shift);
     return layout->bounds[quota].most - room;
 }
 
 bool meets_quotas(const Layout *layout, const Word *key) {
-    for (int quota = 0; quota < layout->quotas; quota++)
+    for (int quota = 0; quota < layout->globals; quota++)
         if (uses_of(layout, key, quota) < layout->bounds[quota].least) return false;
     return true;
 }
@@ -219,9 +328,10 @@ bool key_is_valid(const Layout *layout, int level, const Word *key) {
 }
 
 void layout_free(Layout *layout) {
-    void *arrays[] = {layout->root_key,   layout->quota_bits, layout->fields,  layout->test,
-                      layout->first_test, layout->last_level, layout->levels,  layout->bundles,
-                      layout->heads,      layout->tails,      layout->changes, layout->sources,
-                      layout->traps,      layout->first_trap};
+    void *arrays[] = {layout->root_key,   layout->quota_bits, layout->fields,      layout->test,
+                      layout->first_test, layout->last_level, layout->levels,      layout->bundles,
+                      layout->heads,      layout->tails,      layout->changes,     layout->sources,
+                      layout->traps,      layout->first_trap, layout->first_level, layout->bounds,
+                      layout->handovers};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }

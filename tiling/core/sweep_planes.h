@@ -89,9 +89,13 @@ INLINE void transpose(const Word *words, Plane *planes) {
     }
 }
 
-/* The states in which a quota has at least this much room. */
+/* The states in which a quota has at least this much room, which is not above its `most`. */
 INLINE Bits has_room(const Worker *worker, int quota, int amount) {
-    Field field = worker->sweep->layout.fields[quota];
+    const Layout *layout = &worker->sweep->layout;
+    /* A local quota that has not entered is untouched, and its field may still be another's. */
+    if (quota >= layout->globals && layout->first_level[quota] > worker->sweep->level)
+        return inverse(no_bits());
+    Field field = layout->fields[quota];
     const Plane *planes = worker->key_planes + field.word * 64 + field.shift;
     Bits enough = inverse(no_bits());
     for (int bit = 0; bit < field.bits; bit++) {
@@ -114,12 +118,13 @@ static TARGET void open_slots(Worker *worker, const Batch *batch, int horizon) {
              inverse(in_window ? load(&worker->key_planes[cell - level]) : no_bits()));
         save(&slots[cell].usable, no_bits());
     }
-    for (int t = 0; t < layout->tests; t++) {
-        if (!layout->test[t].amount) continue;
-        Slot *slot = &slots[layout->cells + t];
-        save(&slot->open, has_room(worker, layout->test[t].quota, layout->test[t].amount));
-        save(&slot->usable, no_bits());
-    }
+    EACH_QUOTA (layout, level, horizon, quota)
+        for (int t = layout->first_test[quota]; t < layout->first_test[quota + 1]; t++) {
+            if (!layout->test[t].amount) continue;
+            Slot *slot = &slots[layout->cells + t];
+            save(&slot->open, has_room(worker, quota, layout->test[t].amount));
+            save(&slot->usable, no_bits());
+        }
     save(&slots[layout->cells + layout->tests].open, inverse(no_bits()));
 }
 
@@ -192,17 +197,20 @@ INLINE Bits look_ahead(Worker *worker, const Batch *children) {
     int next = worker->sweep->level + 1, horizon = layout->levels[next].horizon;
     open_slots(worker, children, horizon);
     bool whole_tails = layout->ends_in_cell;
-    for (int quota = 0; quota < layout->quotas; quota++)
-        whole_tails |= next <= layout->last_level[quota] && layout->last_level[quota] < horizon;
+    EACH_QUOTA (layout, next - 1, horizon, quota)
+        whole_tails |= layout->bounds[quota].least && next <= layout->last_level[quota] &&
+                       layout->last_level[quota] < horizon;
     /* The last place mostly holds a piece, whose marks matter only when its options run out. */
     if (whole_tails) mark_what_fits(layout, slots, next, horizon, TAIL);
     else mark_what_fits(layout, slots, next, horizon, TAIL - 1);
     Bits dead = no_bits();
     for (int cell = next; cell < horizon; cell++)
         dead = either(dead, both(load(&slots[cell].open), inverse(load(&slots[cell].usable))));
-    for (int quota = 0; quota < layout->quotas; quota++) {
+    EACH_QUOTA (layout, next - 1, horizon, quota) {
         Bounds bounds = layout->bounds[quota];
         if (!bounds.least || layout->last_level[quota] >= horizon) continue;
+        if (quota >= layout->globals && layout->last_level[quota] < next - 1)
+            continue; /* it has left */
         Bits unmet = has_room(worker, quota, bounds.most - bounds.least + 1);
         for (int t = layout->first_test[quota]; t < layout->first_test[quota + 1]; t++)
             if (layout->test[t].amount)

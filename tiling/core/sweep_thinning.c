@@ -39,14 +39,14 @@ static void rate_scarcity(Sweep *sweep) {
     sweep->rated_options = passed;
     double mean = 0;
     int needed = 0;
-    for (int quota = 0; quota < layout->quotas; quota++) {
+    for (int quota = 0; quota < layout->globals; quota++) {
         bool single = layout->bounds[quota].least == 1 && layout->bounds[quota].most == 1;
         sweep->bonuses[quota] =
             single ? SCARCITY_PENALTY * log2(1.0 + sweep->options_left[quota]) : 0;
         mean += sweep->bonuses[quota];
         needed += single;
     }
-    for (int quota = 0; quota < layout->quotas; quota++)
+    for (int quota = 0; quota < layout->globals; quota++)
         if (layout->bounds[quota].least == 1 && layout->bounds[quota].most == 1)
             sweep->bonuses[quota] -= mean / needed;
 }
@@ -58,7 +58,7 @@ static double log_importance(const Sweep *sweep, const Word *record, double per_
         as_double(record[layout->key_words + (sweep->settings.by_states ? LOG_STATES : LOG_PATHS)]);
     for (int w = 0; w < layout->key_words; w++)
         importance -= per_covered_cell * count_bits(record[w] & ~layout->quota_bits[w]);
-    for (int quota = 0; quota < layout->quotas; quota++) {
+    for (int quota = 0; quota < layout->globals; quota++) {
         Field field = layout->fields[quota];
         importance += sweep->bonuses[quota] * (int)(record[field.word] >> field.shift & 1);
     }
@@ -114,15 +114,12 @@ size_t thin(Worker *worker, size_t count) {
     return count;
 }
 
-/* Rough costs in nanoseconds, measured with AVX-512. They only rank plans and size parts. */
-static const double PER_STATE = 4, PER_CHILD = 2, PER_OPTION_CHECKED = 2.5, PER_BATCH = 200;
-
-SweepForecast sweep_forecast(const Sweep *sweep, double *log_costs) {
+SweepForecast sweep_forecast(const Sweep *sweep, SweepCosts per, double *log_costs) {
     const Layout *layout = &sweep->layout;
-    SweepForecast forecast = {-INFINITY, -INFINITY,     -INFINITY, 40.0 * layout->options,
-                              0,         sweep->thinned};
+    SweepForecast forecast = {
+        -INFINITY, -INFINITY, -INFINITY, per.option_set_up * layout->options, 0, sweep->thinned};
     double log_cost = -INFINITY, log_quota_states = 0;
-    for (int quota = 0; quota < layout->quotas; quota++)
+    for (int quota = 0; quota < layout->globals; quota++)
         log_quota_states += log2(layout->bounds[quota].most + 1.0);
     int last = layout->cells;
     while (last > 0 && sweep->level_stats[last].log_states == -INFINITY) last--;
@@ -134,11 +131,15 @@ SweepForecast sweep_forecast(const Sweep *sweep, double *log_costs) {
                                  sweep->level_stats[last].log_paths, 1};
         const Level *here = &layout->levels[level], *next = here + 1;
         int checked = layout->levels[next->horizon].first_option - next->first_option;
-        double batch = PER_BATCH * layout->key_words + PER_OPTION_CHECKED * checked;
-        double child = PER_CHILD * sqrt(layout->key_words) + batch / (double)BATCH;
-        double log_each = log2(PER_STATE * sqrt(layout->key_words) + stats.fanout * child);
+        double batch = per.batch * layout->key_words + per.option_checked * checked;
+        double child = per.child * sqrt(layout->key_words) + batch / (double)BATCH;
+        double log_each = log2(per.state * sqrt(layout->key_words) + stats.fanout * child);
         /* A thinned run misses most merges, but there are only so many different keys. */
-        double log_states = fmin(stats.log_states, here->frontier + log_quota_states);
+        double log_keys = here->frontier + log_quota_states;
+        for (int quota = here->first_live; quota < here->entered; quota++)
+            if (layout->last_level[quota] >= level)
+                log_keys += log2(layout->bounds[quota].most + 1.0);
+        double log_states = fmin(stats.log_states, log_keys);
         log_costs[level] = log_cost = log_sum(log_cost, log_states + log_each);
         forecast.log_unmerged_cost =
             log_sum(forecast.log_unmerged_cost, stats.log_paths + log_each);
@@ -146,8 +147,8 @@ SweepForecast sweep_forecast(const Sweep *sweep, double *log_costs) {
         forecast.log_most_paths = fmax(forecast.log_most_paths, stats.log_paths);
         if (sweep->level_stats[level].log_states > -INFINITY)
             forecast.probe_cost +=
-                1.5 * batch + 1000 +
-                4 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
+                batch + per.level_set_up +
+                2 * fmin(exp2(log_states), sweep->settings.beam) * exp2(log_each);
     }
     log_costs[layout->cells] = log_cost;
     forecast.last_level = last;

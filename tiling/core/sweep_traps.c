@@ -1,14 +1,13 @@
 /* Most dead children have a single empty cell that is shut in. A *trap* spots that in the parent,
  * before the child is made: "with this option, that cell is shut in unless one of these is empty".
  *
- * The engine knows no geometry, so it works out each cell's *partners*: a few cells, one of which
- * is in every option that covers it. On a board they turn out to be its neighbours. */
+ * A cell's *partners* are a few of its neighbours, one of which is in every option that covers it.
+ */
 #include "sweep.h"
 
 enum { MOST_PARTNERS = 6, MOST_TRAPS = 10, WIDEST_WINDOW = 63, MOST_OPTIONS = 1 << 17 };
 
 typedef struct {
-    int together[2 * WIDEST_WINDOW]; /* options shared with each cell nearby */
     int cells[MOST_PARTNERS], count; /* a count over MOST_PARTNERS means there is no such set */
 } Partners;
 
@@ -26,31 +25,34 @@ static Word cells_of(const Layout *layout, int option) {
         for (int option = (layout)->levels[level].first_option;                                    \
              option < (layout)->levels[level + 1].first_option; option++)
 
-static void add_partner(Partners *partners, int cell) {
-    for (int i = 0; i < smaller(partners->count, MOST_PARTNERS); i++)
-        if (partners->cells[i] == cell) return;
-    if (partners->count < MOST_PARTNERS) partners->cells[partners->count] = cell;
-    partners->count++;
+/* Those of some cells that are in the window that starts at a level. */
+static Word in_window(const int *cells, int count, int level) {
+    Word window = 0;
+    for (int i = 0; i < count; i++)
+        if ((unsigned)(cells[i] - level) < 64) window |= (Word)1 << (cells[i] - level);
+    return window;
 }
 
-/* Of the other cells in each option, a cell takes the one that it is most often with. */
-static void find_partners(const Layout *layout, Partners *all) {
-    EACH_OPTION (layout, level, option) {
-        Word cells = cells_of(layout, option);
-        EACH_BIT (a, cells)
-            EACH_BIT (b, cells) all[level + a].together[WIDEST_WINDOW + b - a]++;
-    }
-    EACH_OPTION (layout, level, option) {
-        Word cells = cells_of(layout, option);
-        EACH_BIT (a, cells) {
-            Partners *partners = &all[level + a];
-            int best = -1; /* how often, then which */
-            EACH_BIT (b, cells & ~((Word)1 << a))
-                best = larger(best, partners->together[WIDEST_WINDOW + b - a] * 64 + b);
-            if (best < 0) partners->count = MOST_PARTNERS + 1;
-            else add_partner(partners, level + best % 64);
+static Word neighbours_of(Graph graph, int cell, int level) {
+    return in_window(graph.cells + graph.start[cell], graph.start[cell + 1] - graph.start[cell],
+                     level);
+}
+
+/* First the neighbours that are a cell's only one in some option; then any more that it takes. */
+static void find_partners(const Layout *layout, Graph graph, Partners *all) {
+    for (int pass = 0; pass < 2; pass++)
+        EACH_OPTION (layout, level, option) {
+            Word cells = cells_of(layout, option);
+            EACH_BIT (bit, cells) {
+                Partners *own = &all[level + bit];
+                if (own->count > MOST_PARTNERS || in_window(own->cells, own->count, level) & cells)
+                    continue;
+                Word near = neighbours_of(graph, level + bit, level) & cells;
+                if (!near || own->count == MOST_PARTNERS) own->count = MOST_PARTNERS + 1;
+                else if (pass || !(near & (near - 1)))
+                    own->cells[own->count++] = level + __builtin_ctzll(near);
+            }
         }
-    }
 }
 
 /* False if the cell has too many ways out, or one that no earlier option can have closed. */
@@ -69,21 +71,16 @@ static bool set_trap(const Layout *layout, const Partners *partners, int level, 
     return true;
 }
 
-bool layout_add_traps(Layout *layout) {
+bool layout_add_traps(Layout *layout, Graph graph) {
     if (layout->window > WIDEST_WINDOW || layout->options > MOST_OPTIONS) return true;
     Partners *all;
     if (!ALLOCATE(layout->traps, layout->options * MOST_TRAPS) || !ALLOCATE(all, layout->cells))
         return false;
-    find_partners(layout, all);
+    find_partners(layout, graph, all);
     int count = 0;
     EACH_OPTION (layout, level, option) {
         Word covered = cells_of(layout, option), beside = 0;
-        EACH_BIT (bit, covered) {
-            const Partners *partners = &all[level + bit];
-            for (int i = 0; i < smaller(partners->count, MOST_PARTNERS); i++)
-                if ((unsigned)(partners->cells[i] - level) < 64)
-                    beside |= (Word)1 << (partners->cells[i] - level);
-        }
+        EACH_BIT (bit, covered) beside |= neighbours_of(graph, level + bit, level);
         EACH_BIT (bit, beside & ~covered)
             if (count < layout->first_trap[option] + MOST_TRAPS)
                 count += set_trap(layout, &all[level + bit], level, covered, level + bit,

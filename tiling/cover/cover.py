@@ -11,10 +11,12 @@ A search also takes *weights*, a byte for each option. A solution counts as the 
 options' weights, so 0 bans an option and 4 lets it stand for its three mirror images too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from tiling.cover.adjacency import Graph, shared_option_graph
 
 Option = tuple[int, ...]
 Bounds = tuple[int, int]  # fewest and most uses
@@ -29,6 +31,7 @@ class Cover:
     cells: int
     quotas: Sequence[Bounds]
     options: Sequence[Option]
+    board_graph: Graph | None = None  # read it as `neighbours`
 
     @property
     def items(self) -> int:
@@ -49,6 +52,19 @@ class Cover:
         return options_with
 
     @cached_property
+    def neighbours(self) -> Graph:
+        """Each cell's, as the board has them; with no board, as the options suggest."""
+        return self.board_graph or shared_option_graph(
+            self.options, self.options_with[: self.cells]
+        )
+
+    @cached_property
+    def needed_pieces(self) -> list[int]:
+        """The items that must be used, and are no cells of a board."""
+        lone = [cell for cell, near in enumerate(self.neighbours) if not near]
+        return lone + [item for item, (least, _) in enumerate(self.quotas, self.cells) if least]
+
+    @cached_property
     def longest_solution(self) -> int:
         """A bound on the number of options in a solution; at least 1."""
         cells = self.cells
@@ -62,10 +78,28 @@ class Cover:
         """Whether no option has more than two cells."""
         return all(len(option) < 3 or option[2] >= self.cells for option in self.options)
 
+    @property
+    def is_graph(self) -> bool:
+        """Whether every option has just two cells."""
+        return self.is_pairs and all(len(o) > 1 and o[1] < self.cells for o in self.options)
+
     def is_single(self, item: int) -> bool:
         """Whether every solution has exactly one option with this item."""
         return item < self.cells or self.quotas[item - self.cells] == (1, 1)
 
+    def holding(self, weights: Weights, options: Iterable[int]) -> Weights:
+        """The weights, with a ban on every option that clashes with one of these."""
+        held = bytearray(weights)
+        for option in options:
+            for other in self.clashing(option) - {option}:
+                held[other] = 0
+        return bytes(held)
+
+    def clashing(self, option: int) -> set[int]:
+        """The options that share a single item with this one, itself included."""
+        singles = filter(self.is_single, self.options[option])
+        return set().union(*map(self.options_with.__getitem__, singles))
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are rebuilt faster than they travel.
-        return Cover, (self.cells, self.quotas, self.options)
+        return Cover, (self.cells, self.quotas, self.options, self.board_graph)

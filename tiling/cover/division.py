@@ -46,12 +46,7 @@ def narrowed(cover: Cover, weights: Weights, item: int, kept: list[int]) -> Weig
     if len(kept) > MOST_COMPARED:
         banned = set(cover.options_with[item])
     else:
-        banned = set.intersection(*(_clashing(cover, option) for option in kept))
+        banned = set.intersection(*map(cover.clashing, kept))
     for option in banned.difference(kept):
         left[option] = 0
     return bytes(left)
-
-
-def _clashing(cover: Cover, option: int) -> set[int]:
-    singles = filter(cover.is_single, cover.options[option])
-    return {other for item in singles for other in cover.options_with[item]}

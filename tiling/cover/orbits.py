@@ -137,7 +137,11 @@ class Group:
                     options.append(tuple(sorted(new_item[i] for i in items if i in new_item)))
         quotas = tuple(cover.quotas[item - cover.cells] for item in leaders if item >= cover.cells)
         folded = (tuple(dict.fromkeys(new_item[leader[c]] for c in order)) for order in orders)
-        return Cover(len(leaders) - len(quotas), quotas, options), list(dict.fromkeys(folded))
+        graph = [
+            sorted({new_item[leader[other]] for other in cover.neighbours[cell]} - {new})
+            for new, cell in enumerate(leaders[: len(leaders) - len(quotas)])
+        ]
+        return Cover(len(graph), quotas, options, graph), list(dict.fromkeys(folded))
 
 
 def _cycle(images: Sequence[int], start: int) -> list[int]:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from heapq import heapify, heappop, heappush
 from math import prod
 
+from tiling.cover.adjacency import Graph
 from tiling.cover.cover import Cover, Order
+from tiling.cover.structure import structure_orders
 from tiling.model.grid import Cell, Grid, Point, transform
 
 SAMPLED_OPTIONS = 97
@@ -16,7 +18,7 @@ LARGEST_FOLLOWED = 20_000  # cells: following the structure of more takes second
 
 
 def scan_orders(
-    grid: Grid, cells: Sequence[Cell], regions: Sequence[Sequence[Cell]]
+    grid: Grid, cells: Sequence[Cell], graph: Graph, regions: Sequence[Sequence[Cell]]
 ) -> list[Order]:
     """Row by row from each corner and along each axis, then the same by diagonals.
 
@@ -36,10 +38,6 @@ def scan_orders(
             keys = list(zip(region_numbers, map(front, view), view, strict=True))
             orders[tuple(sorted(range(len(cells)), key=keys.__getitem__))] = None
     if SMALL_BOARD < len(cells) <= LARGEST_FOLLOWED and not _is_box(cells):
-        from tiling.cover.structure import structure_orders  # start-up: most boards are small
-
-        item_of = {cell: item for item, cell in enumerate(cells)}
-        graph = [[item_of[n] for n in grid.neighbours(cell) if n in item_of] for cell in cells]
         orders.update(dict.fromkeys(structure_orders(graph)))
     return list(orders)
 
@@ -53,10 +51,7 @@ def cover_orders(cover: Cover) -> list[Order]:
     as_listed = tuple(range(cover.cells))
     followed: list[Order] = []
     if SMALL_COVER < cover.cells <= LARGEST_FOLLOWED:
-        # start-up: a board has no use for these
-        from tiling.cover.structure import shared_option_graph, structure_orders
-
-        followed = structure_orders(shared_option_graph(cover))
+        followed = structure_orders(cover.neighbours)
     tightest = [tightest_first(cover, ties) for ties in (as_listed, *followed[-1:])]
     return list(dict.fromkeys([as_listed, *followed, as_listed[::-1], *tightest]))
 

@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from tiling.common import limits
+from tiling.cover.adjacency import Graph, components
 from tiling.model.board import Board
 from tiling.model.grid import Cell, Point
 from tiling.model.piece import Orientation, Piece
@@ -41,9 +42,18 @@ class Remainder:
         self.supplies = [supply for supply in everything if supply.most]
 
     @cached_property
+    def graph(self) -> Graph:
+        """Each free cell's free neighbours, as indices into `cells`."""
+        item_of, near = (
+            {cell: n for n, cell in enumerate(self.cells)},
+            self.puzzle.board.grid.neighbours,
+        )
+        return [[item_of[other] for other in near(cell) if other in item_of] for cell in self.cells]
+
+    @cached_property
     def regions(self) -> list[list[Cell]]:
-        """The connected groups of free cells."""
-        return self.puzzle.board.grid.regions(self.cells)
+        """The connected sets of free cells."""
+        return [[self.cells[item] for item in each] for each in components(self.graph)]
 
     @cached_property
     def fewest_open(self) -> int:

@@ -133,7 +133,7 @@ class BoardProblem(Problem):
     @cached_property
     def cover(self) -> Cover:
         quotas = (*self._bounds.values(), *[(1, 1)] * len(self.group_items))
-        return Cover(len(self.cells), quotas, self._options.items)
+        return Cover(len(self.cells), quotas, self._options.items, self.remainder.graph)
 
     @property
     def names(self) -> Sequence[str | None]:
@@ -165,7 +165,9 @@ class BoardProblem(Problem):
 
     @cached_property
     def orders(self) -> Sequence[Order]:
-        return scan_orders(self.puzzle.board.grid, self.cells, self.remainder.regions)
+        return scan_orders(
+            self.puzzle.board.grid, self.cells, self.remainder.graph, self.remainder.regions
+        )
 
     @cached_property
     def group(self) -> Group:

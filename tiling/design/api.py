@@ -23,12 +23,12 @@ from tiling.design.request import STEPS_PER_WORK, Goal, board_request, choice_re
 from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
 from tiling.design.task import Task
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
+from tiling.jobs.workers import Threads, python_workers
 from tiling.model.board import Board, Cells
 from tiling.model.grid import Grid
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
-from tiling.search.workers import Threads, python_workers
 
 DEFAULT_SECONDS = 10
 GRACE_SECONDS = 10  # past the time limit for the last proofs, or to count the nearest miss
@@ -206,7 +206,7 @@ def _time_limit(seconds: float | None, work: int | None) -> float:
 def _workers(task: Task, work: int | None, settings: Settings, client: Any) -> RunWorkers:
     """The client's, or as many processes as there are threads, memory and runs for."""
     if client is not None:
-        from tiling.search.cluster import Cluster  # start-up: only a cluster needs it
+        from tiling.jobs.cluster import Cluster  # start-up: only a cluster needs it
 
         return Cluster(client)
     fitting = settings.memory // (PROCESS_BYTES + PLACEMENT_BYTES * task.placements)

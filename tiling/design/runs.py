@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tiling.common.monitor import Monitor
 from tiling.design.request import STEPS_PER_WORK
 from tiling.design.task import Find, Run, Task
-from tiling.search.workers import Workers
+from tiling.jobs.workers import Workers
 
 CHECK_STEPS = 20_000  # between looks at the clock: some milliseconds
 SLICE_SECONDS = 2.0  # the longest, which is how stale the count of steps can be

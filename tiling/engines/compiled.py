@@ -1,11 +1,12 @@
 """A cover in the compiled core's form, and the rows that its searches return."""
 
-from itertools import chain
+from itertools import accumulate, chain
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from tiling import core
 from tiling.core import ffi, lib
-from tiling.cover.cover import Cover, Weights
+from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.problem import Problem
 
 SLICE_NUMBERS = 2**18  # option numbers in the rows of one slice
@@ -24,6 +25,14 @@ def compiled_cover(cover: Cover) -> object:
         )
         _covers[cover] = core.owned(made, lib.cover_free)
     return _covers[cover]
+
+
+def compiled_graph(cover: Cover, order: Order) -> list[Any]:
+    """The two arrays of core.h's `Graph`, with the cells numbered in that order."""
+    position = {cell: index for index, cell in enumerate(order)}
+    graph = [[position[other] for other in cover.neighbours[cell]] for cell in order]
+    starts, cells = accumulate(map(len, graph), initial=0), chain.from_iterable(graph)
+    return [ffi.new("int[]", list(numbers)) for numbers in (starts, cells)]
 
 
 def pruned_weights(problem: Problem) -> Weights:

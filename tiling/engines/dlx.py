@@ -9,43 +9,34 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.core import lib
 from tiling.cover.cover import Cover, Weights
-from tiling.cover.problem import Problem
+from tiling.engines import costs
 from tiling.engines.compiled import RowBuffer, compiled_cover, pruned_weights
-from tiling.engines.engine import (
-    Branching,
-    Engine,
-    Plan,
-    Planning,
-    Rows,
-    SteppableSearch,
-    log_sum,
-    unlog,
-)
+from tiling.engines.costs import log_sum, unlog
+from tiling.engines.engine import Branching, Engine, Goal, Plan, Planning, Rows, SteppableSearch
 
 if TYPE_CHECKING:
     from random import Random
 
-# The unit of work is an *update*: one link taken out or put back.
-NANOSECONDS_PER_UPDATE = 2.0  # for comparing plans; only its ratio to other engines' costs matters
-SLICE_UPDATES = 10_000_000
 ENDLESS = 2**62
-QUICK_TRIAL = 100  # nanoseconds for each option: about what one probe of the sweep takes
-# A probe takes walks for this share of the search that it estimates, within these bounds.
-PROBE_SHARE, FEWEST_PROBE_UPDATES, MOST_PROBE_UPDATES, MOST_PROBE_WALKS = 0.01, 1e5, 1e7, 2000
+# A probe takes walks for this share of the cost that it estimates, within these bounds.
+PROBE_SHARE, CHEAPEST_PROBE, COSTLIEST_PROBE, MOST_PROBE_WALKS = 0.01, 2e5, 2e7, 2000
 MOST_SAMPLES = 10**5
+TRIAL_SHARE = 0.005  # of the rival's cost, which is all that a wasted trial can add to it
+TRIAL_BUDGET_SHARE = 0.25  # of the planning's budget
+# Knuth's estimator mostly dies early and so guesses low. The bid is at least this many times its
+# estimate, and this many times what the trial's latest pace suggests.
+ESTIMATE_MARGIN, PACE_MARGIN = 8, 4
 
 
 class Walk(NamedTuple):
     """Knuth's estimator: unbiased estimates from one random path down the tree, as logarithms."""
 
-    log_updates: float
+    log_cost: float
     log_solutions: float
 
 
 class DlxSearch(SteppableSearch):
     """Dancing Links on a cover."""
-
-    updates = 0
 
     def __init__(self, cover: Cover, weights: Weights, *, listing: bool = False) -> None:
         self.cover = cover
@@ -53,28 +44,32 @@ class DlxSearch(SteppableSearch):
         self._handle = core.owned(lib.dlx_new(compiled, weights), lib.dlx_free, compiled)
         self._rows = RowBuffer(cover, listing)
 
-    def advance(self, updates: int = SLICE_UPDATES) -> Rows:
-        return self._run(ENDLESS, updates, self._rows.capacity)[0]
+    def advance(self, cost: float = costs.SLICE) -> Rows:
+        return self._run(ENDLESS, cost, self._rows.capacity)[0]
 
-    def next_solution(self, updates: int = SLICE_UPDATES) -> Rows:
-        """Work for one slice, or until the next solution."""
-        return self._run(ENDLESS, updates, 1)[0]
+    def next_solution(self, cost: float = costs.SLICE) -> Rows:
+        return self._run(ENDLESS, cost, 1)[0]
 
     def step(self, steps: int, until_solution: bool) -> Rows:
         found, capacity = [], 1 if until_solution else self._rows.capacity
         while True:
-            rows, taken = self._run(steps, SLICE_UPDATES, capacity)
+            rows, taken = self._run(steps, costs.SLICE, capacity)
             found.append(rows)
             steps -= taken
             if steps <= 0 or self.finished or (rows and until_solution):
                 return b"".join(found)
 
-    def _run(self, steps: int, updates: int, capacity: int) -> tuple[Rows, int]:
+    def _run(self, steps: int, cost: float, capacity: int) -> tuple[Rows, int]:
+        updates = int(cost / costs.DLX_UPDATE) + 1
         now = lib.dlx_advance(
             self._handle, min(steps, ENDLESS), updates, self._rows.pointer, capacity
         )
         self.solutions, self.nodes, self.dead_ends = now.solutions, now.nodes, now.dead_ends
-        self.updates, self.finished, self.fraction = now.work, now.finished, now.fraction
+        self.cost, self.finished, self.fraction = (
+            now.work * costs.DLX_UPDATE,
+            now.finished,
+            now.fraction,
+        )
         return self._rows.first(now.rows), now.steps
 
     def branching(self) -> Branching:
@@ -84,31 +79,57 @@ class DlxSearch(SteppableSearch):
     def random_walk(self, seed: int) -> Walk:
         """One path down the tree. Only for a search that has not been advanced."""
         walk = lib.dlx_sample(self._handle, seed)
-        self.updates += walk.work
-        return Walk(walk.log_work, walk.log_solutions)
+        self.cost += walk.work * costs.DLX_UPDATE
+        return Walk(walk.log_work + log2(costs.DLX_UPDATE), walk.log_solutions)
 
 
 class DlxEngine(Engine):
     """Dancing Links (Knuth's Algorithm X). It picks its own items, so a scan order is of no use."""
 
     name = "dlx"
+    picks_items = True
 
-    def plan(self, problem: Problem, planning: Planning) -> Plan:
-        trial = Trial(problem, planning.monitor)
-        trial.finishes_at_once()
-        return trial.plan()
+    def plan(self, planning: Planning) -> Plan:
+        problem = planning.problem
+        if planning.goal in (Goal.STEP, Goal.LIST):  # the first solutions should come at once
+            return Plan(self, problem.cover, problem.weights, (), unbeatable=True)
+        trial = _Trial(planning)
+        return trial.run(costs.QUICK_TRIAL * len(problem.cover.options)) or trial.estimate()
+
+    def bids(self, planning: Planning) -> Iterator[Plan | None]:
+        """It is hard to probe, so it bids by trials: a short one, then one in step with a rival."""
+        if planning.goal is Goal.STEP:
+            yield self.plan(planning)
+        trial = _Trial(planning)
+        yield trial.run(costs.QUICK_TRIAL * len(planning.problem.cover.options)) or trial.plan
+        if not (rival := planning.rival(self)):
+            yield trial.estimate()
+            return
+        forecast, to_beat = rival.forecast, rival.log_work
+        length = min(TRIAL_SHARE * unlog(to_beat), TRIAL_BUDGET_SHARE * planning.budget)
+        trial.run(length / 2)
+        halfway = trial.search.fraction
+        if (finished := trial.run(length)) or to_beat <= costs.LOG_WORTH_ESTIMATING_DLX:
+            yield finished
+            return
+        by_pace = log2(length / 2 + 1) - log2(max(trial.search.fraction - halfway, 1e-300))
+        log_cost = max(
+            trial.estimate().log_cost + log2(ESTIMATE_MARGIN),
+            by_pace + log2(PACE_MARGIN),
+            forecast.log_solutions + log2(costs.DLX_SOLUTION) if forecast else 0,
+        )
+        yield trial.plan._replace(log_cost=log_cost)
 
     def probe(self, plan: Plan) -> float:
-        return _estimated_cost(plan, Monitor())
+        return _estimated_log_cost(plan, Monitor())
 
-    def start(self, plan: Plan, settings: Settings, listing: bool) -> DlxSearch:
-        return DlxSearch(plan.cover, plan.weights, listing=listing)
+    def start(self, plan: Plan, settings: Settings) -> DlxSearch:
+        return DlxSearch(plan.cover, plan.weights, listing=plan.lists)
 
     def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
         search = DlxSearch(plan.cover, plan.weights)
         for taken in range(MOST_SAMPLES):
-            # A walk costs twice as much for each update as a search does.
-            if taken >= 4 and search.updates >= budget / (2 * NANOSECONDS_PER_UPDATE):
+            if taken >= 4 and 2 * search.cost >= budget:  # a walk's updates cost double
                 return
             yield search.random_walk(generator.getrandbits(64)).log_solutions
 
@@ -116,41 +137,36 @@ class DlxEngine(Engine):
 ENGINE = DlxEngine()
 
 
-class Trial:
-    """A count that is begun in case it turns out to be short. If it ends, its plan keeps it."""
+class _Trial:
+    """A count that is begun in case it turns out to be short."""
 
-    def __init__(self, problem: Problem, monitor: Monitor) -> None:
+    def __init__(self, planning: Planning) -> None:
+        problem, self._monitor = planning.problem, planning.monitor
         whole = Plan(ENGINE, problem.cover, pruned_weights(problem), problem.orders[0])
-        self._plan, self._monitor = whole.breaking_symmetry(problem), monitor
-        self.search = DlxSearch(self._plan.cover, self._plan.weights)
+        self.plan = whole.breaking_symmetry(problem)
+        self.search = DlxSearch(self.plan.cover, self.plan.weights)
 
-    def finishes_in(self, length: float) -> bool:
-        """Go on until that many nanoseconds' worth of work has been done in all."""
-        search, updates = self.search, length / NANOSECONDS_PER_UPDATE
-        while not search.finished and search.updates < updates:
+    def run(self, cost: float) -> Plan | None:
+        """Go on until it has cost that much in all. If it ends, returns a plan that keeps it."""
+        search = self.search
+        while not search.finished and search.cost < cost:
             self._monitor.tick()
-            search.advance(int(min(updates - search.updates, SLICE_UPDATES)) + 1)
-        return search.finished
+            search.advance(min(cost - search.cost, costs.SLICE))
+        if not search.finished:
+            return None
+        return self.plan._replace(log_cost=log2(1 + search.cost), unbeatable=True, finished=search)
 
-    def finishes_at_once(self) -> bool:
-        return self.finishes_in(QUICK_TRIAL * len(self._plan.cover.options))
-
-    def plan(self) -> Plan:
-        """The plan, with its cost as measured or as estimated."""
-        if not self.search.finished:
-            return self._plan._replace(log_cost=_estimated_cost(self._plan, self._monitor))
-        log_cost = log2(1 + self.search.updates * NANOSECONDS_PER_UPDATE)
-        return self._plan._replace(log_cost=log_cost, finished=self.search)
+    def estimate(self) -> Plan:
+        """The plan, with its cost by Knuth's estimator."""
+        return self.plan._replace(log_cost=_estimated_log_cost(self.plan, self._monitor))
 
 
-def _estimated_cost(plan: Plan, monitor: Monitor) -> float:
-    search = DlxSearch(plan.cover, plan.weights)
-    log_total, walks = -inf, 0
+def _estimated_log_cost(plan: Plan, monitor: Monitor) -> float:
+    search, log_total, walks = DlxSearch(plan.cover, plan.weights), -inf, 0
     while True:
         monitor.tick()
-        log_total = log_sum(log_total, search.random_walk(walks).log_updates)
-        walks += 1
-        log_updates = log_total - log2(walks)
-        enough = max(FEWEST_PROBE_UPDATES, PROBE_SHARE * unlog(log_updates))
-        if walks >= MOST_PROBE_WALKS or search.updates > min(MOST_PROBE_UPDATES, enough):
-            return log_updates + log2(NANOSECONDS_PER_UPDATE)
+        log_total, walks = log_sum(log_total, search.random_walk(walks).log_cost), walks + 1
+        log_cost = log_total - log2(walks)
+        enough = min(COSTLIEST_PROBE, max(CHEAPEST_PROBE, PROBE_SHARE * unlog(log_cost)))
+        if walks >= MOST_PROBE_WALKS or search.cost > enough:
+            return log_cost

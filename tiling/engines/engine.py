@@ -1,23 +1,23 @@
-"""The interface that every engine has, and the registry of engines.
+"""The interface that every engine has.
 
-An `Engine` makes a `Plan` for a problem, and starts a `Search` from a plan. Costs can outgrow a
-float, so they are logarithms to base 2 of nanoseconds. They come from counts of work and never from
-a clock, so a puzzle gets the same plan on every machine.
+An `Engine` bids for a `Goal` with a `Plan`, or declines, and starts a `Search` from a plan. No
+engine knows another: `registry.py` lists them, and `planner.py` chooses among them.
 """
 
-import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from math import inf, log2
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
-from tiling.common.settings import DEFAULT_MEMORY, Settings, parse_size, thread_count
+from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.division import Part
 from tiling.cover.problem import Problem
+from tiling.engines import costs
 
 if TYPE_CHECKING:
     from random import Random
@@ -26,44 +26,25 @@ if TYPE_CHECKING:
 Rows = bytes
 
 
-class Trait(Flag):
-    """What an engine can do besides counting, and what it needs."""
+class Goal(Flag):
+    """What a caller wants of an engine."""
 
-    COMPILED = auto()  # it needs the compiled core, and runs without the interpreter's lock
-    BIDS = auto()  # `auto` asks it for a plan, with `Engine.bid`
-    LISTS = auto()
-    STEPS = auto()  # its search is a `SteppableSearch`
-    SAVES = auto()  # its search can be saved half way, as a `SavedTable`
-    THREADS = auto()  # one search uses several threads
-    PAIRS = auto()  # it counts options of two cells with no search, so parts would gain nothing
-
-
-# The engine NAME is the `ENGINE` of the module NAME in this folder, which is imported on first use.
-REGISTRY = {
-    "bitset": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.THREADS,
-    "sweep": Trait.COMPILED | Trait.BIDS | Trait.LISTS | Trait.SAVES | Trait.THREADS,
-    "dlx": Trait.COMPILED | Trait.LISTS | Trait.STEPS,
-    "meet": Trait.COMPILED | Trait.BIDS | Trait.THREADS,
-    "mask": Trait.LISTS | Trait.STEPS,
-    "determinant": Trait.PAIRS,
-}
-AUTO = "auto"
+    COUNT = auto()
+    LIST = auto()  # its search returns every solution
+    FIRST = auto()  # one solution of a cover that may be too large to search: `Engine.attempt`
+    SAMPLE = auto()  # `Engine.sample_counts` and `Engine.draws`
+    STEP = auto()  # a `SteppableSearch` that takes no shortcut
+    TALLY = auto()  # a count for each use of the quotas: `Search.tally`
+    RESUME = auto()  # a count from a `SavedTable`
 
 
-def log_ns(seconds: float) -> float:
-    """The cost of that much time."""
-    return log2(1e9) + log2(seconds)
+class Declined(PuzzleError):
+    """An engine cannot take a problem, or cannot finish it. Another engine may."""
 
 
-def unlog(logarithm: float) -> float:
-    """The number that has this logarithm, capped so that sums of such numbers stay finite."""
-    return float(2.0 ** min(logarithm, 60))
-
-
-def log_sum(a: float, b: float) -> float:
-    """The logarithm of the sum of two numbers, from their logarithms."""
-    high, low = max(a, b), min(a, b)
-    return high if low == -inf else high + log2(1 + pow(2.0, low - high))
+def options_in(row: Rows) -> list[int]:
+    """One solution's options, without the padding."""
+    return [option for option in memoryview(row).cast("i") if option >= 0]
 
 
 def split_rows(rows: Rows, width: int) -> list[list[int]]:
@@ -80,6 +61,7 @@ class SavedTable(NamedTuple):
     solutions: int
     levels: Callable[[], Iterable[tuple[int, bytes]]]
     size: int = 0  # roughly, in bytes
+    has_locals: bool = False  # whether some quotas leave its keys on the way; see core/sweep.h
 
 
 class Search(ABC):
@@ -90,6 +72,9 @@ class Search(ABC):
     nodes = 0
     fraction = 0.0  # the estimated share of the work that is done
     warning: str | None = None  # for the user
+    # If it counts in passes, its count is at every moment `settled` plus that of its `parts`.
+    parts: list[Part] | None = None
+    settled = 0
 
     @abstractmethod
     def advance(self) -> Rows:
@@ -116,6 +101,14 @@ class Search(ABC):
         """Go on from where another search of the same cover, weights and order stood."""
         raise NotImplementedError
 
+    def tally(self) -> dict[bytes, int]:
+        """For `Goal.TALLY`: the solutions so far, under keys that `uses` reads."""
+        raise NotImplementedError
+
+    def uses(self, key: bytes) -> list[int]:
+        """How often each quota is used, for a key of the `tally`."""
+        raise NotImplementedError
+
 
 class Branching(NamedTuple):
     """Where a depth-first search stands."""
@@ -129,6 +122,15 @@ class SteppableSearch(Search):
     """A depth-first search that can be followed option by option."""
 
     dead_ends = 0
+    cost = 0.0  # of its work so far
+
+    @abstractmethod
+    def advance(self, cost: float = costs.SLICE) -> Rows:
+        """Work for about that cost."""
+
+    @abstractmethod
+    def next_solution(self, cost: float = costs.SLICE) -> Rows:
+        """Work for about that cost, or until the next solution."""
 
     @abstractmethod
     def step(self, steps: int, until_solution: bool) -> Rows:
@@ -169,20 +171,35 @@ class Plan(NamedTuple):
     weights: Weights
     order: Order
     log_cost: float = inf
+    goal: Goal = Goal.COUNT
     forecast: Forecast | None = None
     pivot: int | None = None  # the item at which symmetry is broken
+    unbeatable: bool = False  # no other engine need be asked, and parts would gain nothing
     finished: Search | None = None  # a trial count that reached the end during planning
+    parts: Sequence[Part] = ()  # for an engine that counts in passes, if not the whole
+
+    @property
+    def lists(self) -> bool:
+        """Whether its search returns the solutions."""
+        return self.goal in (Goal.LIST, Goal.STEP)
+
+    @property
+    def log_work(self) -> float:
+        """The logarithm of its cost for its goal. A listing merges nothing."""
+        return self.forecast.log_unmerged_cost if self.forecast and self.lists else self.log_cost
 
     @property
     def needs_merging(self) -> bool:
         """Whether dividing it into parts could multiply its work."""
-        return self.engine.has(Trait.PAIRS) or bool(self.forecast and self.forecast.needs_merging)
+        return (
+            self.forecast.needs_merging if self.forecast else self.unbeatable and not self.finished
+        )
 
-    def start(self, settings: Settings, *, listing: bool = False) -> Search:
-        """A search that counts, or one that also returns its solutions."""
-        if self.finished and not listing:
-            return self.finished
-        return self.engine.start(self, settings, listing)
+    def start(self, settings: Settings) -> Search:
+        """Its search."""
+        return (
+            self.finished if self.finished and not self.lists else self.engine.start(self, settings)
+        )
 
     def breaking_symmetry(self, problem: Problem, pivot: int | None = None) -> "Plan":
         """This plan with the problem's symmetry broken, at the most promising item by default."""
@@ -195,87 +212,92 @@ class Plan(NamedTuple):
         return self._replace(weights=weights, pivot=pivot)
 
 
-class Planning(NamedTuple):
-    """The terms on which a plan is made."""
+@dataclass(frozen=True)
+class Planning:
+    """The terms on which a plan is made, and the `bids` so far, by engine."""
 
+    problem: Problem
+    goal: Goal
     settings: Settings
     monitor: Monitor
-    budget: float  # nanoseconds of probing, for each choice
-    listing: bool
+    budget: float = costs.PLANNING  # of probing, for each choice
+    bids: dict[str, Plan] = field(default_factory=dict)
+
+    def rival(self, engine: "Engine") -> Plan | None:
+        """The cheapest bid of any other engine."""
+        others = (
+            plan for plan in self.bids.values() if plan.engine is not engine and plan.log_cost < inf
+        )
+        return min(others, key=lambda plan: plan.log_work, default=None)
 
 
-class Engine(ABC):
-    """A method of searching a cover."""
+class Step(NamedTuple):
+    """A little of the search for one solution."""
+
+    cost: float
+    found: list[int] | None = None  # a solution's options
+    final: bool = False  # with no solution: there is none. With one: a listing can take over
+
+
+class Attempt(NamedTuple):
+    """An engine's bid for `Goal.FIRST`. All such bids are taken, and run in turns."""
+
+    steps: Iterator[Step]
+    share: float  # of the work, where 1 is a good chance of success
+    waits: bool = False  # until the quick attempts have had their opening
+
+
+class Engine:
+    """A method of searching a cover. It has the methods for the goals that the registry lists."""
 
     name: str
+    threaded = False  # one search uses several threads
+    in_passes = False  # it divides a count by itself, to keep to its memory
+    picks_items = False  # it branches on the item with the fewest options, not in a scan order
     # How many times quicker and slower than its plan's cost a search may well turn out.
     cost_error: tuple[float, float] = (3, 10)
 
-    def has(self, trait: Trait) -> bool:
-        return trait in REGISTRY[self.name]
+    def plan(self, planning: Planning) -> Plan:
+        """The cheapest plan that its probes can find. It may raise `Declined`."""
+        raise NotImplementedError
 
-    def allowed_by(self, settings: Settings) -> bool:
-        """Whether the user asked for this engine, or for none in particular."""
-        return settings.engine in (AUTO, self.name)
+    def bids(self, planning: Planning) -> Iterator[Plan | None]:
+        """For `auto`: a plan each time that it is asked, or None to leave things as they are."""
+        yield self.plan(planning)
 
-    @abstractmethod
-    def plan(self, problem: Problem, planning: Planning) -> Plan:
-        """The cheapest plan that its probes can find."""
-
-    def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
-        """Its plan for `auto`; None if it does not suit the problem, or cannot beat `best`."""
-        return self.plan(problem, planning)
-
-    @abstractmethod
-    def probe(self, plan: Plan) -> float:
-        """The plan's cost, by one quick sample."""
-
-    @abstractmethod
-    def start(self, plan: Plan, settings: Settings, listing: bool) -> Search:
+    def start(self, plan: Plan, settings: Settings) -> Search:
         """A search that has not taken its first step."""
+        raise NotImplementedError
 
-    @abstractmethod
+    def probe(self, plan: Plan) -> float:
+        """The logarithm of the plan's cost, by one quick sample. Parts are sized by it."""
+        raise NotImplementedError
+
+    def passes(self, plan: Plan, workers: int) -> list[Part]:
+        """The plan's parts, divided until they are short enough to lose and enough to share."""
+        raise NotImplementedError
+
+    def steps_to_a_solution(self, plan: Plan, settings: Settings) -> Iterator[Step]:
+        """A plan's search, up to its first solution. One that only counts can prove a zero."""
+        search = plan.start(settings)
+        while not search.finished:
+            rows = search.advance()[: 4 * plan.cover.longest_solution]
+            yield Step(costs.SLICE, options_in(rows) if rows else None)
+        yield Step(0, final=not search.solutions)
+
+    def attempt(self, planning: Planning, seed: int) -> Attempt | None:
+        """Its try at one solution, or None if it does not suit the problem."""
+        raise NotImplementedError
+
     def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
-        """Logarithms of independent, unbiased estimates of the count, at least four of them.
+        """Logarithms of four or more independent, unbiased estimates of the count.
 
-        They take about `budget` nanoseconds in all.
+        Together they cost about `budget`.
         """
+        raise NotImplementedError
 
-
-def engine_named(name: str) -> Engine:
-    """The engine of a name in the registry."""
-    engine: Engine = importlib.import_module(f"tiling.engines.{name}").ENGINE
-    return engine
-
-
-def engine_names(traits: Trait | None = None) -> list[str]:
-    """The engines in the registry that have these traits."""
-    return [name for name, own in REGISTRY.items() if traits is None or traits in own]
-
-
-def usable_engines(traits: Trait | None = None) -> list[str]:
-    """Those of `engine_names` that this install can run."""
-    compiled = core.available()
-    return [n for n in engine_names(traits) if compiled or Trait.COMPILED not in REGISTRY[n]]
-
-
-def checked_settings(
-    engine: str = AUTO,
-    threads: int | None = 1,
-    memory: int | str = DEFAULT_MEMORY,
-    *,
-    listing: bool = False,
-) -> Settings:
-    """A caller's arguments, once they are known to work. With no compiled core, auto is mask."""
-    if engine == AUTO:
-        engine = AUTO if core.available() else usable_engines(Trait.LISTS)[0]
-    elif engine not in engine_names():
-        raise PuzzleError(
-            f"unknown engine {engine!r}; the engines are {', '.join([AUTO, *REGISTRY])}"
-        )
-    elif engine not in usable_engines():
-        raise PuzzleError(f"the {engine} engine needs the compiled core; {core.ADVICE}")
-    elif listing and Trait.LISTS not in REGISTRY[engine]:
-        others = ", ".join([AUTO, *engine_names(Trait.LISTS)])
-        raise PuzzleError(f"the {engine} engine only counts; to find solutions, use {others}")
-    return Settings(engine, thread_count(threads), parse_size(memory))
+    def draws(
+        self, plan: Plan, generator: "Random", settings: Settings, monitor: Monitor
+    ) -> Iterator[list[int]]:
+        """Random solutions, with chances in step with their weights, while that beats a listing."""
+        return iter(())

@@ -17,17 +17,16 @@ from numpy.typing import NDArray
 from tiling.common.settings import DEFAULT_MEMORY, Settings
 from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
-from tiling.cover.problem import Problem
+from tiling.engines import costs
 from tiling.engines.engine import Branching, Engine, Plan, Planning, Rows, SteppableSearch
+from tiling.engines.halving import Probed, Schedule, cheapest
 
 Array = NDArray[Any]
 LARGEST_CHUNK = 8192
-SLICE_STATES = 300_000
-CALL_COST = 500  # in states: what a call of numpy costs before it does any work
-PROBED_CELLS = 1000  # in all the orders that are probed
-NANOSECONDS_PER_STATE = 40
-FIRST_BEAM = 256  # states a level, in the first round of probes
-CHEAP_STATES = 5000  # for each cell: a search of so few costs less than more probes would
+# A probe's size is the number of states that it keeps of each level.
+ORDERS = Schedule(
+    256, 4096, first_share=0.1, share=0.1, growth=3, error=lambda beam: 8 / beam**0.25
+)
 SAMPLE_BEAM, SAMPLED_CELLS = 2000, 600  # together about half a second
 
 
@@ -165,19 +164,21 @@ class MaskSearch(SteppableSearch):
             return b"", 0
         frame.start, frame.end = frame.end, min(frame.end + chunk, len(frame.parents))
         states = np.arange(frame.start, frame.end)
+        self.cost += costs.MASK_CALL + costs.MASK_STATE * len(states)
         if frame.level == self._cover.cells:
             return self._collect(frame, states), len(states)
         self._stack.append(self._expand(frame, states))
         return b"", len(states)
 
-    def advance(self) -> Rows:
-        found, work = [], 0
-        while work < SLICE_STATES and not self.finished:
-            rows, visited = self._visit(self._chunk)
-            found.append(rows)
-            work += visited + CALL_COST
+    def advance(self, cost: float = costs.SLICE) -> Rows:
+        found, end = [], self.cost + cost
+        while self.cost < end and not self.finished:
+            found.append(self._visit(self._chunk)[0])
         self._measure()
         return b"".join(found)
+
+    def next_solution(self, cost: float = costs.SLICE) -> Rows:
+        return self.step(int(cost / costs.MASK_STATE) + 1, until_solution=True)
 
     def step(self, steps: int, until_solution: bool) -> Rows:
         found, last_node = [], self.nodes + steps
@@ -254,32 +255,18 @@ class MaskEngine(Engine):
 
     name = "mask"
 
-    def plan(self, problem: Problem, planning: Planning) -> Plan:
-        """Successive halving over the scan orders: a third go on, with four times the beam."""
-        cover, weights = problem.cover, problem.weights
-        orders = narrowest(cover, problem.orders)[: max(1, PROBED_CELLS // max(cover.cells, 1))]
-        beam = FIRST_BEAM
-        while True:
-            plans = []
-            for order in orders:
-                planning.monitor.tick()
-                log_states = MaskSearch(cover, weights, order).probe(beam, beam)[0]
-                log_cost = log_states + log2(NANOSECONDS_PER_STATE)
-                plans.append(Plan(self, cover, weights, order, log_cost))
-                if log_states < log2(CHEAP_STATES * (cover.cells + 1)):
-                    return plans[-1]
-            best = sorted(plans, key=lambda plan: plan.log_cost)[: (len(plans) + 2) // 3]
-            if len(best) == 1:
-                return best[0]
-            orders, beam = [plan.order for plan in best], 4 * beam
+    def plan(self, planning: Planning) -> Plan:
+        """The plan with the best scan order."""
+        cover, weights = planning.problem.cover, planning.problem.weights
+        plans = (Plan(self, cover, weights, o) for o in narrowest(cover, planning.problem.orders))
+        return cheapest(plans, _probed, ORDERS, planning)
 
     def probe(self, plan: Plan) -> float:
-        log_states, _ = MaskSearch(plan.cover, plan.weights, plan.order).probe(64, 0)
-        return log_states + log2(NANOSECONDS_PER_STATE)
+        return _probed(plan, 64).plan.log_cost
 
-    def start(self, plan: Plan, settings: Settings, listing: bool) -> MaskSearch:
+    def start(self, plan: Plan, settings: Settings) -> MaskSearch:
         cover, weights, order = plan.cover, plan.weights, plan.order
-        return MaskSearch(cover, weights, order, listing=listing, memory=settings.memory)
+        return MaskSearch(cover, weights, order, listing=plan.lists, memory=settings.memory)
 
     def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
         search = MaskSearch(plan.cover, plan.weights, plan.order)
@@ -288,3 +275,10 @@ class MaskEngine(Engine):
 
 
 ENGINE = MaskEngine()
+
+
+def _probed(plan: Plan, beam: int) -> Probed:
+    search = MaskSearch(plan.cover, plan.weights, plan.order)
+    log_cost = search.probe(beam, beam)[0] + log2(costs.MASK_STATE)
+    spent = costs.MASK_STATE * search.nodes + 5 * costs.MASK_CALL * plan.cover.cells
+    return Probed(plan._replace(log_cost=log_cost), spent)

@@ -1,7 +1,6 @@
 """The file to which a sweep spills. core/sweep_spill.c says what is in it."""
 
 import sys
-import tempfile
 import weakref
 
 if sys.platform == "win32":
@@ -12,6 +11,8 @@ class ScratchFile:
     """A temporary file with no name, which goes with this object or with the process."""
 
     def __init__(self) -> None:
+        import tempfile  # start-up: it is slow to load, and few counts spill
+
         self.folder = tempfile.gettempdir()
         self._file = tempfile.TemporaryFile(buffering=0, prefix="tiling-")  # noqa: SIM115
         weakref.finalize(self, self._file.close)

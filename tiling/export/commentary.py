@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tiling.common.text import plural
-from tiling.engines import dlx
+from tiling.engines.registry import engine_named
 from tiling.model.grid import Cell
 from tiling.model.piece import RGB
 from tiling.render.palette import DIM, GREEN, RED, WHITE
@@ -16,7 +16,7 @@ DEAD_END: RGB = (255, 40, 60)
 
 def describe_engine(engine: str) -> tuple[str, str]:
     """An engine's title on screen, and its branching rule in a sentence."""
-    if engine == dlx.ENGINE.name:
+    if engine_named(engine).picks_items:
         return (
             "Dancing Links",
             "Dancing Links always takes the cell or piece with the fewest ways left",
@@ -60,7 +60,7 @@ def commentary(builder: SceneBuilder, snapshot: Snapshot, engine: str) -> tuple[
         return f"Dead end: nothing can cover {name_of(snapshot.dead_end)}", RED
     if isinstance(snapshot.focus, str):
         return f"Piece {snapshot.focus} has the fewest ways to be placed: {snapshot.ways:,}", None
-    if snapshot.focus and engine == dlx.ENGINE.name:
+    if snapshot.focus and engine_named(engine).picks_items:
         return (
             f"{name_of(snapshot.focus)} has the fewest ways to be covered: {snapshot.ways:,}",
             None,

@@ -19,7 +19,7 @@ from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.problem import BoardProblem, encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.export.pictures import format_of
 from tiling.export.poster_layout import (
     GROUND,

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from tiling.common.errors import Interrupted, check_limit
 from tiling.common.monitor import Monitor, ProgressCallback, Stopped
-from tiling.common.settings import Settings
+from tiling.common.settings import AUTO, Settings
 from tiling.common.text import LongNumbers
 from tiling.cover.infeasible import turning_note
 from tiling.cover.orbits import Group
 from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
-from tiling.engines.engine import AUTO, Plan, checked_settings
+from tiling.engines.engine import Goal, Plan
+from tiling.engines.planner import first_engine, is_best_whole, plan
+from tiling.engines.registry import checked_settings
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.pairs import for_pairs
-from tiling.search.plan import first_engine, is_best_whole, plan
 from tiling.search.refuting import is_refuted
 
 if TYPE_CHECKING:
-    from tiling.search.checkpoint import Checkpoint
+    from tiling.jobs.checkpoint import Checkpoint
 
 KEPT_LOCAL = "this count stayed on this machine: dividing it among workers would multiply its work"
 
@@ -86,12 +86,12 @@ def count(
                 return answer(0, True)
             if limit and not saved and _soon_reaches(problem, limit, settings, monitor):
                 return answer(limit, False)
-            if engine == AUTO:
-                settings = for_pairs(problem, settings, monitor)
-            chosen = None if saved and saved.is_begun else plan(problem, settings, monitor)
+            chosen = (
+                None if saved and saved.is_begun else plan(problem, Goal.COUNT, settings, monitor)
+            )
             if chosen and is_refuted(problem, chosen, monitor):
                 return answer(0, True)
-            plain = not (distinct or saved or client)
+            plain = not (distinct or saved or client or (chosen and chosen.engine.in_passes))
             if chosen and plain and is_best_whole(chosen, settings.threads):
                 facts.engine = chosen.engine.name
                 search = chosen.start(settings).run(monitor)
@@ -133,7 +133,7 @@ def _opened(
 ) -> "AbstractContextManager[Checkpoint | None]":
     if path is None:
         return nullcontext()
-    from tiling.search.checkpoint import Checkpoint  # start-up: a plain count has none
+    from tiling.jobs.checkpoint import Checkpoint  # start-up: a plain count has none
 
     return Checkpoint(path, puzzle, symmetry)
 
@@ -156,7 +156,7 @@ def _count_in_terms(
     facts: _Facts,
 ) -> None:
     """A count that is distinct, long, saved or shared. With no plan, it resumes."""
-    from tiling.search.terms import CountRunner, CountState  # start-up: a plain count has none
+    from tiling.jobs.terms import CountRunner, CountState  # start-up: a plain count has none
 
     state = CountState.planned(problem, chosen) if chosen else saved and saved.load()
     assert state

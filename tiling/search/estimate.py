@@ -2,20 +2,22 @@
 
 import random
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from math import e, inf, log2, sqrt
 
 from tiling.common.monitor import Monitor, ProgressCallback
+from tiling.common.settings import AUTO
 from tiling.common.text import LongNumbers
 from tiling.cover.cover import Cover
 from tiling.cover.problem import encode
-from tiling.engines import bitset, sweep
-from tiling.engines.engine import AUTO, checked_settings, log_ns
+from tiling.engines.costs import log_ns
+from tiling.engines.engine import Declined, Goal
+from tiling.engines.planner import first_engine, plan
+from tiling.engines.registry import checked_settings, serves
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.first import MERGING_ERROR
-from tiling.search.pairs import for_pairs
-from tiling.search.plan import first_engine, plan
 
 # In nanoseconds of work, so that a seed repeats.
 PLANNING_BUDGET, SAMPLING_BUDGET, COLOURING_BUDGET = 1e8, 4e8, 3e8
@@ -80,27 +82,25 @@ def estimate(
 
     if (problem := encode(puzzle)).reason:
         return answer((0, 0, 0), None, first_engine(settings))
-    if engine == AUTO:
-        settings = for_pairs(problem, settings, monitor)
-    dearness = _dearness(problem.cover)
-    probing = PLANNING_BUDGET / dearness
-    chosen = plan(problem, settings, monitor, budget=probing)
+    cost_factor = _probe_cost_factor(problem.cover)
+    probing = PLANNING_BUDGET / cost_factor
+    chosen = plan(problem, Goal.COUNT, settings, monitor, budget=probing)
     if chosen.log_cost < (WORTH_A_MERGING_TRIAL if chosen.needs_merging else WORTH_A_TRIAL):
         search = chosen.start(settings)
-        with monitor.within(TRIAL_SECONDS):
+        with monitor.within(TRIAL_SECONDS), suppress(Declined):
             search.run(monitor.aside())
         if search.finished:
             return answer((search.solutions,) * 3, None, chosen.engine.name)
     sampled = chosen
-    if settings.engine == AUTO and chosen.engine is bitset.ENGINE:  # few walks reach a solution
+    if not serves(chosen.engine, Goal.SAMPLE):
         sampled = plan(
-            problem, settings._replace(engine=sweep.ENGINE.name), monitor, budget=probing
+            problem, Goal.SAMPLE, settings._replace(engine=AUTO), monitor, budget=probing
         )
-    samples, budget = [], SAMPLING_BUDGET / dearness
+    samples, budget = [], SAMPLING_BUDGET / cost_factor
     for sample in sampled.engine.sample_counts(sampled, random.Random(seed), budget):
         monitor.tick()
         samples.append(sample)
-    if max(samples) == -inf and problem.refute(COLOURING_BUDGET / dearness, monitor):
+    if max(samples) == -inf and problem.refute(COLOURING_BUDGET / cost_factor, monitor):
         return answer((0, 0, 0), None, chosen.engine.name)
     log_seconds = min(chosen.log_cost - log_ns(seconds=1), 1000)
     seconds = max(2**log_seconds / settings.threads, 2 * TRIAL_SECONDS)
@@ -111,7 +111,7 @@ def estimate(
     return answer(_interval(samples), (seconds, shortest, seconds * slower), chosen.engine.name)
 
 
-def _dearness(cover: Cover) -> float:
+def _probe_cost_factor(cover: Cover) -> float:
     """How many times longer its probes take than the engines reckon."""
     ratio = max(1, sum(map(len, cover.options)) / max(1, len(cover.options)) / USUAL_OPTION)
     return ratio * sqrt(ratio)

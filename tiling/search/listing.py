@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, overload
 
 from tiling.common.errors import PuzzleError, check_limit
 from tiling.common.monitor import Monitor, Progress, ProgressCallback
-from tiling.common.settings import Settings
+from tiling.common.settings import AUTO, Settings
 from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, distinct_group, encode
-from tiling.engines import dlx
-from tiling.engines.engine import AUTO, Plan, Rows, checked_settings, split_rows
+from tiling.engines.engine import Goal, Plan, Rows, split_rows
+from tiling.engines.planner import plan
+from tiling.engines.registry import checked_settings, serves
 from tiling.model.cover_problem import CoverProblem, CoverSolution
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.first import FirstSolutionSearch, is_listable, row_of
-from tiling.search.plan import plan
 from tiling.search.refuting import unless_refuted
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def solution_matrices(
     limit: int | None = None,
     group: Group | None = None,
 ) -> "Iterator[NDArray[Any]]":
-    """The same in batches, as numpy arrays [solution, place]."""
+    """The solutions' options in batches, as numpy arrays [solution, place] padded with -1."""
     from tiling.search.arrays import as_matrix  # numpy is a heavy library
 
     for rows in solution_rows(problem, settings, monitor, limit, group):
@@ -126,7 +126,7 @@ def solution_rows(
     limit: int | None = None,
     group: Group | None = None,
 ) -> Iterator[Rows]:
-    """The same in batches of bytes, which are never empty. With a group, one of each class."""
+    """The solutions in batches of rows, which are never empty. With a group, one of each class."""
     found = 0
 
     def report(search: Progress) -> None:
@@ -157,11 +157,9 @@ def solution_rows(
 
 
 def _engine_rows(problem: Problem, settings: Settings, monitor: Monitor) -> Iterator[Rows]:
-    """By the engine that the user named."""
+    """The solutions, from the engine that the user named."""
     monitor.tick()
-    if settings.engine == dlx.ENGINE.name:  # it needs no plan
-        return dlx.DlxSearch(problem.cover, problem.cover.all_options, listing=True).slices(monitor)
-    return _planned_rows(plan(problem, settings, monitor), problem, settings, monitor)
+    return _planned_rows(plan(problem, Goal.LIST, settings, monitor), problem, settings, monitor)
 
 
 def _auto_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool) -> Iterator[Rows]:
@@ -176,12 +174,13 @@ def _auto_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool
             yield row
     if first.unsatisfiable:
         return
-    chosen = None if few and first.dlx.solutions else plan(problem, settings, monitor, listing=True)
-    if chosen and chosen.engine is not dlx.ENGINE and is_listable(chosen):
+    begun = first.depth_first
+    chosen = None if few and begun.solutions else plan(problem, Goal.LIST, settings, monitor)
+    if chosen and not serves(chosen.engine, Goal.STEP) and is_listable(chosen):
         rest = _planned_rows(chosen, problem, settings, monitor)
     else:
-        rest = first.dlx.slices(monitor)
-        if first.dlx.solutions:  # the last came from this search, which goes on from there
+        rest = begun.slices(monitor)
+        if begun.solutions:  # the last came from this search, which goes on from there
             shown.remove(options)
     for rows in rest:
         if shown:
@@ -194,7 +193,7 @@ def _auto_rows(problem: Problem, settings: Settings, monitor: Monitor, few: bool
 def _planned_rows(
     chosen: Plan, problem: Problem, settings: Settings, monitor: Monitor
 ) -> Iterator[Rows]:
-    found = chosen.start(settings, listing=True).slices(monitor)
+    found = chosen.start(settings).slices(monitor)
     if chosen.pivot is None or problem.group is None:
         return found
     from tiling.search.arrays import expand_symmetry  # numpy is a heavy library

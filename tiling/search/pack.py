@@ -20,7 +20,7 @@ from tiling.common.settings import Settings
 from tiling.common.text import LongNumbers, plural
 from tiling.cover.infeasible import reachable_areas
 from tiling.cover.problem import encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.model.board import Board
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.grid import CUBE, SQUARE, Grid

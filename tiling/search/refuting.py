@@ -7,18 +7,18 @@ from math import inf
 
 from tiling.common.monitor import Monitor, Progress, Stopped
 from tiling.cover.problem import Problem
-from tiling.engines.engine import Plan, Rows, Trait, log_ns, unlog
+from tiling.engines.costs import LOG_WORTH_A_COLOURING, unlog
+from tiling.engines.engine import Plan, Rows
 
-DEAR_PLAN = log_ns(seconds=2)
 PLAN_SHARE, MOST_FOR_A_PLAN = 0.05, 1.5e9  # of its cost; nanoseconds
 PATIENCE = 0.4  # seconds without a solution, before the first attempt
 SEARCH_SHARE = 0.2  # of the time since the search began
 
 
 def is_refuted(problem: Problem, chosen: Plan, monitor: Monitor) -> bool:
-    """Whether the plan is dear, its probes met no solution, and a colouring shows there is none."""
+    """Whether a colouring shows that there is no solution. Only a costly plan is worth the try."""
     met_one = chosen.forecast and chosen.forecast.log_solutions > -inf
-    if met_one or chosen.log_cost < DEAR_PLAN or chosen.engine.has(Trait.PAIRS):
+    if met_one or chosen.log_cost < LOG_WORTH_A_COLOURING or chosen.unbeatable:
         return problem.reason is not None
     return problem.refute(min(PLAN_SHARE * unlog(chosen.log_cost), MOST_FOR_A_PLAN), monitor)
 

@@ -11,40 +11,32 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from tiling import core
 from tiling.common.monitor import Monitor, ProgressCallback
-from tiling.common.settings import Settings
+from tiling.common.settings import AUTO, Settings
 from tiling.cover.cover import Cover
 from tiling.cover.orders import narrowest
-from tiling.cover.problem import Problem, encode
-from tiling.engines import sweep
-from tiling.engines.dlx import DlxSearch
-from tiling.engines.engine import (
-    AUTO,
-    Plan,
-    Rows,
-    Trait,
-    checked_settings,
-    engine_named,
-    log_ns,
-    split_rows,
-    unlog,
-    usable_engines,
-)
+from tiling.cover.problem import Problem, Subproblem, encode
+from tiling.engines.costs import log_ns
+from tiling.engines.engine import Goal, Plan, Rows, Step, split_rows
+from tiling.engines.frontier import probe
+from tiling.engines.planner import attempts, depth_first, plan
+from tiling.engines.registry import checked_settings
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.first import FirstSolutionSearch, options_in, sampled_sweeps
+from tiling.search.first import FirstSolutionSearch
 from tiling.search.listing import solution_options, solution_rows
-from tiling.search.plan import plan
 
 Choice = list[int]  # a solution's options
 
 LONGEST_COUNT = log_ns(seconds=64)  # a uniform draw costs a few counts
 # Probes overrate a count that needs merging, so up to this cost it is tried, for so many nodes.
 LONGEST_MERGING_COUNT, MOST_MERGING_NODES = log_ns(seconds=2**13), 10**8
-# With this many options planning is slow, so one small probe and a short search come first.
-SLOW_TO_PLAN, ROUGH_BEAM, ROUGH_UPDATES = 10_000, 8, 10**6
+# With this many options planning is slow, so one small probe and a search of so many nanoseconds
+# come first.
+SLOW_TO_PLAN, ROUGH_BEAM, ROUGH_SEARCH = 10_000, 8, 2e6
 OUT_OF_REACH, HOPELESS_FRACTION = LONGEST_MERGING_COUNT + 30, 0.01
-LOG_COST_PER_SOLUTION, LOG_LEAST_DRAW = 10, 20  # a microsecond to list one; a millisecond a sweep
+FRESH_START = 1e8  # nanoseconds of an attempt at a new solution, before each retiling
 MOST_REPEATS = 50  # in a row, from retiling, before the rest is simply listed
 MOST_GUESSED_PIECES = 200  # in a solution, beyond which a new search costs more than retiling
 PATCH = 6  # options lifted at a time
@@ -99,8 +91,7 @@ class RandomSolutions:
     def _all_choices(self) -> Iterator[Choice]:
         """Every solution, some more than once."""
         if self.uniform and (chosen := self._plan()) and self._can_count(chosen):
-            if chosen.engine is sweep.ENGINE:
-                yield from self._swept(chosen)
+            yield from self._drawn(chosen)
             yield from self._shuffled()
             return
         self.uniform = False
@@ -113,7 +104,7 @@ class RandomSolutions:
         problem, settings, monitor = self._problem, self._settings, self._monitor
         if settings.engine == AUTO and _is_out_of_reach(problem):
             return None
-        return plan(problem, settings, monitor, needs=Trait.LISTS)
+        return plan(problem, Goal.COUNT | Goal.LIST, settings, monitor)
 
     def _can_count(self, chosen: Plan) -> bool:
         if chosen.log_cost < LONGEST_COUNT:
@@ -126,18 +117,9 @@ class RandomSolutions:
                 break
         return trial.finished
 
-    def _swept(self, chosen: Plan) -> Iterator[Choice]:
-        """Uniform draws, one sweep each, for as long as that beats listing all the solutions."""
-        for _ in range(_affordable_draws(chosen)):
-            seed, memory = self._random.getrandbits(64), self._settings.memory
-            search = sweep.SweepSample(
-                chosen.cover, chosen.weights, chosen.order, seed=seed, memory=memory
-            )
-            for _ in search.slices(self._monitor.aside()):
-                self._monitor.fraction = search.fraction
-            if not search.drawn or len(self._seen) > unlog(search.log_solutions - 1):
-                return
-            choice = options_in(search.drawn)
+    def _drawn(self, chosen: Plan) -> Iterator[Choice]:
+        """The engine's uniform draws, each turned at random if the plan breaks a symmetry."""
+        for choice in chosen.engine.draws(chosen, self._random, self._settings, self._monitor):
             if chosen.pivot is not None and (group := self._problem.group):
                 choice = group.images(self._random.choice(group.fixing(chosen.pivot)), choice)
             yield choice
@@ -168,38 +150,39 @@ class RandomSolutions:
                 yield choice
         if choice is None:
             return
-        fresh = None
-        if sweep.ENGINE.allowed_by(self._settings) and len(choice) < MOST_GUESSED_PIECES:
-            fresh = sampled_sweeps(problem, seed, memory)
+        fresh = []
+        if len(choice) < MOST_GUESSED_PIECES:
+            fresh = attempts(problem, Goal.FIRST | Goal.SAMPLE, self._settings, self._monitor, seed)
         repeats = 0
         while repeats < MOST_REPEATS:
-            # Retiling cannot move pieces that fit together in few ways; a new sweep can.
-            if fresh:
-                choice = options_in(next(fresh).run(self._monitor.aside()).drawn) or choice
+            # Retiling cannot move pieces that fit together in few ways; a new start can.
+            for attempt in fresh:
+                choice = _found_soon(attempt.steps, self._monitor) or choice
             choice = retile(problem.cover, choice, self._random, self._monitor)
             repeats = repeats + 1 if frozenset(choice) in self._seen else 0
             yield choice
 
 
 def _is_out_of_reach(problem: Problem) -> bool:
-    """Whether both a sweep and Dancing Links would plainly take ages."""
-    cover, weights = problem.cover, problem.weights
-    if len(cover.options) < SLOW_TO_PLAN:
+    """Whether a count would plainly take ages, both level by level and depth first."""
+    cover = problem.cover
+    if len(cover.options) < SLOW_TO_PLAN or not core.available():
         return False
-    forecast = sweep.probe(cover, weights, narrowest(cover, problem.orders)[0], ROUGH_BEAM)
+    forecast = probe(cover, problem.weights, narrowest(cover, problem.orders)[0], ROUGH_BEAM)
     if forecast.died_early or forecast.log_cost < OUT_OF_REACH:
         return False
-    links = DlxSearch(cover, weights)
-    links.advance(ROUGH_UPDATES)
-    return links.fraction < HOPELESS_FRACTION
+    search = depth_first(problem, Settings(), Monitor())
+    search.advance(ROUGH_SEARCH)
+    return search.fraction < HOPELESS_FRACTION
 
 
-def _affordable_draws(chosen: Plan) -> int:
-    """How many sweeps cost a quarter of a listing."""
-    forecast = chosen.forecast
-    assert forecast
-    log_listing = max(forecast.log_unmerged_cost, forecast.log_solutions + LOG_COST_PER_SOLUTION)
-    return int(unlog(log_listing - max(chosen.log_cost, LOG_LEAST_DRAW) - 2))
+def _found_soon(steps: Iterator[Step], monitor: Monitor) -> Choice | None:
+    spent = 0.0
+    for step in steps:
+        monitor.tick()
+        if step.found or (spent := spent + step.cost) > FRESH_START:
+            return step.found
+    return None
 
 
 def retile(
@@ -246,10 +229,7 @@ def _retiled_patch(
     ]
     options = [tuple(new_item[item] for item in cover.options[option]) for option in inside]
     small = Cover(len(cells), quotas, options)
-    # An engine that steps is depth first, so its first slice has solutions.
-    engine = engine_named(usable_engines(Trait.STEPS)[0])
-    search = Plan(engine, small, small.all_options, range(len(cells))).start(
-        Settings(), listing=True
-    )
+    # A depth-first search has solutions in its first slice.
+    search = depth_first(Subproblem(small, [range(len(cells))]), Settings(), Monitor())
     ways = split_rows(search.advance(), small.longest_solution)[:MOST_RETILINGS]
     return [inside[option] for option in generator.choice(ways) if option >= 0] if ways else []

@@ -13,13 +13,13 @@ from tiling.common.settings import Settings
 from tiling.common.text import digits, plural, printable
 from tiling.cover.cover import Cover
 from tiling.cover.problem import BoardProblem, Subproblem, encode
-from tiling.engines import sweep
-from tiling.engines.engine import checked_settings
+from tiling.engines.engine import Goal
+from tiling.engines.planner import plan
+from tiling.engines.registry import checked_settings, usable_engines
 from tiling.model.calendar import calendar_of, with_date_groups
 from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
-from tiling.search.plan import plan
 from tiling.search.refuting import is_refuted
 
 
@@ -181,7 +181,7 @@ def count_by_open_cells(
     """Every set of optional cells that some solution leaves open, with the number that do."""
     if (problem := encode(puzzle)).reason:
         return {}
-    method = _by_sweep if sweep.ENGINE.allowed_by(settings) else _by_listing
+    method = _by_tally if usable_engines(Goal.TALLY, settings.engine) else _by_listing
     cases = method(problem, settings, monitor)
     counts: Counter[frozenset[Cell]] = Counter()
     cell_of = {o: problem.cells_of(o)[0] for o, name in enumerate(problem.names) if name is None}
@@ -206,7 +206,7 @@ def _by_listing(
         yield [option for option in options if option >= 0 and not problem.names[option]], 1
 
 
-def _by_sweep(
+def _by_tally(
     problem: BoardProblem, settings: Settings, monitor: Monitor
 ) -> Iterator[tuple[list[int], int]]:
     """An open cell uses some quotas of one as marks, so that a state remembers it."""
@@ -221,25 +221,15 @@ def _by_sweep(
             )
         fields.append((marks, (1 << width) - 1, openers))
         marks += width
-    marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * marks), options)
-    chosen = plan(
-        Subproblem(marked, problem.orders), settings._replace(engine=sweep.ENGINE.name), monitor
-    )
+    marked = Cover(cover.cells, (*cover.quotas, *[(0, 1)] * marks), options, cover.neighbours)
+    chosen = plan(Subproblem(marked, problem.orders), Goal.TALLY, settings, monitor)
     if is_refuted(problem, chosen, monitor):
         return
-    assert chosen.forecast
-    search = sweep.SweepCount(
-        marked,
-        chosen.weights,
-        chosen.order,
-        chosen.forecast,
-        threads=settings.threads,
-        memory=settings.memory,
-        by_quotas=True,
-    )
+    search = chosen.start(settings)
     for _ in search.slices(monitor):
-        _check_room(search.cases, settings.memory)
-    for uses, solutions in search.tally():
+        _check_room(len(search.tally()), settings.memory)
+    for key, solutions in search.tally().items():
+        uses = search.uses(key)
         used = sum(bit << place for place, bit in enumerate(uses[len(cover.quotas) :]))
         numbers = ((used >> shift & mask, openers) for shift, mask, openers in fields)
         yield [openers[number - 1] for number, openers in numbers if number], solutions

@@ -6,21 +6,14 @@ from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
-from tiling.common.settings import DEFAULT_MEMORY, Settings
-from tiling.cover.problem import Subproblem, encode
-from tiling.engines import dlx
-from tiling.engines.engine import (
-    Rows,
-    SteppableSearch,
-    Trait,
-    engine_names,
-    split_rows,
-    usable_engines,
-)
+from tiling.common.settings import AUTO, DEFAULT_MEMORY, Settings
+from tiling.cover.problem import encode
+from tiling.engines.engine import Goal, Rows, split_rows
+from tiling.engines.planner import depth_first
+from tiling.engines.registry import engine_names, usable_engines
 from tiling.model.grid import Cell
 from tiling.model.puzzle import Placement, Puzzle
 from tiling.model.solution import Solution
-from tiling.search.plan import plan
 
 KEPT_BYTES = 2**26  # the first solutions, for browsing
 
@@ -51,34 +44,25 @@ class Snapshot(NamedTuple):
 
 
 class SearchTrace:
-    """A search for every solution, with no use of symmetry; by mask if nothing is compiled."""
+    """A search for every solution, with no use of symmetry, by that engine if it can run."""
 
-    def __init__(self, puzzle: Puzzle, engine: str = "dlx", memory: int = DEFAULT_MEMORY) -> None:
-        if engine not in (names := engine_names(Trait.STEPS)):
+    def __init__(self, puzzle: Puzzle, engine: str = AUTO, memory: int = DEFAULT_MEMORY) -> None:
+        if engine not in (AUTO, *(names := engine_names(Goal.STEP))):
             raise PuzzleError(
                 f"the engines that can be watched are {' and '.join(names)}, not {engine}"
             )
-        usable = usable_engines(Trait.STEPS)
+        usable = usable_engines(Goal.STEP)
         self.engine = engine if engine in usable else usable[0]
         self._memory = memory
         self._problem = encode(puzzle)
-        self._search = self._start()
+        self._search = depth_first(self._problem, Settings(self.engine, 1, memory // 2), Monitor())
         self._row_size = 4 * self._problem.cover.longest_solution
         self._kept = bytearray()
         self._latest = b""
         self.advance(0)
 
-    def _start(self) -> SteppableSearch:
-        cover, settings = self._problem.cover, Settings(self.engine, 1, self._memory // 2)
-        if self.engine == dlx.ENGINE.name:  # it needs no plan, and a pruned search shows less
-            return dlx.DlxSearch(cover, cover.all_options, listing=True)
-        chosen = plan(Subproblem(cover, self._problem.orders), settings, Monitor())
-        search = chosen.start(settings, listing=True)
-        assert isinstance(search, SteppableSearch)
-        return search
-
     def advance(self, steps: int, until_solution: bool = False) -> None:
-        """Put down or take up that many pieces; mask takes large numbers only roughly."""
+        """Put down or take up that many pieces. A large number may be taken only roughly."""
         if rows := self._search.step(steps, until_solution):
             self._latest = rows[-self._row_size :]
             if len(self._kept) < min(KEPT_BYTES, self._memory // 2):
@@ -135,7 +119,8 @@ LONGEST_SLICE = 0.1  # seconds in one call of the engine
 class Pacer:
     """Runs a trace for a given time.
 
-    It learns the engine's rate and calls it seldom, since mask is far faster in long strides.
+    It learns the engine's rate and calls it seldom, since one on numpy is far faster in long
+    strides.
     """
 
     def __init__(self, trace: SearchTrace) -> None:

@@ -6,32 +6,26 @@ alone, and `elimination.py` takes their determinants. It is all plain Python, in
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from math import isqrt, log2
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from tiling.common.errors import PuzzleError
+from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
+from tiling.cover.adjacency import levels_from
 from tiling.cover.cover import Cover, Weights
-from tiling.cover.problem import Problem, Subproblem
 from tiling.engines.determinant.elimination import determinant, log_determinant, row_work, work
-from tiling.engines.determinant.kasteleyn import Matrix, Unsuitable, matrices
-from tiling.engines.engine import (
-    Engine,
-    Plan,
-    Planning,
-    Rows,
-    Search,
-    Trait,
-    engine_named,
-    usable_engines,
-)
+from tiling.engines.determinant.kasteleyn import Matrix, matrices
+from tiling.engines.engine import Declined, Engine, Plan, Planning, Rows, Search
 
 if TYPE_CHECKING:
     from random import Random
 
+FEW_CELLS = 36  # a search fills so few sooner than a matrix is built
+NARROW, LONG = 12, 1000  # cells across, and in all, of a strip of which that is true too
 SLICE_SECONDS = 0.03
 ROUNDING = 1e-6  # in a logarithm from floats: far more than elimination loses
 
@@ -81,34 +75,26 @@ class DeterminantEngine(Engine):
     name = "determinant"
     cost_error = (4, 4)
 
-    def plan(self, problem: Problem, planning: Planning) -> Plan:
-        try:
-            return self._plan(problem, planning)
-        except Unsuitable as cause:
-            if isinstance(problem, Subproblem):  # folding a suitable puzzle can spoil it
-                return engine_named(usable_engines(Trait.LISTS)[0]).plan(problem, planning)
-            raise PuzzleError(
-                f"the determinant engine counts two-cell pieces on a flat board, but here {cause}; "
-                "use --engine auto"
-            ) from None
-
-    def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
-        try:
-            return self._plan(problem, planning)
-        except Unsuitable:
-            return None
-
-    def _plan(self, problem: Problem, planning: Planning) -> Plan:
-        cover, weights = problem.cover, problem.weights
+    def plan(self, planning: Planning) -> Plan:
+        cover, weights = planning.problem.cover, planning.problem.weights
         _matrices(cover, weights, planning.monitor)
-        plan = Plan(self, cover, weights, tuple(range(cover.cells)))
+        plan = Plan(self, cover, weights, tuple(range(cover.cells)), unbeatable=True)
         return plan._replace(log_cost=self.probe(plan))
+
+    def bids(self, planning: Planning) -> Iterator[Plan | None]:
+        cover = planning.problem.cover
+        is_strip = cover.cells > LONG and cover.cells <= NARROW * len(
+            levels_from(cover.neighbours, [0])
+        )
+        if cover.cells > FEW_CELLS and not (is_strip and core.available()):
+            with suppress(Declined):
+                yield self.plan(planning)
 
     def probe(self, plan: Plan) -> float:
         factors = _matrices(plan.cover, plan.weights, Monitor())
         return log2(1 + sum(work(matrix.rows) for matrix in factors))
 
-    def start(self, plan: Plan, settings: Settings, listing: bool) -> Search:
+    def start(self, plan: Plan, settings: Settings) -> Search:
         return DeterminantSearch(_matrices(plan.cover, plan.weights, Monitor()))
 
     def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:

@@ -16,16 +16,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from tiling.cover.adjacency import components, levels_from
 from tiling.cover.cover import Cover, Weights
-from tiling.cover.structure import components, levels_from, structure_orders
+from tiling.cover.structure import structure_orders
 from tiling.engines.determinant.elimination import Row, work
 from tiling.engines.determinant.planar import Edge, embedding
+from tiling.engines.engine import Declined
 
 WeightedGraph = list[dict[int, int]]  # for each vertex, its neighbours and the edges' weights
 
 
-class Unsuitable(Exception):
-    """No determinant counts this cover. The message says why."""
+class Unsuitable(Declined):
+    """No determinant counts this cover."""
+
+    def __str__(self) -> str:
+        scope = "the determinant engine counts two-cell pieces on a flat board"
+        return f"{scope}, but here {self.args[0]}; use --engine auto"
 
 
 class Matrix(NamedTuple):

@@ -9,7 +9,7 @@ intervals that must be on different sides a *conflict*. The method takes linear 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tiling.cover.structure import Graph
+from tiling.cover.adjacency import Graph
 
 Edge = tuple[int, int]  # from, to
 

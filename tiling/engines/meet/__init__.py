@@ -6,70 +6,41 @@ middle. It counts flat boards with many pieces, where few of the sweep's states 
     search.py    passes, which keep to the memory ceiling
     graph.py     the steps of one pass
     core/meet.h  the method, and the inner loops
-
-`auto` imports this file for every count, so the others wait until a count is long enough to gain.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from tiling.common.settings import Settings
-from tiling.cover.problem import Problem
-from tiling.engines import sweep
-from tiling.engines.engine import Plan, Planning, Search, log_ns
-from tiling.engines.passes import PassEngine, PassSearch
-
-if TYPE_CHECKING:
-    from random import Random
-
-    from tiling.cover.division import Part
-
-WORTH_A_BID = log_ns(seconds=1)  # a bid takes up to a tenth of that
-MANY_PIECES, MANY_CELLS = 15, 70  # from here on it bids without waiting to see the sweep's cost
+from tiling.cover.division import Part
+from tiling.engines.engine import Engine, Plan, Planning, Search
+from tiling.engines.meet.planning import better_plan, required_plan, rough_log_cost
+from tiling.engines.meet.search import MeetSearch, short_passes
 
 
-class MeetEngine(PassEngine):
+class MeetEngine(Engine):
     """The engine for counts with many pieces."""
 
     name = "meet"
+    threaded = in_passes = True
     cost_error = (6, 6)
 
-    def plan(self, problem: Problem, planning: Planning) -> Plan:
-        from tiling.engines.meet.planning import required_plan  # start-up
+    def plan(self, planning: Planning) -> Plan:
+        return required_plan(self, planning)
 
-        return required_plan(self, problem, planning)
-
-    def bid(self, problem: Problem, planning: Planning, best: Plan | None) -> Plan | None:
-        cover = problem.cover
-        has_many_pieces = len(cover.quotas) >= MANY_PIECES and cover.cells >= MANY_CELLS
-        if not (best.log_cost > WORTH_A_BID if best else has_many_pieces):
-            return None
-        from tiling.engines.meet.planning import better_plan  # start-up
-
-        return better_plan(self, problem, planning, best)
+    def bids(self, planning: Planning) -> Iterator[Plan | None]:
+        """An early bid keeps the others' probing short. Without one, it tries to beat theirs."""
+        yield (early := better_plan(self, planning))
+        if not early:
+            yield better_plan(self, planning)
 
     def probe(self, plan: Plan) -> float:
-        from tiling.engines.meet.planning import rough_cost  # start-up
+        return rough_log_cost(plan)
 
-        return rough_cost(plan)
+    def start(self, plan: Plan, settings: Settings) -> Search:
+        return MeetSearch(plan, settings)
 
-    def start(self, plan: Plan, settings: Settings, listing: bool) -> Search:
-        from tiling.cover.division import Part  # start-up
-
-        return self.start_passes(plan, [Part(plan.weights, plan.log_cost)], settings)
-
-    def start_passes(self, plan: Plan, parts: "list[Part]", settings: Settings) -> PassSearch:
-        from tiling.engines.meet.search import MeetSearch  # start-up
-
-        return MeetSearch(plan, parts, settings)
-
-    def short_passes(self, plan: Plan, parts: "list[Part]", workers: int) -> "list[Part]":
-        from tiling.engines.meet.search import short_passes  # start-up
-
-        return short_passes(plan, parts, workers)
-
-    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
-        return sweep.ENGINE.sample_counts(plan, generator, budget)
+    def passes(self, plan: Plan, workers: int) -> list[Part]:
+        return short_passes(plan, workers)
 
 
 ENGINE = MeetEngine()

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from tiling import core
 from tiling.core import ffi, lib
 from tiling.cover.cover import Weights
+from tiling.engines.compiled import compiled_graph
 from tiling.engines.meet.layout import Layout
 
 SLICE_WORK = 30_000_000  # for each thread; a unit takes about a nanosecond
@@ -28,8 +29,10 @@ class Graph:
         self._layout, self._threads, options = layout, threads, layout.options
         self._format = ffi.new("SetFormat *", layout.set_format())
         columns = [[option[column] for option in options] for column in range(3)]
+        graph = compiled_graph(layout.cover, layout.order)
         made = lib.meet_new(
             layout.cover.cells,
+            graph,
             len(options),
             *columns,
             self._format,

@@ -1,22 +1,21 @@
 """The meet engine's scan order and cost.
 
 The cost has two terms. The graph's size is estimated from how uncertain the cells just ahead of the
-scan are. The lists hold what the sweep would call states, so they are estimated by two of its
-probes, one from each end of the board. Both terms can be out by a factor of four.
+scan are. The lists hold what the sweep would call states, so they are estimated by two
+probes of the frontier, one from each end of the board. Both terms can be out by a factor of four.
 """
 
 from collections import Counter
 from math import ceil, gcd, inf, log2
 from typing import NamedTuple
 
-from tiling.common.errors import PuzzleError
 from tiling.core import lib
 from tiling.cover.cover import Cover
 from tiling.cover.orders import narrowest
-from tiling.cover.problem import Problem, Subproblem
-from tiling.engines import sweep
+from tiling.engines import costs, frontier
 from tiling.engines.compiled import pruned_weights
-from tiling.engines.engine import Engine, Plan, Planning, log_ns, log_sum
+from tiling.engines.costs import log_sum
+from tiling.engines.engine import Declined, Engine, Plan, Planning
 from tiling.engines.meet.layout import (
     GRAPH_SHARE,
     Layout,
@@ -28,12 +27,12 @@ FEWEST_SET_BITS = 8  # with fewer sets than this allows, profiles have little to
 ORDERS_TRIED = 4
 HOPELESS = 1.5  # bits by which an order's graph is too large, after which no wider one is tried
 PROBE_BEAM = 256
-MARGIN = log2(1.5)  # by which a bid must win
-WORTH_A_NOTE, NOTED_GAIN = log_ns(seconds=60), log2(4)
+MARGIN = log2(3)  # by which a bid must win, since a probe overrates a sweep that merges
+NOTED_GAIN = log2(4)  # from which more memory is suggested
 
 # Fitted to a dozen boards of squares, hexagons and triangles; all are logarithms.
 PROFILES_OVERRATED = 1.0
-COST_PER_PROFILE, BYTES_PER_PROFILE = log2(450), log2(32)
+COST_PER_PROFILE, BYTES_PER_PROFILE = log2(costs.MEET_PROFILE), log2(32)
 BYTES_PER_LIST_COST = -2.7
 # Probes see few of the merges, and miss more as lists get longer: this power of the excess.
 WELL_PROBED_LIST, MERGING_POWER = 9.5, 0.55
@@ -65,30 +64,26 @@ class _Size(NamedTuple):
         )
 
 
-def required_plan(engine: Engine, problem: Problem, planning: Planning) -> Plan:
+def required_plan(engine: Engine, planning: Planning) -> Plan:
     """The plan for a user who has named this engine; a refusal if it cannot hold the problem."""
     memory = planning.settings.memory
-    found = _obstacle(problem.cover, memory) or _best_order(engine, problem, planning, inf)
+    found = _obstacle(planning.problem.cover, memory) or _best_order(engine, planning, inf)
     if not isinstance(found, str):
         return found.plan._replace(log_cost=_size(found).log_cost(memory))
-    if isinstance(problem, Subproblem):  # a count that has begun should not stop at a later term
-        return sweep.ENGINE.plan(problem, planning)
-    raise PuzzleError(f"the meet engine cannot count this: {found}; use --engine auto")
+    raise Declined(f"the meet engine cannot count this: {found}; use --engine auto")
 
 
-def better_plan(
-    engine: Engine, problem: Problem, planning: Planning, best: Plan | None
-) -> Plan | None:
+def better_plan(engine: Engine, planning: Planning) -> Plan | None:
     """A plan that is clearly cheaper than the best so far, if there is one."""
-    memory = planning.settings.memory
-    if set_bits(problem.cover) < FEWEST_SET_BITS or _obstacle(problem.cover, memory):
+    cover, memory, best = planning.problem.cover, planning.settings.memory, planning.rival(engine)
+    if set_bits(cover) < FEWEST_SET_BITS or _obstacle(cover, memory):
         return None
     to_beat = best.log_cost if best else inf
     # With nothing to beat, it bids only if its graph fits.
     most_profiles = (
         to_beat - MARGIN - COST_PER_PROFILE if best else log2(memory) - BYTES_PER_PROFILE
     )
-    found = _best_order(engine, problem, planning, most_profiles)
+    found = _best_order(engine, planning, most_profiles)
     if isinstance(found, str) or found.log_profiles > most_profiles:
         return None
     size = _size(found)
@@ -97,8 +92,8 @@ def better_plan(
     return found.plan._replace(log_cost=log_cost) if log_cost + MARGIN < to_beat else None
 
 
-def rough_cost(plan: Plan) -> float:
-    """The cost with no limit on memory."""
+def rough_log_cost(plan: Plan) -> float:
+    """The logarithm of the cost with no limit on memory."""
     layout = Layout(plan.cover, plan.weights, plan.order)
     return _size(_Candidate(plan, layout, _log_profiles(layout))).log_cost(2.0**1000)
 
@@ -111,10 +106,9 @@ def _obstacle(cover: Cover, memory: int) -> str | None:
     return None
 
 
-def _best_order(
-    engine: Engine, problem: Problem, planning: Planning, most_profiles: float
-) -> _Candidate | str:
+def _best_order(engine: Engine, planning: Planning, most_profiles: float) -> _Candidate | str:
     """The narrow order with the smallest graph, or why none will do."""
+    problem = planning.problem
     cover, group = problem.cover, problem.group
     orders = narrowest(cover, group.distinct_orders(problem.orders) if group else problem.orders)
     candidates, obstacles = [], []
@@ -158,19 +152,20 @@ def _size(candidate: _Candidate) -> _Size:
         return _Size(log_profiles, 0)
     ones = bytes(map(bool, weights))
     forward, backward = (
-        sweep.probe(cover, ones, each, PROBE_BEAM).log_costs for each in (order, order[::-1])
+        frontier.probe(cover, ones, each, PROBE_BEAM).log_costs for each in (order, order[::-1])
     )
     gap = (
         UNSTORED_OPTIONS * sum(m.window.bit_count() for m in layout.options) // len(layout.options)
     )
     reach, slack = max(0, cover.cells - gap), SLACK_POWER * log2(max(1, layout.last_sets()))
     cheapest = min(log_sum(forward[n], backward[reach - n] + slack) for n in range(reach + 1))
+    cheapest += log2(costs.MEET_LIST_SHARE)
     cheapest -= MERGING_POWER * max(0, cheapest - log_profiles - WELL_PROBED_LIST)
     return _Size(log_profiles, max(0, min(cheapest, log_profiles + set_bits(cover))))
 
 
 def _suggest_memory(size: _Size, log_cost: float, planning: Planning) -> None:
-    if log_cost > WORTH_A_NOTE:
+    if log_cost > costs.LOG_WORTH_A_NOTE:
         for gigabytes in (2, 4, 8, 16, 32, 64):
             if size.log_cost(gigabytes * 2**30) + NOTED_GAIN < log_cost:
                 # Twice as much, since the estimate is rough.

@@ -2,57 +2,48 @@
 
 A pass whose lists outgrow the memory is divided in two: a piece lies in the first half of the scan,
 or in the second. Either way one side's lists lose every set with that piece. All passes share one
-graph. No such division makes the graph much smaller, so if that does not fit, the sweep counts.
+graph. No such division makes the graph much smaller, so if that does not fit, the engine declines.
 """
 
 from collections.abc import Iterator
 from math import log2
 from typing import NamedTuple
 
-from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.cover import Weights
-from tiling.cover.division import Part, divide, narrowed
-from tiling.cover.problem import Subproblem
-from tiling.engines import sweep
-from tiling.engines.engine import Plan, Planning, Rows, log_ns
+from tiling.cover.division import Part, narrowed
+from tiling.engines import costs
+from tiling.engines.engine import Declined, Plan, Rows, Search
 from tiling.engines.meet.graph import Graph, OutOfRoom
 from tiling.engines.meet.layout import GRAPH_SHARE, Layout, bytes_per_thread
-from tiling.engines.passes import PassSearch
 
 THREADS_SHARE = 0.25  # of the memory, at most, for the threads' own arrays
 BUILDING_SHARE = 0.3  # of the time, for the progress
 HALVING = log2(0.65)  # the cost of a pass's half
 DEEPEST = 10  # divisions; lists that are still too long then leave too little to share
-LONGEST_PASS = log_ns(seconds=300)  # that a cluster should have to do again when a worker dies
-LONGEST_SWEEP = log_ns(seconds=5)  # that a checkpoint should
-SWEEP_PLANNING = 3e7  # nanoseconds
-NO_ROOM = (
-    "the meet engine has too little memory, so the sweep takes over; "
-    "a larger --memory may be far quicker"
-)
+NO_ROOM = "the meet engine has too little memory; a larger --memory may be far quicker"
 
 
-class MeetSearch(PassSearch):
-    """The meet engine's search of some parts of a plan."""
+class MeetSearch(Search):
+    """The meet engine's search of a plan's parts. It declines those that fit in no pass."""
 
-    def __init__(self, plan: Plan, parts: list[Part], settings: Settings) -> None:
-        # Were the generator our own, the cycle would keep an abandoned search's memory.
-        self._passes = _Passes(plan, parts, settings)
-        self._slices = self._passes.slices()
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        # A generator of this object would make a reference cycle, and a cancelled search would keep
+        # its memory.
+        self._passes = _Passes(plan, settings)
+        self._slices, self.parts = self._passes.slices(), self._passes.parts()
 
     def advance(self) -> Rows:
-        passes, report = self._passes, next(self._slices, None)
+        report = next(self._slices, None)
+        self.settled, self.parts = self._passes.settled, self._passes.parts()
+        if report is None and self.parts:
+            raise Declined(NO_ROOM)
         self.finished = report is None
         fraction, unsettled, self.nodes = report or (1.0, 0, self.nodes)
-        self.settled, self.warning = passes.settled, passes.warning
         # A pass that is given up loses what it had found, but those solutions exist.
         self.solutions = max(self.solutions, self.settled + unsettled)
         self.fraction = max(self.fraction, min(fraction, 1.0))
         return b""
-
-    def parts(self) -> list[Part]:
-        return self._passes.parts()
 
 
 class _Report(NamedTuple):
@@ -70,11 +61,10 @@ class _Passes:
     """The parts that are left, and the sum of those that have been counted."""
 
     settled = 0
-    warning: str | None = None
-    _nodes = 0
 
-    def __init__(self, plan: Plan, parts: list[Part], settings: Settings) -> None:
-        self._plan, self._settings, self._divider = plan, settings, _Divider(plan)
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        self._plan, self._divider = plan, _Divider(plan)
+        parts = plan.parts or [Part(plan.weights, plan.log_cost)]
         each = bytes_per_thread(plan.cover)
         self._threads = max(1, min(settings.threads, int(THREADS_SHARE * settings.memory / each)))
         self._memory = max(0, settings.memory - self._threads * each)
@@ -84,15 +74,11 @@ class _Passes:
     def parts(self) -> list[Part]:
         return [*self._too_large, *(each.part for each in self._waiting)]
 
-    def slices(self) -> Iterator[_Report]:
-        """A report after each slice."""
-        yield from self._by_meeting()
-        yield from self._by_sweeping()
-
     def _counted(self) -> float:
         return 1 - sum(part.share for part in self.parts())
 
-    def _by_meeting(self) -> Iterator[_Report]:
+    def slices(self) -> Iterator[_Report]:
+        """A report after each slice."""
         plan, parts, start = self._plan, self.parts(), self._counted()
         graph = Graph(Layout(plan.cover, plan.weights, plan.order), self._threads)
         building = BUILDING_SHARE * (1 - start)
@@ -104,8 +90,7 @@ class _Passes:
                 yield _Report(start + building + counted, graph.solutions, graph.nodes)
         except OutOfRoom:
             self._waiting, self._too_large = [], parts
-        self._nodes = graph.nodes
-        yield _Report(self._counted(), 0, self._nodes)
+        yield _Report(self._counted(), 0, graph.nodes)
 
     def _count_waiting(self, graph: Graph) -> Iterator[float]:
         """Yields the share of the whole count that the pass under way has done.
@@ -137,38 +122,19 @@ class _Passes:
             graph.solutions = 0
             yield 0
 
-    def _by_sweeping(self) -> Iterator[_Report]:
-        cover, order = self._plan.cover, self._plan.order
-        planning = Planning(self._settings, Monitor(), SWEEP_PLANNING, False)
-        while self._too_large:
-            part, self.warning = self._too_large[-1], NO_ROOM
-            chosen = sweep.ENGINE.plan(Subproblem(cover, [order], part.weights), planning)
-            is_long = chosen.log_cost > LONGEST_SWEEP and not chosen.needs_merging
-            if is_long and (halves := _shared(part, divide(cover, part.weights))):
-                self._too_large[-1:] = halves
-            else:
-                search = chosen.start(self._settings)
-                for _ in search.slices(Monitor()):
-                    fraction = self._counted() + part.share * search.fraction
-                    yield _Report(fraction, search.solutions, self._nodes + search.nodes)
-                self._too_large.pop()
-                self.settled += search.solutions
-                self._nodes += search.nodes
-            yield _Report(self._counted(), 0, self._nodes)
 
-
-def short_passes(plan: Plan, parts: list[Part], workers: int) -> list[Part]:
+def short_passes(plan: Plan, workers: int) -> list[Part]:
     """Divide the dearest part until all are short and there is one for each worker."""
-    divider, total = _Divider(plan), sum(part.share for part in parts)
+    divider, total = _Divider(plan), sum(part.share for part in plan.parts)
     whole: list[Part] = []
     # Another engine may have made these parts, and its costs say nothing here.
     parts = [
         part._replace(log_cost=plan.log_cost + HALVING * log2(max(1, total / (part.share or 1))))
-        for part in parts
+        for part in plan.parts
     ]
     while parts and (count := len(parts) + len(whole)) < 2**DEEPEST:
         parts.sort(key=lambda part: part.log_cost)
-        if count >= workers and parts[-1].log_cost <= LONGEST_PASS:
+        if count >= workers and parts[-1].log_cost <= costs.LOG_WORTH_SHORTER_PASSES:
             break
         part = parts.pop()
         halves = divider.halves(part)
@@ -200,13 +166,10 @@ class _Divider:
             if choices:
                 sides, item = max(choices, key=lambda choice: min(map(len, choice[0])))
                 if all(sides):
-                    return _shared(part, [narrowed(cover, weights, item, side) for side in sides])
+                    halves = (narrowed(cover, weights, item, side) for side in sides)
+                    return [Part(half, part.log_cost + HALVING, part.share / 2) for half in halves]
         return []
 
     def _sides(self, item: int, weights: Weights) -> tuple[list[int], list[int]]:
         options = [option for option in self._cover.options_with[item] if weights[option]]
         return [o for o in options if self._early[o]], [o for o in options if not self._early[o]]
-
-
-def _shared(part: Part, halves: list[Weights]) -> list[Part]:
-    return [Part(half, part.log_cost + HALVING, part.share / len(halves)) for half in halves]

@@ -18,7 +18,7 @@ from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.cover.problem import encode
-from tiling.engines.engine import checked_settings
+from tiling.engines.registry import checked_settings
 from tiling.model.board import Board
 from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle

@@ -1,4 +1,4 @@
-"""Two-cell pieces as a perfect matching, by Edmonds' blossom algorithm.
+"""The matching engine: two-cell pieces as a perfect matching, by Edmonds' blossom algorithm.
 
 The cells are a graph's vertices and the options its edges. From each cell that is still open, a
 tree of alternating paths grows until it reaches another open cell; the pieces along that path then
@@ -11,15 +11,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tiling.cover.cover import Cover
-from tiling.search.turns import Step
+from tiling.engines import costs
+from tiling.engines.engine import Attempt, Engine, Planning, Step
 
 OPEN = -1
-WORK_PER_CELL = 1000  # nanoseconds, of a tree
 
 
-def is_graph(cover: Cover) -> bool:
-    """Whether every option has just two cells."""
-    return cover.is_pairs and all(len(o) > 1 and o[1] < cover.cells for o in cover.options)
+class MatchingEngine(Engine):
+    """The engine for one solution with two-cell pieces."""
+
+    name = "matching"
+
+    def attempt(self, planning: Planning, seed: int) -> Attempt | None:
+        cover = planning.problem.cover
+        return Attempt(matching_steps(cover, seed), costs.CERTAIN) if cover.is_graph else None
+
+
+ENGINE = MatchingEngine()
 
 
 def matching_steps(cover: Cover, seed: int) -> Iterator[Step]:
@@ -35,7 +43,7 @@ def matching_steps(cover: Cover, seed: int) -> Iterator[Step]:
             if mates[cell] == OPEN:
                 tree = _Tree(edges, mates, cell)
                 grown = tree.augment()
-                yield Step(WORK_PER_CELL * len(tree.outer), final=not grown)
+                yield Step(costs.MATCHING_CELL * len(tree.outer), final=not grown)
                 if not grown:
                     return
         chosen = [edges[cell][mate] for cell, mate in enumerate(mates) if cell < mate]
@@ -43,7 +51,7 @@ def matching_steps(cover: Cover, seed: int) -> Iterator[Step]:
         quotas = enumerate(cover.quotas, cover.cells)
         if not all(least <= uses[item] <= most for item, (least, most) in quotas):
             return
-        yield Step(WORK_PER_CELL * len(options), chosen)
+        yield Step(costs.MATCHING_CELL * len(options), chosen)
 
 
 class _Tree:

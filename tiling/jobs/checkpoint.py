@@ -2,8 +2,11 @@
 
 Format 1 is the line `tiling checkpoint 1`, a line of JSON, the levels of a sweep's table if one was
 under way, and the SHA-256 of all that. A level is its number (4 bytes), its length (8 bytes), both
-little-endian, and its records as native/layout.c lays them out. The JSON holds the covers
+little-endian, and its records as core/sweep_layout.c lays them out. The JSON holds the covers
 themselves, so a release that encodes puzzles differently can still finish the count.
+
+Format 2 differs only in that its table has local quotas. A file is written in the lower one that
+holds it.
 """
 
 import hashlib
@@ -27,11 +30,11 @@ from tiling.common.writing import atomic_write, beside, check_writable, remove_d
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part
 from tiling.engines.engine import SavedTable
+from tiling.jobs.terms import CountState, Term
 from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
-from tiling.search.terms import CountState, Term
 
-FORMAT = 1
+FORMAT = 2
 INTERVAL = 1.0  # seconds
 TIME_SHARE = 0.03  # a large table is written less often, so that writing takes no more than this
 BYTES_PER_SECOND = 2e8  # a guess, for a table that has not been written yet
@@ -168,7 +171,11 @@ class Checkpoint:
                 table["count_words"],
                 int(table["solutions"], 16),
                 self._read_levels,
+                has_locals=table.get("has_locals", False),
             )
+        # The compiled core trusts these numbers.
+        if not _is_sound(term):
+            raise self._refusal("is damaged: its cover and its parts do not agree")
         return term
 
     def _read_levels(self) -> Iterator[tuple[int, bytes]]:
@@ -212,7 +219,8 @@ class Checkpoint:
         line = json.dumps(header)
         as_read = json.loads(line)
         if tables or as_read != self._header:
-            head = f"tiling checkpoint {FORMAT}\n{line}\n".encode()
+            version = 1 + any(table.has_locals for table in tables)
+            head = f"tiling checkpoint {version}\n{line}\n".encode()
             levels = (level for table in tables for level in table.levels())
             body = chain.from_iterable((LEVEL_HEAD.pack(n, len(data)), data) for n, data in levels)
             self._replace(chain([head], body))
@@ -236,6 +244,7 @@ class Checkpoint:
                 "order": table.order,
                 "count_words": table.count_words,
                 "solutions": hex(table.solutions),
+                "has_locals": table.has_locals,
             },
         }
 
@@ -246,6 +255,17 @@ class Checkpoint:
                 digest.update(chunk)
                 stream.write(chunk)
             stream.write(digest.digest())
+
+
+def _is_sound(term: Term) -> bool:
+    cover, orders = term.cover, [*term.orders, *([term.table.order] if term.table else [])]
+    return (
+        all(min(o) >= 0 and o[0] < cover.cells and max(o) < cover.items for o in cover.options)
+        and all(o == (*sorted(o, key=cover.cells.__le__),) for o in cover.options)
+        and all(0 <= least <= most for least, most in cover.quotas)
+        and all(sorted(order) == list(range(cover.cells)) for order in orders)
+        and all(len(part.weights) == len(cover.options) for part in term.parts)
+    )
 
 
 def _pack(data: bytes) -> str:

@@ -22,7 +22,7 @@ from tiling import __version__
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import thread_count
 from tiling.common.signals import handled
-from tiling.search.workers import Argument, Call, Result, WorkerLost, Workers
+from tiling.jobs.workers import Argument, Call, Result, WorkerLost, Workers
 
 CONNECT_SECONDS = 3
 ROSTER_SECONDS = 1  # between looks at which workers there are

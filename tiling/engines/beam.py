@@ -1,4 +1,4 @@
-"""Beam search that learns which pieces are awkward. core/beam.h explains one pass.
+"""The beam engine: beam search that learns which pieces are awkward. core/beam.h explains one pass.
 
 With dozens of pieces almost any start can be made, and the last few pieces almost never fit. So a
 pass keeps few states until near the end, and then many, and it is rewarded for placing awkward
@@ -12,8 +12,9 @@ from math import log2
 from tiling import core
 from tiling.core import ffi, lib
 from tiling.cover.cover import Cover
-from tiling.engines.compiled import compiled_cover
-from tiling.search.turns import Step
+from tiling.engines import costs
+from tiling.engines.compiled import compiled_cover, compiled_graph
+from tiling.engines.engine import Attempt, Engine, Planning, Step
 
 # Fitted on the hexominoes, the heptominoes and the octiamonds.
 FIRST_WIDTH, GROWTH = 8, 1.03  # states in an early level; its factor from pass to pass
@@ -25,7 +26,6 @@ LEARNING_RATE = 0.35  # added to the reward of the piece that a pass left over m
 NOISE = 0.04  # the most that chance adds to an option's score
 WIDEST = 2**15
 HIGHEST_REWARD = 2**30
-LEVEL_WORK, PIECE_WORK = 5000, 1000  # nanoseconds in Python: for a level; for a piece after a pass
 
 
 class BeamSearch:
@@ -33,12 +33,13 @@ class BeamSearch:
 
     def __init__(self, cover: Cover, seed: int, memory: int) -> None:
         self._cover, self._seed = cover, seed << 32
-        compiled = compiled_cover(cover)
-        self._handle = core.owned(lib.beam_new(compiled, memory // 3), lib.beam_free, compiled)
+        compiled, graph = compiled_cover(cover), compiled_graph(cover, range(cover.cells))
+        self._handle = core.owned(
+            lib.beam_new(compiled, graph, memory // 3), lib.beam_free, compiled
+        )
         self._widest = max(1, min(WIDEST, memory // 4 // (4 * cover.items + 100)))
         self._rewards, self._work = [0] * cover.items, 0
-        self._pieces = [i for i in range(cover.items) if lib.beam_is_piece(self._handle, i)]
-        self.needed_pieces = len(self._pieces)  # different ones
+        self._pieces = cover.needed_pieces
         options = {item: lib.beam_options(self._handle, item) for item in self._pieces}
         most = max(options.values(), default=0)
         for item in self._pieces:
@@ -64,11 +65,11 @@ class BeamSearch:
             level = lib.beam_advance(self._handle, width)
             core.allocated(level.states >= 0)
             states, placed, empty, work = level.states, placed + 1, level.empty, level.work
-            yield Step(work - self._work + LEVEL_WORK)
+            yield Step(work - self._work + costs.BEAM_LEVEL)
             self._work = work
         found = ffi.new("int[]", self._cover.longest_solution)
         length = lib.beam_solution(self._handle, found)
-        yield Step(PIECE_WORK * self.needed_pieces, list(found[0:length]) or None)
+        yield Step(costs.BEAM_PIECE * len(self._pieces), list(found[0:length]) or None)
 
     def _learn(self) -> None:
         left_over = {item: lib.beam_left_over(self._handle, item) for item in self._pieces}
@@ -78,6 +79,23 @@ class BeamSearch:
 
     def _reward(self, item: int, amount: float) -> None:
         self._rewards[item] = min(self._rewards[item] + round(amount), HIGHEST_REWARD)
+
+
+class BeamEngine(Engine):
+    """The engine for one solution with dozens of pieces."""
+
+    name = "beam"
+
+    def attempt(self, planning: Planning, seed: int) -> Attempt | None:
+        if (cover := planning.problem.cover).is_graph:
+            return None
+        steps = iter(BeamSearch(cover, seed, planning.settings.memory))
+        return Attempt(
+            steps, costs.SUITED if len(cover.needed_pieces) >= costs.MANY_PIECES else costs.UNSUITED
+        )
+
+
+ENGINE = BeamEngine()
 
 
 def _widening(cover: Cover, placed: int, empty: int) -> float:

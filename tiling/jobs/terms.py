@@ -11,19 +11,19 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tiling.common.monitor import Monitor
-from tiling.common.settings import Settings
+from tiling.common.settings import AUTO, Settings
 from tiling.common.signals import signals_held
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part, union
 from tiling.cover.orbits import Group
 from tiling.cover.problem import Problem, Subproblem
-from tiling.engines.engine import AUTO, Plan, SavedTable, Trait, engine_names
-from tiling.engines.passes import PassEngine
-from tiling.search.plan import is_best_whole, plan
+from tiling.engines.engine import Declined, Goal, Plan, SavedTable
+from tiling.engines.planner import is_best_whole, plan
+from tiling.engines.registry import usable_engines
 
 if TYPE_CHECKING:
-    from tiling.search.parts import Assignment, Outcome
-    from tiling.search.workers import Workers
+    from tiling.jobs.parts import Assignment, PartResult
+    from tiling.jobs.workers import Workers
 
 # Saving a table copies it in portions, so the search gets only this much of the memory.
 MEMORY_SHARE_WHEN_SAVING = 0.75
@@ -110,29 +110,30 @@ class CountRunner:
     def finish(self, term: Term, chosen: Plan | None = None) -> None:
         """Count what is left of a term, by this plan or by a new one."""
         self._report(term, term.table.solutions if term.table else 0, None)
-        if not term.parts:
-            return
-        chosen = chosen or self._plan(term, self._settings)
-        if self._client and isinstance(chosen.engine, PassEngine):
-            # Whether it suits the count depends on its memory, and a worker has only a share.
-            chosen = self._plan(term, self._for_each_worker(self._settings.engine))
-        if isinstance(chosen.engine, PassEngine) and not self._client:
-            self._run_passes(term, chosen.engine, chosen)
-        elif len(term.parts) == 1 and self._runs_whole(term, chosen):
-            self._run_whole(term, chosen)
-        else:
-            self._run_parts(term, chosen)
+        settings, declined = self._settings, list[str]()
+        while term.parts:
+            try:
+                chosen = chosen or self._plan(term, settings, declined)
+                if self._client and chosen.engine.in_passes:
+                    # Whether it suits depends on its memory, and a worker has only a share.
+                    chosen = self._plan(term, self._for_each_worker(settings.engine), declined)
+                self._run(term, chosen)
+            except Declined as cause:  # a count that has begun goes on with another engine
+                if chosen:
+                    self._monitor.warning = f"another engine takes over: {cause}"
+                declined.append(chosen.engine.name if chosen else settings.engine)
+                settings, chosen = settings._replace(engine=AUTO), None
         self._report(term, 0, 1.0)
 
-    def _plan(self, term: Term, settings: Settings) -> Plan:
-        orders = term.orders
-        (saving_engine,) = engine_names(Trait.SAVES)  # format 1 has one kind of table
-        if term.table and settings.engine in (AUTO, saving_engine):
-            settings, orders = settings._replace(engine=saving_engine), [term.table.order]
-        else:
-            term.table = None  # no other engine can take it up, so the part starts again
+    def _plan(self, term: Term, settings: Settings, declined: list[str]) -> Plan:
+        if not usable_engines(Goal.RESUME, settings.engine):
+            term.table = None  # so the part starts again
+        goal, orders = (
+            (Goal.RESUME, [term.table.order]) if term.table else (Goal.COUNT, term.orders)
+        )
         weights = union(term.parts)
-        chosen = plan(Subproblem(term.cover, orders, weights), settings, self._monitor)
+        problem = Subproblem(term.cover, orders, weights)
+        chosen = plan(problem, goal, settings, self._monitor, without=declined)
         if term.table:  # the form of its keys follows from the options that it was begun with
             chosen = chosen._replace(weights=weights)
         with signals_held():
@@ -141,16 +142,22 @@ class CountRunner:
                 self._state.engine = chosen.engine.name
         return chosen
 
-    def _runs_whole(self, term: Term, chosen: Plan) -> bool:
-        if term.table or chosen.needs_merging:
-            self.kept_local |= self._client is not None
-            return True
-        threads, saving = self._settings.threads, self._saver is not None
-        return not self._client and is_best_whole(chosen, threads, saving=saving)
+    def _run(self, term: Term, chosen: Plan) -> None:
+        if chosen.engine.in_passes:
+            here = not self._client
+        elif len(term.parts) > 1:
+            here = False
+        elif term.table or chosen.needs_merging:
+            here, self.kept_local = True, self.kept_local or self._client is not None
+        else:
+            threads, saving = self._settings.threads, self._saver is not None
+            here = not self._client and is_best_whole(chosen, threads, saving=saving)
+        (self._run_here if here else self._run_parts)(term, chosen._replace(parts=term.parts))
 
-    def _run_whole(self, term: Term, chosen: Plan) -> None:
-        settings, share = self._settings, term.parts[0].share
-        if self._saver:
+    def _run_here(self, term: Term, chosen: Plan) -> None:
+        """Count all the term's parts in one search."""
+        settings, before, share = self._settings, term.total, term.parts[0].share
+        if self._saver and not chosen.engine.in_passes:
             settings = settings._replace(memory=int(settings.memory * MEMORY_SHARE_WHEN_SAVING))
         search = chosen.start(settings)
         if term.table:
@@ -158,32 +165,25 @@ class CountRunner:
         while not search.finished:
             with signals_held():
                 search.advance()
-                term.table = search.saved_table()
+                term.table, term.total = search.saved_table(), before + search.settled
+                term.parts = term.parts if search.parts is None else search.parts
             self._monitor.warning = search.warning or self._monitor.warning
-            self._report(term, search.solutions, 1 - share * (1 - search.fraction))
+            done = (
+                search.fraction if search.parts is not None else 1 - share * (1 - search.fraction)
+            )
+            self._report(term, search.solutions - search.settled, done)
         with signals_held():
-            term.parts, term.total, term.table = [], term.total + search.solutions, None
-        self.nodes += search.nodes
-
-    def _run_passes(self, term: Term, engine: PassEngine, chosen: Plan) -> None:
-        before = term.total
-        search = engine.start_passes(chosen, term.parts, self._settings)
-        while not search.finished:
-            with signals_held():
-                search.advance()
-                term.parts, term.total = search.parts(), before + search.settled
-            self._monitor.warning = search.warning or self._monitor.warning
-            self._report(term, search.solutions - search.settled, search.fraction)
+            term.parts, term.total, term.table = [], before + search.solutions, None
         self.nodes += search.nodes
 
     def _run_parts(self, term: Term, chosen: Plan) -> None:
-        from tiling.search.parts import Dispatcher  # start-up: a short distinct count has no parts
+        from tiling.jobs.parts import Dispatcher  # start-up: a short distinct count has no parts
 
         engine, each = chosen.engine, self._for_each_worker(chosen.engine.name)
         with self._workers() as workers:
-            if isinstance(engine, PassEngine):
-                term.parts = engine.short_passes(chosen, term.parts, workers.slots())
-            dividing = not isinstance(engine, PassEngine)
+            if engine.in_passes:
+                term.parts = engine.passes(chosen, workers.slots())
+            dividing = not (engine.in_passes or chosen.needs_merging)
             dispatcher = Dispatcher(
                 term.cover, term.orders, term.parts, each, workers, dividing=dividing
             )
@@ -198,12 +198,12 @@ class CountRunner:
     def _for_each_worker(self, engine: str) -> Settings:
         return Settings(engine, 1, self._settings.memory // self._settings.threads)
 
-    def _workers(self) -> "Workers[Assignment, Outcome]":
+    def _workers(self) -> "Workers[Assignment, PartResult]":
         if self._client is None:
-            from tiling.search.workers import Threads  # start-up
+            from tiling.jobs.workers import Threads  # start-up: as for `Dispatcher`
 
             return Threads(self._settings.threads)
-        from tiling.search.cluster import Cluster  # start-up: most counts have no cluster
+        from tiling.jobs.cluster import Cluster  # start-up: most counts have no cluster
 
         return Cluster(self._client)
 

@@ -13,14 +13,16 @@ from tiling.common.settings import Settings
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part, divide
 from tiling.cover.problem import Subproblem
-from tiling.engines.engine import Plan, Trait, engine_named, log_ns, unlog
-from tiling.search.plan import plan
-from tiling.search.workers import Workers
+from tiling.engines.costs import log_ns, unlog
+from tiling.engines.engine import Goal, Plan
+from tiling.engines.planner import plan
+from tiling.engines.registry import REGISTRY, engine_named
+from tiling.jobs.workers import Workers
 
 PART_SECONDS = 2.0  # long enough to merge well, short enough to lose
 SHORTEST_PART = 0.05  # seconds, near the end of a run
 OVERDUE_SECONDS = 5.0  # after which a part that looked small is divided all the same
-OVERDUE_FACTOR = 8  # how much dearer than its allowance such a part is then taken to be
+OVERDUE_FACTOR = 8  # how much costlier than its allowance such a part is then taken to be
 PARTS_PER_SLOT = 1.5  # of the work that is left, so that the workers end together
 SLOWEST_PACE = log_ns(seconds=1 / 8)  # below this, parts would be all planning and no search
 
@@ -36,7 +38,7 @@ class Assignment(NamedTuple):
     overdue_seconds: float
 
 
-class Outcome(NamedTuple):
+class PartResult(NamedTuple):
     """A part's count, or its children."""
 
     solutions: int = 0
@@ -56,7 +58,7 @@ class Dispatcher:
         orders: Sequence[Order],
         parts: Sequence[Part],
         settings: Settings,
-        workers: Workers[Assignment, Outcome],
+        workers: Workers[Assignment, PartResult],
         *,
         dividing: bool = True,
     ) -> None:
@@ -74,7 +76,7 @@ class Dispatcher:
         share = sum((call.monitor.fraction or 0) * call.argument.part.share for call in calls)
         return sum(call.monitor.found for call in calls), share
 
-    def step(self) -> Outcome | None:
+    def step(self) -> PartResult | None:
         """Keep the workers busy, and return an outcome if one comes within a moment."""
         slots = self._workers.slots()
         while self._waiting and len(self._workers.under_way()) < slots:
@@ -100,7 +102,7 @@ class Dispatcher:
         left = sum(unlog(part.log_cost - self._log_pace) for part in self.parts())
         return max(SHORTEST_PART, min(PART_SECONDS, left / (PARTS_PER_SLOT * slots)))
 
-    def _learn_pace(self, part: Part, outcome: Outcome) -> None:
+    def _learn_pace(self, part: Part, outcome: PartResult) -> None:
         """A moving average, since one part says little."""
         if outcome.gave_up:
             self._log_pace -= 0.5
@@ -112,15 +114,17 @@ class Dispatcher:
         self._log_pace = max(self._log_pace, SLOWEST_PACE)
 
 
-def work(assignment: Assignment, monitor: Monitor) -> Outcome:
+def work(assignment: Assignment, monitor: Monitor) -> PartResult:
     """Count a part or divide it."""
     cover, orders, settings, part, log_allowance, overdue_seconds = assignment
     rough = Plan(engine_named(settings.engine), cover, part.weights, orders[0])
     if part.log_cost > log_allowance and (children := _children(rough, part)):
-        return Outcome(children=children)
-    if not rough.engine.has(Trait.COMPILED):
+        return PartResult(children=children)
+    if not REGISTRY[settings.engine].compiled:
         orders = orders[:1]  # its probes are too slow and too rough to repeat for each part
-    search = plan(Subproblem(cover, orders, part.weights), settings, monitor).start(settings)
+    search = plan(Subproblem(cover, orders, part.weights), Goal.COUNT, settings, monitor).start(
+        settings
+    )
     started = time.monotonic()
     with monitor.within(overdue_seconds):
         search.run(monitor)
@@ -128,19 +132,17 @@ def work(assignment: Assignment, monitor: Monitor) -> Outcome:
         # What it had found is dropped; the children will find it again.
         worse = part._replace(log_cost=max(part.log_cost, log_allowance) + log2(OVERDUE_FACTOR))
         if children := _children(rough, worse, floor=worse.log_cost - 1):
-            return Outcome(children=children, nodes=search.nodes, gave_up=True)
+            return PartResult(children=children, nodes=search.nodes, gave_up=True)
         search.run(monitor)
-    return Outcome(search.solutions, (), time.monotonic() - started, search.nodes)
+    return PartResult(search.solutions, (), time.monotonic() - started, search.nodes)
 
 
 def _children(rough: Plan, part: Part, floor: float = 0.0) -> list[Part]:
-    if rough.needs_merging:
-        return []
     halves = divide(rough.cover, part.weights)
     costs = [max(floor, rough.engine.probe(rough._replace(weights=half))) for half in halves]
     sizes = [2 ** (cost - max(costs)) for cost in costs]
     return [
-        # A probe may guess a half to be dearer than the whole; this way dividing always ends.
+        # A probe may guess a half to be costlier than the whole; this way dividing always ends.
         Part(weights, min(cost, part.log_cost - log2(1.05)), part.share * size / sum(sizes))
         for weights, cost, size in zip(halves, costs, sizes, strict=True)
     ]
