@@ -40,7 +40,7 @@ from peers import PEERS, Options
 
 import tiling
 from tiling.cover.problem import encode
-from tiling.model.grid import SQUARE
+from tiling.shapes.grid import SQUARE
 
 REPEATED = ("lonpos", "6x10")  # where a peer takes only seconds
 
@@ -174,8 +174,8 @@ def run_case(case: Case, runs: int) -> None:
 
 
 def lonpos_extras(puzzle: tiling.Puzzle, solutions: int, fastest: float, miniexact: float) -> None:
-    from tiling.model.grid import transform
-    from tiling.model.notation import in_corner
+    from tiling.shapes.grid import transform
+    from tiling.shapes.notation import in_corner
 
     boards = (in_corner(transform(m, puzzle.board.cells), SQUARE) for m in SQUARE.isometries)
     turned = in_turn([puzzle.replace(board=tiling.Board(cells)) for cells in boards])

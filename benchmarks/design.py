@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 import tiling
 from tiling.design.results import Design, DesignProgress, Designs
-from tiling.formats.load import load_pieces
+from tiling.formats.sets import load_pieces
 from tiling.model.calendar import calendar_of
 
 HEART = (

@@ -8,7 +8,7 @@ from itertools import product
 
 import tiling
 from tiling.cover.problem import encode
-from tiling.model.grid import Cell
+from tiling.shapes.grid import Cell
 
 
 def input_text(puzzle: tiling.Puzzle) -> str:

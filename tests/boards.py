@@ -3,7 +3,7 @@
 from itertools import product
 
 from tiling import Board, Piece, Puzzle
-from tiling.model.cover_problem import CoverProblem, Item
+from tiling.formats.cover_problem import CoverProblem, Item
 
 
 def aztec_diamond(order):

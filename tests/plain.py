@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests import plain_geometry as geometry
 from tiling import Board, Piece, Puzzle, count
-from tiling.model.cover_problem import CoverProblem, Item
+from tiling.formats.cover_problem import CoverProblem, Item
 
 COUNTS = [1, 1, 1, 1, 2, "0-1", "0-2", "1-3", "any", "1-any"]
 GRIDS = ["square", "square", "square", *geometry.UNITS]  # squares most often

@@ -11,8 +11,6 @@ only for what it needs.
 from typing import TYPE_CHECKING
 
 from tiling.common.lazy import exports
-from tiling.common.notebook import Displayed as _Displayed
-from tiling.common.specs import PieceSpecs as _PieceSpecs
 
 __version__ = "0.2.0"
 
@@ -33,12 +31,12 @@ if TYPE_CHECKING:
     from tiling.export.pictures import draw as draw
     from tiling.export.poster import poster as poster
     from tiling.export.recording import record as record
+    from tiling.files.load import load as load
+    from tiling.files.save import save as save
     from tiling.formats.catalogue import catalogue as catalogue
-    from tiling.formats.load import load as load
-    from tiling.formats.save import save as save
-    from tiling.model.board import Board as Board
-    from tiling.model.piece import Piece as Piece
-    from tiling.model.puzzle import Placement as Placement
+    from tiling.geometry.board import Board as Board
+    from tiling.geometry.piece import Piece as Piece
+    from tiling.geometry.placement import Placement as Placement
     from tiling.model.puzzle import Puzzle as Puzzle
     from tiling.model.solution import Solution as Solution
     from tiling.model.verifier import verify as verify
@@ -67,19 +65,19 @@ _HOMES = {
     "Survey": "search.survey",
     "survey": "search.survey",
     "catalogue": "formats.catalogue",
-    "load": "formats.load",
-    "save": "formats.save",
+    "load": "files.load",
+    "save": "files.save",
     "Count": "search.count",
     "count": "search.count",
     "Estimate": "search.estimate",
     "estimate": "search.estimate",
     "random_solutions": "search.sample",
-    "Board": "model.board",
+    "Board": "geometry.board",
     "Interrupted": "common.errors",
     "PuzzleError": "common.errors",
-    "Piece": "model.piece",
+    "Piece": "geometry.piece",
     "Progress": "common.monitor",
-    "Placement": "model.puzzle",
+    "Placement": "geometry.placement",
     "Puzzle": "model.puzzle",
     "Solution": "model.solution",
     "booklet": "export.booklet",
@@ -93,21 +91,6 @@ _HOMES = {
     "verify": "model.verifier",
 }
 
-
-def _notebook_svg(thing: "Puzzle | Solution") -> str:
-    from tiling.render.svg import notebook_svg  # start-up: only a notebook needs it
-
-    return notebook_svg(thing)
-
-
-def _read_pieces(spec: str, grid: str) -> "tuple[Piece, ...]":
-    from tiling.formats.load import load_pieces  # start-up: only `Puzzle(board, spec)` needs it
-
-    return load_pieces(spec, grid)
-
-
-_Displayed.to_svg = _notebook_svg
-_PieceSpecs.read = _read_pieces
 
 if not TYPE_CHECKING:
     __all__, __getattr__, __dir__ = exports(__name__, _HOMES)

@@ -39,7 +39,7 @@ def test_challenges_then_answers(cli, tmp_path):
 @pytest.mark.parametrize(
     ("name", "rule"),
     [
-        ("a limit on open cells", "may stay open, 1 at most"),
+        ("a limit on open cells", "At most 1 cell may stay open"),
         ("colours", "cell of its colour"),
         ("no flips", "may not be flipped"),
         ("cube", "layers"),

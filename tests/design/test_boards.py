@@ -21,8 +21,8 @@ from tiling.design.request import Goal, board_request
 from tiling.design.runs import Slice
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find
-from tiling.formats.load import load_pieces
-from tiling.model import board as measures
+from tiling.formats.sets import load_pieces
+from tiling.geometry import board as measures
 from tiling.model.symmetry import symmetries
 
 pytestmark = pytest.mark.usefixtures("short_runs")

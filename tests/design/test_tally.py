@@ -8,8 +8,8 @@ import pytest
 import tiling
 from tiling.design.bitboard import BitBox
 from tiling.design.quick_count import Candidate, PythonCounter
-from tiling.model import board as measures
-from tiling.model.grid import GRIDS
+from tiling.geometry import board as measures
+from tiling.shapes.grid import GRIDS
 
 
 def blob(rng, grid, size, places):

@@ -5,7 +5,7 @@ import pytest
 import tiling
 from tests.formats.boards import board_in
 from tiling import Board, PuzzleError
-from tiling.formats.load import load_pieces
+from tiling.formats.sets import load_pieces
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import tiling
 from tests.formats.boards import board_in
 from tiling import Board, Piece, Puzzle, PuzzleError
 from tiling.common.reading import decode
-from tiling.formats.load import load_pieces
-from tiling.formats.save import file_bytes
-from tiling.model.grid import GRIDS
+from tiling.files.save import file_bytes
+from tiling.formats.sets import load_pieces
+from tiling.shapes.grid import GRIDS
 
 NAMES = ["A", "a", "B1", "open", "title", "long name", "é", '"\\', "x|y", "-", "=1+1", "<&>"]
 

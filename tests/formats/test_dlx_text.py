@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import PuzzleError
-from tiling.formats.load import load_puzzle
+from tiling.files.load import load_puzzle
 
 
 def covers(text):

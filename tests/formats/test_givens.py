@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Placement, Puzzle, PuzzleError, Solution
-from tiling.formats.givens import with_givens
+from tiling.files.givens import with_givens
 
 CLEAN = "PPUUU\nPPU.U\nP....\n"
 P = ("P", ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0), (2, 0, 0)))

@@ -5,8 +5,8 @@ import pytest
 import tiling
 from tests.formats.boards import board_in
 from tiling import Board, Piece, PuzzleError
-from tiling.formats.load import load_pieces
-from tiling.model.grid import HEX, SPHERE, TRIANGLE
+from tiling.formats.sets import load_pieces
+from tiling.shapes.grid import HEX, SPHERE, TRIANGLE
 
 
 def test_hexagons_are_typed_as_they_lie():

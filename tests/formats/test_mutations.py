@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import tiling
 from tiling import PuzzleError
 from tiling.common.reading import decode
+from tiling.files.save import file_bytes
 from tiling.formats.pieces import read_piece_file
-from tiling.formats.save import file_bytes
 
 TOML = '''\
 format = 1

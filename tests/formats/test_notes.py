@@ -7,7 +7,7 @@ import pytest
 import tiling
 from tiling import Board, Piece, PuzzleError
 from tiling.formats.catalogue import catalogue_files
-from tiling.formats.load import load_pieces
+from tiling.formats.sets import load_pieces
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

@@ -7,7 +7,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.save import file_bytes
+from tiling.files.save import file_bytes
 
 TRAY = (
     '<?xml version="1.0"?>\n<puzzle version="2"><gridType type="0"/><colors/><shapes>'

@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import PuzzleError
-from tiling.formats.load import load_pieces
+from tiling.formats.sets import load_pieces
 
 CLEAN = "L\n###\n#..\n\nO\n##\n##\n\nX\n.#.\n###\n.#.\n\nI\n####\n"
 SHAPES = {"L": "###\n#..", "O": "##\n##", "X": ".#.\n###\n.#.", "I": "####"}

@@ -9,10 +9,10 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.load import load_pieces
-from tiling.formats.save import file_bytes
-from tiling.model.grid import GRIDS
-from tiling.model.notation import extent_of, in_corner
+from tiling.files.save import file_bytes
+from tiling.formats.sets import load_pieces
+from tiling.shapes.grid import GRIDS
+from tiling.shapes.notation import extent_of, in_corner
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

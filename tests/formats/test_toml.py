@@ -2,7 +2,7 @@ import pytest
 
 import tiling
 from tiling import Board, Piece, Puzzle, PuzzleError
-from tiling.formats.load import load_pieces
+from tiling.formats.sets import load_pieces
 
 CLEAN = '''\
 title = "Größe"
@@ -68,7 +68,7 @@ def test_a_form_gives_the_clean_puzzle(file, text, name):
         ('shape = "##", ', "", "line 12: piece d has no shape"),
         ('"###/##."', "5", "line 10: piece P is a drawing"),
         ('"###/##."', '""', "line 10: piece P has no cells"),
-        ("max_open = 2", "max_open = -1", "line 7: max_open is 0 or more"),
+        ("max_open = 2", "max_open = -1", "line 7: max_open is a whole number, 0 or more"),
         ("max_open = 2", "format = 2\nnovelty = 1", "line 7: this release reads format 1, not 2"),
         ("max_open = 2", 'grid = "octagon"', "line 7: unknown grid"),
         ("max_open = 2", 'Title = "Again"', "line 7: the key title is there twice"),

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tiling import Board, Piece, PuzzleError
 from tiling.common import limits
-from tiling.cover.placements import Placer
-from tiling.model.grid import GRIDS
+from tiling.cover.placements import piece_options
+from tiling.shapes.grid import GRIDS
 
 
 def plain_placements(piece, board):
@@ -42,14 +42,15 @@ def test_placements_and_their_number(grid, data):
     board = Board(cells, grid=grid, cell_colors=colors(sorted(cells)))
     piece = Piece("p", shape, cell_colors=colors(shape))
     expected = list(plain_placements(piece, board))
-    placer = Placer(board, board.cells)
-    found = [frozenset(board.cells[item] for item in option) for option in placer.options(piece)]
+    found = [
+        frozenset(board.cells[item] for item in option) for option in piece_options(board, piece)
+    ]
     assert (len(found), set(found)) == (len(set(expected)), set(expected))
 
     entries = len(expected) * len(shape)
     with patch.object(limits, "PLACEMENT_CELLS", limits.Limit(entries, "")):
-        placer.check_size([piece])
+        board.check_room([piece])
     if entries:
         tight = patch.object(limits, "PLACEMENT_CELLS", limits.Limit(entries - 1, ""))
         with tight, pytest.raises(PuzzleError, match="too large"):
-            placer.check_size([piece])
+            board.check_room([piece])

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tiling import Board, Piece, Placement, Puzzle, PuzzleError, Solution
-from tiling.model.grid import GRIDS, transform
-from tiling.model.notation import cell_name, named_cell
+from tiling.shapes.grid import GRIDS, transform
+from tiling.shapes.notation import cell_name, named_cell
 
 DOMINO = Piece("d", "##", count=2)
 

@@ -12,24 +12,11 @@ import pytest
 from tiling.engines.registry import REGISTRY
 
 ROOT = Path(__file__).parents[2]
-SEARCHING = "common core model cover engines jobs search"
-MAY_USE = {
-    "common": "",
-    "core": "common",
-    "model": "common",
-    "cover": "common model",
-    "engines": "common core model cover",
-    "jobs": "common model cover engines",
-    "search": "common core model cover engines jobs",
-    "design": SEARCHING,
-    "challenge": f"{SEARCHING} design",
-    "formats": "common model cover",
-    "render": "common model",
-    "export": f"{SEARCHING} challenge formats render",
-    "motion": f"{SEARCHING} formats render export",
-    "terminal": f"{SEARCHING} design challenge formats render export motion",
-    "cli": f"{SEARCHING} design challenge formats render export motion terminal",
-}
+LAYERS = (
+    *("common", "core", "shapes", "render", "geometry", "rules", "formats", "model", "cover"),
+    *("engines", "jobs", "search", "files", "design", "challenge", "export", "motion"),
+    *("terminal", "cli"),
+)
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "tiling").rglob("*.py")
@@ -48,7 +35,7 @@ def used_by(module):
             parent = getattr(node, "module", None)
             name = f"{parent}.{alias.name}" if parent else alias.name
             used.add(name if name in MODULES else parent)
-    # The top package is imported only for its version number.
+            assert parent != "tiling" or name in MODULES or alias.name == "__version__"
     return used.intersection(MODULES) - {module, "tiling"}
 
 
@@ -58,12 +45,12 @@ def graph():
 
 
 def test_every_folder_has_a_place():
-    assert {name.split(".")[1] for name in MODULES if "." in name} == {*MAY_USE, "__main__"}
+    assert {name.split(".")[1] for name in MODULES if "." in name} == {*LAYERS, "__main__"}
 
 
-@pytest.mark.parametrize("folder", MAY_USE)
+@pytest.mark.parametrize("folder", LAYERS)
 def test_a_folder_uses_only_those_before_it(graph, folder):
-    allowed = {folder, *MAY_USE[folder].split()}
+    allowed = LAYERS[: LAYERS.index(folder) + 1]
     own = (module for module in graph if f"{module}.".startswith(f"tiling.{folder}."))
     assert [(m, used) for m in own for used in graph[m] if used.split(".")[1] not in allowed] == []
 

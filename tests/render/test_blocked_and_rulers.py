@@ -1,17 +1,19 @@
 """Blocked cells stay in sight, and a board has rulers where a cell is named."""
 
+import io
+
 import pytest
 from hypothesis import given, settings
 
 import tiling
 from tests import plain
 from tiling import Board, Piece, Puzzle, Solution
-from tiling.model.piece import NAMED_COLORS
-from tiling.model.rulers import with_rulers, without_rulers
+from tiling.common.colors import NAMED_COLORS
 from tiling.render.canvas import TerminalCaps
 from tiling.render.palette import PEG, hex_code
 from tiling.render.scene import solution_scene
-from tiling.render.text import scene_canvas
+from tiling.render.text import scene_canvas, solution_text
+from tiling.shapes.rulers import with_rulers, without_rulers
 
 CAPS = [TerminalCaps(), TerminalCaps(colors=0)]
 
@@ -58,14 +60,16 @@ def test_a_hint_has_rulers_and_can_still_be_given(cli, tmp_path):
 @given(plain.puzzles)
 def test_rulers_come_off_again(puzzle):
     position = Solution(puzzle, puzzle.givens)
-    assert without_rulers(with_rulers(position)) == f"\n{position}"
+    ruled = with_rulers(str(position), *puzzle.board.extent[:2], 2)
+    assert without_rulers(ruled) == f"\n{position}"
     assert without_rulers(str(position)) == str(position)
 
 
 def test_rulers_past_column_z():
     position = Solution(tiling.load("11x28", pieces="monomino"), [])
-    assert [line[-4:] for line in with_rulers(position).split("\n")[:2]] == ["  AA", "YZAB"]
-    assert without_rulers(with_rulers(position)) == f"\n\n{position}"
+    ruled = solution_text(position, io.StringIO(), rulers=True)
+    assert [line[-4:] for line in ruled.split("\n")[:2]] == ["  AA", "YZAB"]
+    assert without_rulers(ruled) == f"\n\n{position}"
 
 
 def test_pictures_show_every_alternative(cli):

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiling
-from tiling.model.grid import GRIDS
-from tiling.model.piece import parse_color
+from tiling.common.colors import parse_color
 from tiling.render.blocks import QUADRANTS
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.render.geometry import TESSELLATIONS, outline
 from tiling.render.palette import PALETTE
 from tiling.render.scene import Mark, Region, Scene, SceneBuilder
 from tiling.render.text import scene_canvas, solution_text
+from tiling.shapes.grid import GRIDS
 
 PLAIN = TerminalCaps(0, unicode=False)
 PLACES = list(itertools.product(range(4), range(5), [0]))

@@ -3,7 +3,6 @@
 import pytest
 
 import tiling
-from tiling.model.grid import CUBE, transform
 from tiling.render.palette import PALETTE, PEG, hex_code
 from tiling.render.raster import figure_image
 from tiling.render.scene import Region, Scene, SceneBuilder, solution_scene
@@ -11,6 +10,7 @@ from tiling.render.solid import Camera, all_in_sight, posed
 from tiling.render.solid_painting import solid_figure
 from tiling.render.steps import bottom_up, steps
 from tiling.render.svg import figure_svg
+from tiling.shapes.grid import CUBE, transform
 
 
 def solved(name):

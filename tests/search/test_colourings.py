@@ -60,8 +60,7 @@ def doubtful_puzzle(chance):
 def proof(puzzle, effort):
     """The reason from colourings alone, without the quick tests that usually come first."""
     problem = encode(puzzle)
-    groups = dict.fromkeys(problem.group_items.values(), "g")
-    for step in attempts(problem.remainder, problem.cover, problem.names, groups):
+    for step in attempts(problem.remainder, problem.cover, problem.names, problem.rule_quotas):
         if isinstance(step, str):
             return step
         if (effort := effort - step) < 0:

@@ -30,8 +30,12 @@ def test_the_fullest_packings_are_those_of_the_plain_solver(puzzle):
         Board(board.cells, grid=board.grid, optional=board.cells, cell_colors=board.cell_colors),
         [piece.replace(count=(0, piece.count.most)) for piece in puzzle.pieces],
         givens=puzzle.givens,
+        rules=puzzle.rules,
     )
-    everything = plain.all_solutions(loose)
+    if not (everything := plain.all_solutions(loose)):
+        with pytest.raises(tiling.PuzzleError, match="no packing keeps"):
+            tiling.pack(puzzle)
+        return
     most = max(map(covered, everything))
     fullest = {solution for solution in everything if covered(solution) == most}
     for engine in ENGINES:

@@ -203,11 +203,12 @@ def test_the_new_puzzles_of_the_catalogue():
     assert len(names("blokus")) == 21
 
 
-def test_pegs_that_no_roll_gives_can_still_be_tried():
-    with pytest.warns(UserWarning, match="groups are set aside"):
-        puzzle = tiling.load("genius-square", block="A1,B3,C4,D2,E6,F1,F5")
-    plain_board = Puzzle(Board.from_cells(puzzle.board.cells), puzzle.pieces)
-    assert tiling.count(puzzle).solutions == tiling.count(plain_board).solutions > 0
+def test_pegs_that_no_roll_gives_break_the_groups_and_fit_a_plain_board():
+    pegs = "A1,B3,C4,D2,E6,F1,F5"
+    result = tiling.count(tiling.load("genius-square", block=pegs))
+    assert result.solutions == 0
+    assert "group" in result.reason
+    assert tiling.count(tiling.load("6x6", pieces="genius-square", block=pegs)).solutions > 0
 
 
 def test_a_date_is_found_on_any_english_board():

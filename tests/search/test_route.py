@@ -8,10 +8,10 @@ from unittest import mock
 import pytest
 
 import tiling
+from tiling import Board
 from tiling.engines import dlx, frontier, sweep
 from tiling.engines.engine import Engine, Goal, Plan, Search
 from tiling.engines.registry import REGISTRY, Entry
-from tiling.model.grid import Grid
 
 
 class Enumeration(Search):
@@ -61,9 +61,9 @@ def test_a_trial_that_finishes_is_not_searched_again():
 
 def test_neighbours_are_found_once():
     puzzle = tiling.load("4x6", pieces="tetrominoes=0-2")
-    with mock.patch.object(Grid, "neighbours", autospec=True, side_effect=Grid.neighbours) as asked:
+    with mock.patch.object(Board, "neighbours", autospec=True, side_effect=Board.neighbours) as spy:
         assert tiling.count(puzzle).solutions
-    assert asked.call_count == 24
+    assert spy.call_count == 24
 
 
 @pytest.mark.compiled

@@ -7,10 +7,10 @@ import pytest
 import tiling
 from tiling import Board, Piece, Puzzle
 from tiling.cover.problem import encode
-from tiling.formats.givens import with_givens
-from tiling.model.grid import GRIDS
-from tiling.model.turning import Grip, Turning
+from tiling.files.givens import with_givens
+from tiling.geometry.turning import Grip, Turning
 from tiling.render.canvas import Canvas, TerminalCaps
+from tiling.shapes.grid import GRIDS
 from tiling.terminal.play.analysis import Findings
 from tiling.terminal.play.state import Game, advised, click, drag, press, release, take
 from tiling.terminal.play.table import Hand

@@ -12,7 +12,7 @@ from tiling.render.canvas import TerminalCaps
 from tiling.render.palette import PALETTE
 from tiling.render.scene import SceneBuilder
 from tiling.render.solid import TOP, lit
-from tiling.search.trace import Group, Pacer, SearchTrace
+from tiling.search.trace import Pacer, RuleQuota, SearchTrace
 from tiling.terminal.watch.display import Display, Status
 from tiling.terminal.watch.screen import gathered_speed
 
@@ -300,7 +300,7 @@ def test_a_group_is_named_when_the_search_turns_to_it():
     for _ in range(300):
         trace.advance(1)
         view = trace.view()
-        if isinstance(group := view.focus or view.dead_end, Group):
+        if isinstance(group := view.focus or view.dead_end, RuleQuota):
             said.add(group.name)
-            assert f"group {group.name} " in commentary(SceneBuilder(puzzle), view, "dlx")[0]
+            assert f"{group.name.capitalize()} " in commentary(SceneBuilder(puzzle), view, "dlx")[0]
     assert said

@@ -12,7 +12,8 @@ from tiling.cover.problem import BoardProblem, Subproblem, encode
 from tiling.engines.engine import Goal, split_rows
 from tiling.engines.planner import depth_first
 from tiling.engines.registry import usable_engines
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
 
 Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them

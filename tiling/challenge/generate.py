@@ -18,13 +18,13 @@ from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import Settings
 from tiling.cover.problem import encode
 from tiling.engines.registry import checked_settings
-from tiling.model.grid import reading_order
-from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
 from tiling.search.count import count as count_solutions
 from tiling.search.listing import solutions
+from tiling.shapes.grid import reading_order
+from tiling.shapes.notation import cell_name
 
 USUAL_COUNT = 6
 VARY = ("clues", "blocks", "pieces")

@@ -12,7 +12,8 @@ from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import plural
 from tiling.cover.problem import BoardProblem, encode
 from tiling.engines.registry import checked_settings
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.verifier import verify
 from tiling.search.listing import solution_options
@@ -156,7 +157,7 @@ def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
     queue = [cell for cell in board.cells if cell not in owner]
     unseen = set(owner)
     for cell in queue:
-        reached = [other for other in board.grid.neighbours(cell) if other in unseen]
+        reached = [other for other in board.neighbours(cell) if other in unseen]
         unseen.difference_update(reached)
         queue += reached
     nearest = dict.fromkeys([*(owner[cell] for cell in queue if cell in owner), *puzzle.givens])

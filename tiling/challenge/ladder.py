@@ -9,7 +9,8 @@ from typing import NamedTuple
 from tiling.challenge.difficulty import LEVELS, difficulty
 from tiling.challenge.generate import Challenge
 from tiling.challenge.hints import hint
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
 from tiling.search.count import count

@@ -19,7 +19,7 @@ from tiling.cover.placements import Remainder
 from tiling.cover.problem import encode
 from tiling.design.anneal import UNSOLVABLE, Annealer
 from tiling.design.bitboard import BitBox, BitPermutation, box_of, singles
-from tiling.design.cases import real_dates, without_groups
+from tiling.design.cases import real_dates, without_cases
 from tiling.design.evaluate import COUNT_STEPS
 from tiling.design.moves import Moves, PieceSetMoves
 from tiling.design.quick_count import Candidate, set_bits
@@ -28,11 +28,11 @@ from tiling.design.runs import CHECK_STEPS
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Rank
 from tiling.model.calendar import calendar_of, with_date_groups
-from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
 from tiling.search.sample import RandomSolutions
-from tiling.search.survey import group_choices
+from tiling.search.survey import open_choices
+from tiling.shapes.grid import Cell
 
 STEPS_PER_AREA_SQUARED, MOST_STEPS = 500, 3_000_000  # in one run of the annealing
 CASES_SCANNED = 2_000  # for those with one solution, unless no others will do
@@ -52,7 +52,7 @@ Variants = Iterator[Variant | None]  # None after each attempt that brought noth
 
 def piece_variants(puzzle: Puzzle, rng: random.Random, monitor: Monitor) -> Variants:
     """The board with different choices among the pieces, whose counts are the most to take."""
-    if puzzle.groups:
+    if puzzle.open_limits:
         raise PuzzleError("--vary pieces needs one board; --block a cell of each group")
     request = choice_request(puzzle, Goal(1, True, 1, rng.getrandbits(32)))
     if not puzzle.board.optional and _spare_cells(puzzle) >= 0 and _all_bounded(puzzle):
@@ -65,9 +65,9 @@ def block_variants(
 ) -> Variants:
     """The puzzle on different dates, in different cases of its groups, or with free blocks."""
     dates = _is_calendar(puzzle)
-    if dates or puzzle.groups:
+    if dates or puzzle.open_limits:
         puzzle = with_date_groups(puzzle) if dates else puzzle
-        cases = group_choices(puzzle, settings.memory)
+        cases = open_choices(puzzle, settings.memory)
         cases = real_dates(cases, puzzle.board) if dates else cases
         free = set(puzzle.free_cells())
         cases = [case for case in cases if case <= free]
@@ -106,7 +106,7 @@ def _cases(
     puzzle: Puzzle, cases: list[frozenset[Cell]], only_unique: bool, monitor: Monitor
 ) -> Variants:
     """First the cases with one solution, then a spread of hard ones, and in the end all."""
-    plain = without_groups(puzzle)
+    plain = without_cases(puzzle)
     box = box_of(choice_request(plain, Goal(1, False, 1, 0)).template)
     least, most = zip(*plain.copies_left().values(), (0, len(plain.board.optional)), strict=True)
 
@@ -162,7 +162,9 @@ class BlockMoves:
     def __init__(self, puzzle: Puzzle, seed: int, settings: Settings, monitor: Monitor) -> None:
         board = puzzle.board
         pieces = [piece.replace(count=piece.count.most) for piece in puzzle.pieces]
-        self._whole = puzzle.replace(board=board.with_optional(()), pieces=pieces, max_open=None)
+        self._whole = puzzle.replace(
+            board=board.with_optional(()), pieces=pieces, rules=puzzle.piece_rules
+        )
         self.box = box = box_of(self._whole)
         self.move_steps = 20 + len(board.cells)
         self._blockable = box.mask(board.optional or board.cells) & ~box.given

@@ -7,8 +7,9 @@ from tiling.cli.options import add_puzzle, note_twins, puzzle_request
 from tiling.cli.output import DONE, add_json, note, print_json
 from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
-from tiling.formats.load import load_any, load_pieces
-from tiling.formats.save import FORMATS, Savable, file_bytes, format_of, save
+from tiling.files.load import load_any
+from tiling.files.save import FORMATS, Savable, file_bytes, format_of, save
+from tiling.formats.sets import load_pieces
 from tiling.model.puzzle import Puzzle
 
 

@@ -23,9 +23,10 @@ from tiling.common.text import plural, printable
 from tiling.common.writing import check_writable
 from tiling.design.api import choose_pieces, cut_board, design_board
 from tiling.design.results import Design, Designs
-from tiling.formats import save as saving
-from tiling.formats.load import load_any, load_pieces
-from tiling.model.board import Board
+from tiling.files.load import load_any
+from tiling.files.save import format_of, save
+from tiling.formats.sets import load_pieces
+from tiling.geometry.board import Board
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import puzzle_text, solution_text
 from tiling.search.listing import solutions
@@ -158,7 +159,7 @@ def _refuse(args: argparse.Namespace, names: list[str], cause: str) -> None:
 
 def _check_output(name: str) -> None:
     """Before the search, not after it."""
-    if saving.format_of(name) == "txt":
+    if format_of(name) == "txt":
         raise PuzzleError("plain text has no room for pieces; write .toml, .xmpuzzle or .dlx")
     check_writable(name)
 
@@ -194,7 +195,7 @@ def _wanted(args: argparse.Namespace) -> str:
 def _save(designs: Designs, path: Path) -> None:
     for number, design in enumerate(designs.boards, 1):
         target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        saving.save(design.puzzle, target)
+        save(design.puzzle, target)
         note(f"saved {target}")
 
 

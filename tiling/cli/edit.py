@@ -12,9 +12,9 @@ from tiling.common.text import printable
 from tiling.common.writing import check_writable
 from tiling.engines.registry import checked_settings
 from tiling.export.pictures import format_of
-from tiling.formats.load import load_puzzle
-from tiling.formats.save import FORMATS
-from tiling.formats.toml_writing import puzzle_toml
+from tiling.files.load import load_puzzle
+from tiling.files.save import FORMATS
+from tiling.files.toml_writing import puzzle_toml
 from tiling.terminal.edit.draft import Draft
 from tiling.terminal.edit.screen import edit
 from tiling.terminal.edit.state import Editor

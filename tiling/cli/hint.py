@@ -12,8 +12,8 @@ from tiling.cli.view import add_view, check_view
 from tiling.common.errors import PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
-from tiling.formats.givens import with_givens
-from tiling.formats.load import load_puzzle
+from tiling.files.givens import with_givens
+from tiling.files.load import load_puzzle
 from tiling.render.scene import solution_scene
 from tiling.render.text import solution_text
 

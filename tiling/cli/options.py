@@ -11,11 +11,11 @@ from tiling.cli.output import note
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import AUTO, parse_size
 from tiling.common.text import excerpt
-from tiling.formats.load import LoadRequest, load_request, require_board
+from tiling.files.load import LoadRequest, load_request, require_board
+from tiling.formats.cover_problem import CoverProblem
 from tiling.model import symmetry
-from tiling.model.cover_problem import CoverProblem
-from tiling.model.grid import GRIDS
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import GRIDS
 
 _MOST_TWIN_NOTES = 3  # more would bury the answer
 

@@ -10,12 +10,13 @@ from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import printable
 from tiling.common.writing import atomic_write, check_writable
 from tiling.export.pictures import FORMATS, draw, format_of
-from tiling.formats.load import LoadRequest, load_pieces
-from tiling.model.grid import CUBE
-from tiling.model.piece import Piece
+from tiling.files.load import LoadRequest
+from tiling.formats.sets import load_pieces
+from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
 from tiling.search.pack import Packing, box_grid, pack
+from tiling.shapes.grid import CUBE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from tiling.common.writing import atomic_write, check_writable
 from tiling.engines.registry import checked_settings
 from tiling.export.page.document import FORMATS, play_page
 from tiling.export.pictures import format_of
-from tiling.formats.givens import with_givens
+from tiling.files.givens import with_givens
 from tiling.model.solution import Solution
 from tiling.terminal.play.screen import play
 from tiling.terminal.play.state import Game

@@ -38,14 +38,11 @@ def _summary(puzzle: Puzzle) -> str:
     board = puzzle.board
     facts = [f"{plural(len(board.cells), 'cell')} on the {board.grid.name} grid"]
     if board.optional:
-        limit = "" if puzzle.max_open is None else f" (at most {puzzle.max_open:,} open)"
-        facts.append(f"{len(board.optional):,} optional{limit}")
-    if puzzle.groups:
-        facts.append(f"one open in each of {plural(len(puzzle.groups), 'group')}")
+        facts.append(f"{len(board.optional):,} optional")
     facts.append(plural(len(puzzle.pieces), "piece"))
     if puzzle.givens:
         facts.append(f"{len(puzzle.givens):,} given")
-    return "\n".join(filter(None, [puzzle.title, ", ".join(facts)]))
+    return "\n".join(filter(None, [puzzle.title, ", ".join(facts), *map(str, puzzle.live_rules)]))
 
 
 def _described(puzzle: Puzzle) -> dict[str, Any]:

@@ -168,7 +168,7 @@ def _write(
     form: str, found: Iterable[Any], file: BinaryIO, facts: dict[str, Any], view: str | None
 ) -> None:
     if form == "npy":
-        from tiling.formats.npy import write_batches  # numpy is a heavy library
+        from tiling.files.npy import write_batches  # numpy is a heavy library
 
         write_batches(found, file)
     elif form in ("svg", "png"):

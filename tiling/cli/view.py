@@ -3,8 +3,8 @@
 import argparse
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import Grid
 from tiling.render.views import VIEWS, checked_view
+from tiling.shapes.grid import Grid
 
 
 def add_view(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 
 from tiling.common import limits
 from tiling.cover.cover import Bounds, Cover, Option
-from tiling.model.cover_problem import CoverProblem
+from tiling.formats.cover_problem import CoverProblem
 
 
 def cover_of(problem: CoverProblem) -> Cover:

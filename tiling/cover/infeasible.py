@@ -1,6 +1,6 @@
 """Why a puzzle has no solution, where that can be seen without a search."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import chain
 from math import prod
@@ -9,21 +9,25 @@ from operator import or_
 from tiling.common.text import excerpt, plural
 from tiling.cover.cover import Cover
 from tiling.cover.placements import Remainder, Supply
-from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Cell
 
 
 def area_reason(remainder: Remainder) -> str | None:
     """The cause, if no choice of pieces has the board's area. It needs no placements."""
+    if any(limit.most < 0 for limit in remainder.puzzle.open_limits):
+        return None  # `placement_reason` names it
     reason = _area(remainder)
     return reason and reason + _invert_advice(remainder.puzzle)
 
 
-def placement_reason(remainder: Remainder, cover: Cover, names: Sequence[str | None]) -> str | None:
+def placement_reason(
+    remainder: Remainder, cover: Cover, names: Sequence[str | None], rule_quotas: Mapping[int, str]
+) -> str | None:
     """The cause, if the placements show one. `names` has each option's piece."""
     reason = (
-        _unplaceable_piece(remainder, names)
-        or _covered_group(remainder)
+        _unmet_quota(remainder, cover, rule_quotas)
+        or _unplaceable_piece(remainder, names)
         or _uncoverable_cell(remainder, cover)
         or _cut_off_region(remainder, cover)
         or _colouring(remainder, remainder.cells, remainder.supplies)
@@ -80,10 +84,10 @@ def _area(remainder: Remainder) -> str | None:
     if least > area:
         return f"{pieces} cover {'at least ' * (least < most)}{plural(least, 'cell')} and {has}"
     if least > area - remainder.fewest_open:
-        groups = excerpt(", ".join(puzzle.groups))
+        limits = excerpt(", ".join(limit.name for limit in puzzle.open_limits))
         return (
             f"{pieces} cover {plural(least, 'cell')} and {has}, "
-            f"too few to leave one open in each group ({groups})"
+            f"too few to leave one open in each of: {limits}"
         )
     if most >= required or any(piece.count.most is None for piece in puzzle.pieces):
         wanted = plural(area, "cell") if required == area else f"{required:,} to {area:,} cells"
@@ -110,10 +114,20 @@ def _unplaceable_piece(remainder: Remainder, names: Sequence[str | None]) -> str
     return next((f"piece {name} fits nowhere" for name in needed if name not in placeable), None)
 
 
-def _covered_group(remainder: Remainder) -> str | None:
-    free, groups = set(remainder.cells), remainder.puzzle.groups
-    covered = (name for name, group in groups.items() if free.isdisjoint(group))
-    return next((f"the givens cover all of group {name}" for name in covered), None)
+def _unmet_quota(remainder: Remainder, cover: Cover, rule_quotas: Mapping[int, str]) -> str | None:
+    for limit in remainder.puzzle.open_limits:
+        if limit.most < 0:
+            return f"too many cells of {limit.name} are blocked"
+        if len(limit.cells & remainder.board.optional) < limit.least:
+            return (
+                f"the givens cover all of {limit.name}"
+                if limit.cells
+                else f"no cell of {limit.name} can stay open"
+            )
+    needed = (item for item in rule_quotas if cover.quotas[item - cover.cells][0])
+    return next(
+        (f"{rule_quotas[i]} cannot be kept" for i in needed if not cover.options_with[i]), None
+    )
 
 
 def _uncoverable_cell(remainder: Remainder, cover: Cover) -> str | None:

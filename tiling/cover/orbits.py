@@ -24,11 +24,23 @@ class Permutation(NamedTuple):
 
 
 class Group:
-    """The symmetries of a cover, the identity first. `names` has each option's piece."""
+    """The symmetries of a cover, the identity first. `names` has each option's piece.
+
+    The last `fixed` items are the quotas of rules, which the permutations leave in place: a rule
+    may be symmetric though its encoding is not.
+    """
 
     def __init__(
-        self, cover: Cover, names: Sequence[str | None], permutations: list[Permutation]
+        self,
+        cover: Cover,
+        names: Sequence[str | None],
+        permutations: list[Permutation],
+        fixed: int = 0,
     ) -> None:
+        self._moving = moving = cover.items - fixed
+        self._options = (
+            [tuple(i for i in o if i < moving) for o in cover.options] if fixed else cover.options
+        )
         self._cover, self._names, self.permutations = cover, names, permutations
         self._orbits: dict[int, list[list[int]]] = {}
 
@@ -54,9 +66,9 @@ class Group:
         cover = self._cover
         if len(self) == 1:
             return []
-        fixing = [len(self.fixing(item)) for item in range(cover.items)]
+        fixing = [len(self.fixing(item)) for item in range(self._moving)]
         pieces = [
-            i for i in range(cover.cells, cover.items) if cover.is_single(i) and fixing[i] > 1
+            i for i in range(cover.cells, self._moving) if cover.is_single(i) and fixing[i] > 1
         ]
         pieces.sort(key=lambda item: (-fixing[item], len(cover.options_with[item])))
         return pieces + [cell for cell in order if fixing[cell] > 1][:1]
@@ -93,7 +105,7 @@ class Group:
 
     def _image(self, permutation: Permutation, option: int) -> tuple[str | None, frozenset[int]]:
         # The name is needed: two pieces without quotas may have options with the same items.
-        items = frozenset(map(permutation.items.__getitem__, self._cover.options[option]))
+        items = frozenset(map(permutation.items.__getitem__, self._options[option]))
         return permutation.names[self._names[option]], items
 
     @cached_property

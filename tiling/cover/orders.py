@@ -7,7 +7,7 @@ from math import prod
 from tiling.cover.adjacency import Graph
 from tiling.cover.cover import Cover, Order
 from tiling.cover.structure import structure_orders
-from tiling.model.grid import Cell, Grid, Point, transform
+from tiling.shapes.grid import Cell, Grid, Point, transform
 
 SAMPLED_OPTIONS = 97
 GOLDEN = 0.6180339887  # its multiples spread evenly, and fall in step with no pattern in a listing

@@ -2,16 +2,16 @@
 
 A puzzle is encoded with a cell item for each free cell and a quota for each piece. An optional cell
 gets an option of its own, which leaves it open, so no engine meets a cell that need not be covered.
-A group of cells is a quota of exactly one, which those options use.
-A new rule of the game is added here, as items and options.
+A rule bans options, or adds quotas: on the options that leave cells open, or on placements.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple, overload
 from weakref import WeakKeyDictionary
 
+from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.cover.cover import Bounds, Cover, Option, Order, Weights
@@ -19,12 +19,14 @@ from tiling.cover.dlx_cover import cover_of
 from tiling.cover.infeasible import area_reason, placement_reason, turning_note
 from tiling.cover.orbits import Group, Permutation
 from tiling.cover.orders import cover_orders, scan_orders
-from tiling.cover.placements import Placer, Remainder
-from tiling.model.cover_problem import CoverProblem, CoverSolution
-from tiling.model.grid import Cell
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.cover.placements import Remainder, piece_options
+from tiling.cover.rule_encoder import RuleEncoder
+from tiling.formats.cover_problem import CoverProblem, CoverSolution
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import check_symmetry, symmetries
+from tiling.shapes.grid import Cell
 
 # A proof by colouring is kept with its puzzle, for whoever asks the reason after a search.
 _proofs: WeakKeyDictionary[Puzzle, str] = WeakKeyDictionary()
@@ -88,9 +90,10 @@ class DlxProblem(Problem):
         return CoverSolution(self._stated, tuple(own))
 
 
-class _Options(NamedTuple):
-    items: list[Option]
-    names: list[str | None]
+class _Encoding(NamedTuple):
+    cover: Cover
+    names: list[str | None]  # each option's piece
+    rule_quotas: dict[int, str]  # by item: what a message calls it
 
 
 class BoardProblem(Problem):
@@ -101,49 +104,54 @@ class BoardProblem(Problem):
         self.remainder = Remainder(puzzle)
         self.cells = self.remainder.cells  # item i is cells[i]
         self._bounds = _quota_bounds(self.remainder)
-        # Of the pieces whose counts matter; None is for the cells left open.
+        # Of the pieces whose counts matter; None is for the cells left open. The rules' follow.
         self.quota_items = {name: item for item, name in enumerate(self._bounds, len(self.cells))}
-        groups = dict.fromkeys(map(frozenset, puzzle.groups.values()))
-        first = len(self.cells) + len(self._bounds)
-        self.group_items = {group: item for item, group in enumerate(groups, first)}
         self._effort = 0.0  # that `refute` has spent, or is about to
 
     @cached_property
-    def _options(self) -> _Options:
+    def _encoding(self) -> _Encoding:
         def quota(name: str | None) -> Option:
             return (self.quota_items[name],) if name in self.quota_items else ()
 
-        pieces = [supply.piece for supply in self.remainder.supplies]
-        placer = Placer(self.puzzle.board, self.cells)
-        placer.check_size(pieces)
+        board, pieces = self.remainder.board, [supply.piece for supply in self.remainder.supplies]
+        board.check_room(pieces)
+        rules = RuleEncoder(self.remainder, len(self.cells) + len(self._bounds))
         options: list[Option] = []
         names: list[str | None] = []
+        entries = 0
         for piece in pieces:
-            options += placer.options(piece, quota(piece.name))
+            placed = piece_options(board, piece)
+            limits.PLACEMENT_CELLS.check(entries := entries + len(placed) * piece.sizes[0])
+            options += rules.options(piece.name, placed, quota(piece.name))
             names += repeat(piece.name, len(options) - len(names))
-        optional = self.puzzle.board.optional
-        options += [
-            (item, *quota(None), *(own for cells, own in self.group_items.items() if cell in cells))
-            for item, cell in enumerate(self.cells)
-            if cell in optional
-        ]
+        optional = (each for each in enumerate(self.cells) if each[1] in board.optional)
+        options += [(item, *quota(None), *rules.opening(cell)) for item, cell in optional]
         names += repeat(None, len(options) - len(names))
-        return _Options(options, names)
+        quotas = (*self._bounds.values(), *rules.bounds)
+        return _Encoding(
+            Cover(len(self.cells), quotas, options, self.remainder.graph), names, rules.names
+        )
 
     @cached_property
     def cover(self) -> Cover:
-        quotas = (*self._bounds.values(), *[(1, 1)] * len(self.group_items))
-        return Cover(len(self.cells), quotas, self._options.items, self.remainder.graph)
+        return self._encoding.cover
 
     @property
     def names(self) -> Sequence[str | None]:
         """Each option's piece; None for an option that leaves a cell open."""
-        return self._options.names
+        return self._encoding.names
+
+    @property
+    def rule_quotas(self) -> Mapping[int, str]:
+        """The quotas that rules have added, each with what a message calls it."""
+        return self._encoding.rule_quotas
 
     @cached_property
     def reason(self) -> str | None:
         remainder = self.remainder
-        plain = area_reason(remainder) or placement_reason(remainder, self.cover, self.names)
+        plain = area_reason(remainder) or placement_reason(
+            remainder, self.cover, self.names, self.rule_quotas
+        )
         return plain or (_proofs.get(self.puzzle) if _proofs else None)
 
     def refute(self, effort: float, monitor: Monitor) -> bool:
@@ -160,8 +168,7 @@ class BoardProblem(Problem):
     def _colourings(self) -> Iterator[float | str]:
         from tiling.cover.colouring import attempts  # it needs numpy, a heavy library
 
-        groups = {self.group_items[frozenset(g)]: name for name, g in self.puzzle.groups.items()}
-        return attempts(self.remainder, self.cover, self.names, groups)
+        return attempts(self.remainder, self.cover, self.names, self.rule_quotas)
 
     @cached_property
     def orders(self) -> Sequence[Order]:
@@ -182,10 +189,8 @@ class BoardProblem(Problem):
             names.update(symmetry.pieces.items())
             cells = [item_of[symmetry.cells[cell]] for cell in self.cells]
             quotas = [self.quota_items[names[name]] for name in self.quota_items]
-            images = (frozenset(map(symmetry.cells.__getitem__, each)) for each in self.group_items)
-            quotas += map(self.group_items.__getitem__, images)
-            permutations.append(Permutation((*cells, *quotas), names))
-        return Group(self.cover, self.names, permutations)
+            permutations.append(Permutation((*cells, *quotas, *self.rule_quotas), names))
+        return Group(self.cover, self.names, permutations, len(self.rule_quotas))
 
     def cells_of(self, option: int) -> tuple[Cell, ...]:
         """An option's cells, in reading order."""
@@ -244,10 +249,8 @@ def _quota_bounds(remainder: Remainder) -> dict[str | None, Bounds]:
         # Counting open cells is then free, and stops a search that has left too many.
         spare = area - sum(supply.least * supply.smallest for supply in supplies)
         most_open = max(0, min(most_open, spare))
-    puzzle = remainder.puzzle
-    ungrouped = puzzle.board.optional.intersection(remainder.cells).difference(
-        *puzzle.groups.values()
-    )
-    if most_open < len(ungrouped) + len(puzzle.groups):
+    within = remainder.puzzle.open_limits
+    unlimited = remainder.board.optional.difference(*(limit.cells for limit in within))
+    if most_open < len(unlimited) + sum(limit.most for limit in within):
         bounds[None] = 0, most_open
     return bounds

@@ -24,11 +24,12 @@ from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
 from tiling.design.task import Task
 from tiling.engines.registry import checked_settings
+from tiling.geometry.board import Board
+from tiling.geometry.naming import Cells
+from tiling.geometry.piece import Piece
 from tiling.jobs.workers import Threads, python_workers
-from tiling.model.board import Board, Cells
-from tiling.model.grid import Grid
-from tiling.model.piece import Piece
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Grid
 
 DEFAULT_SECONDS = 10
 GRACE_SECONDS = 10  # past the time limit for the last proofs, or to count the nearest miss

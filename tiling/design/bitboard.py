@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import product
 
+from tiling.common.errors import PuzzleError
 from tiling.cover.problem import encode
 from tiling.design.quick_count import BitPlacement, QuickCounter, quick_counter
-from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Cell
 
 BitPermutation = dict[int, int]  # where a symmetry takes each cell's bit
 
@@ -29,6 +30,8 @@ class BitBox:
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
+        for rule in puzzle.piece_rules:
+            raise PuzzleError(f'a design cannot keep the rule "{rule}"')
         self.puzzle = puzzle
         board = puzzle.board
         rows, columns, layers = (
@@ -94,7 +97,7 @@ class BitBox:
         return board & ~two
 
     def parts(self, mask: int) -> int:
-        """How many connected groups the cells make."""
+        """How many connected sets the cells make."""
         found = 0
         while mask:
             mask ^= self._flood(mask & -mask, mask)

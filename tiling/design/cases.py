@@ -26,12 +26,12 @@ from tiling.design.request import Goal, choice_request
 from tiling.design.results import Design
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Run
-from tiling.model.board import Board, holes, perimeter
+from tiling.geometry.board import Board, holes, perimeter
 from tiling.model.calendar import calendar_of, with_date_groups
-from tiling.model.grid import Cell
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
-from tiling.search.survey import group_choices, survey
+from tiling.search.survey import limited_cells, open_choices, survey
+from tiling.shapes.grid import Cell
 
 CASES = Limit(100_000, "cases to choose pieces for")
 TEMPERATURE = 0.25  # in bits: 1 is a doubling of the total
@@ -51,10 +51,11 @@ def real_dates(cases: Iterable[frozenset[Cell]], board: Board) -> list[frozenset
     return [cells for cells in cases if cells & on_calendar in real]
 
 
-def without_groups(puzzle: Puzzle) -> Puzzle:
-    """The puzzle with its groups' cells as plain ones, from which a case can be taken out."""
-    optional = puzzle.board.optional.difference(*puzzle.groups.values())
-    return puzzle.replace(board=puzzle.board.with_optional(optional), groups=None)
+def without_cases(puzzle: Puzzle, opened: int = 0) -> Puzzle:
+    """The puzzle with plain cells in place of its cases, which each leave `opened` open."""
+    board = puzzle.board.with_optional(puzzle.board.optional - limited_cells(puzzle))
+    most = puzzle.most_open and max(puzzle.most_open - opened, 0)
+    return puzzle.replace(board=board, rules=puzzle.piece_rules, max_open=most)
 
 
 class CasesTask:
@@ -63,12 +64,11 @@ class CasesTask:
     run_work = 30
 
     def __init__(self, puzzle: Puzzle, dates: bool, goal: Goal, settings: Settings) -> None:
-        if not (dates or puzzle.groups):
+        if not (dates or puzzle.open_limits):
             raise PuzzleError("--all-cases needs a puzzle with [groups]; a calendar takes --dates")
         self.pool = pool = with_date_groups(puzzle) if dates else puzzle
         self.dates, self.goal, self.settings = dates, goal, settings._replace(threads=1)
-        grouped = frozenset[Cell]().union(*pool.groups.values())
-        if covered := grouped.difference(pool.free_cells()):
+        if covered := limited_cells(pool).difference(pool.free_cells()):
             name = pool.board.name_of(min(covered))
             raise PuzzleError(f"a given piece covers {name}, so no pieces can leave it open")
         sizes = {len(case) for case in self._choices}
@@ -76,8 +76,7 @@ class CasesTask:
             raise PuzzleError("the groups overlap so that their cases leave no one area to fill")
         CASES.check(len(self.cases))
         self._open = sizes.pop()
-        most_open = pool.max_open and max(pool.max_open - self._open, 0)
-        request = choice_request(without_groups(pool).replace(max_open=most_open), goal)
+        request = choice_request(without_cases(pool, self._open), goal)
         self.placements, self.moves = request.placements, PieceSetMoves(request, self._open)
 
     def __getstate__(self) -> dict[str, object]:
@@ -85,7 +84,7 @@ class CasesTask:
 
     @cached_property
     def _choices(self) -> list[frozenset[Cell]]:
-        return group_choices(self.pool, self.settings.memory)
+        return open_choices(self.pool, self.settings.memory)
 
     @cached_property
     def cases(self) -> list[frozenset[Cell]]:

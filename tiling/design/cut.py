@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.cover.placements import Placer
+from tiling.cover.placements import piece_options
 from tiling.design.evaluate import MOST_REMEMBERED
 from tiling.design.partitions import Cut, CutRules, Form, Forms, Partitioner, in_order
 from tiling.design.quick_count import BitPlacement, Candidate, QuickCounter, quick_counter
@@ -27,10 +27,10 @@ from tiling.design.request import PLACEMENTS, Goal
 from tiling.design.results import Design
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Run, counted, has_wanted_count
-from tiling.model.grid import transform
-from tiling.model.piece import Piece
+from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
+from tiling.shapes.grid import transform
 
 DESCENT_TEMPERATURE = 0.6  # in bits of the estimate
 CLIMB_TEMPERATURE = 0.08  # in points of hardness
@@ -97,7 +97,7 @@ class CutCounter:
             if self._kept > MOST_OPTIONS_KEPT:
                 self._placements, self._kept = {}, 0
             board, piece = self._rules.board, self._rules.piece(self._rules.cells(form))
-            options = Placer(board, board.cells).options(piece)
+            options = piece_options(board, piece)
             self._placements[form] = sorted(tuple(sorted(cells)) for cells in options)
             self._kept += len(self._placements[form])
         return self._placements[form]

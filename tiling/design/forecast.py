@@ -17,8 +17,8 @@ from tiling import core
 from tiling.core import ffi, lib
 from tiling.design.bitboard import BitBox
 from tiling.design.evaluate import ESTIMATE_GRAIN, MOST_REMEMBERED
-from tiling.model.board import congruence_class
-from tiling.model.grid import Cell, Grid, reading_order
+from tiling.geometry.board import congruence_class
+from tiling.shapes.grid import Cell, Grid, reading_order
 
 MOST_SHAPES = 110  # counting each orientation: on squares, those of up to five cells
 FIT_EVERY = 400  # estimates; the earlier ones then count for half

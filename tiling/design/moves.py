@@ -17,10 +17,10 @@ from tiling.design.request import DesignRequest, moved, shifted, stride, subset_
 from tiling.design.stable_random import StableRandom
 from tiling.design.symmetric import random_symmetry
 from tiling.design.task import Rank
-from tiling.model import board as measures
-from tiling.model.notation import in_corner
+from tiling.geometry import board as measures
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
+from tiling.shapes.notation import in_corner
 
 DOUBLE_MOVES = 0.2  # the share of moves that take two cells
 SMOOTH_DOUBLE_MOVES = 0.6  # the same for a smooth board, where few cells can move alone
@@ -358,7 +358,7 @@ class PieceSetMoves:
         optional = len(pool.board.optional.intersection(pool.free_cells()))
         self._sizes = [*(len(piece.cells) for piece in pool.pieces), 1]
         self._stock = [most for _, most in pool.copies_left().values()]
-        self._stock.append(optional if pool.max_open is None else min(optional, pool.max_open))
+        self._stock.append(optional if pool.most_open is None else min(optional, pool.most_open))
         self.move_steps = 100 + 20 * len(pool.pieces)
         self._area = area = self._free.bit_count() - blocked
         if not subset_sums(zip(self._sizes, self._stock, strict=True), area)[-1] >> area:

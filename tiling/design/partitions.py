@@ -17,10 +17,10 @@ from tiling.design.evaluate import MOST_REMEMBERED
 from tiling.design.quick_count import set_bits
 from tiling.design.request import AREA
 from tiling.design.stable_random import StableRandom
-from tiling.model.board import Board
-from tiling.model.grid import Cell, Point
-from tiling.model.notation import extent_of, in_corner
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.shapes.grid import Cell, Point
+from tiling.shapes.notation import extent_of, in_corner
 
 PIECES = Limit(52, "pieces to cut a board into")
 FAULT_TEMPERATURE = 0.25  # in faults, while a first cut is repaired
@@ -102,7 +102,7 @@ def cut_rules(
 def _obstacle(rules: CutRules) -> str | None:
     """Why no cut can keep the rules, if the areas show that."""
     board, pieces, smallest, largest, *_ = rules
-    area, regions = len(board.cells), board.grid.regions(board.cells)
+    area, regions = len(board.cells), board.regions()
     span = f"{smallest} to {largest} cells" if smallest < largest else plural(smallest, "cell")
     if pieces * smallest > area or pieces * largest < area:
         return f"{pieces} pieces of {span} cannot cover {plural(area, 'cell')}"
@@ -157,8 +157,8 @@ class Partitioner:
     def __init__(self, rules: CutRules) -> None:
         self.rules, board = rules, rules.board
         bit = {cell: 1 << index for index, cell in enumerate(board.cells)}
-        self._touching = [sum(bit.get(n, 0) for n in board.grid.neighbours(c)) for c in board.cells]
-        self._regions = [sum(bit[cell] for cell in each) for each in board.grid.regions(bit)]
+        self._touching = [sum(bit[n] for n in set(board.neighbours(c))) for c in board.cells]
+        self._regions = [sum(bit[cell] for cell in each) for each in board.regions()]
         self._forms: dict[int, Form] = {}
         self.steps = 0  # the work done, in the units of a run
 

@@ -9,12 +9,13 @@ from itertools import product
 from tiling.common.errors import PuzzleError, check_whole
 from tiling.common.limits import Limit
 from tiling.common.text import plural, within
-from tiling.model import board as measures
-from tiling.model.board import Board, Cells, cells_named
-from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
-from tiling.model.notation import Extent, extent_of, in_corner
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle, checked_pieces
+from tiling.geometry import board as measures
+from tiling.geometry.board import Board
+from tiling.geometry.naming import Cells, cells_named
+from tiling.geometry.piece import Piece, checked_pieces
+from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import CUBE, SQUARE, Cell, Grid, grid_named
+from tiling.shapes.notation import Extent, extent_of, in_corner
 
 AREA = Limit(500, "cells in a board to design")
 ROOM = Limit(5_000, "positions in the box that a design is drawn in")
@@ -94,7 +95,10 @@ def moved(puzzle: Puzzle, cells: Iterable[Cell], by: Cell, extent: Extent = (1, 
         extent=extent,
     )
     givens = [(name, shifted(covered, by)) for name, covered in puzzle.givens]
-    return Puzzle(board, puzzle.pieces, givens=givens)
+    rules = (
+        rule.moved(new, {p.name: p.name for p in puzzle.pieces}) for rule in puzzle.piece_rules
+    )
+    return Puzzle(board, puzzle.pieces, givens=givens, rules=filter(None, rules))
 
 
 def stride(grid: Grid) -> int:
@@ -136,7 +140,7 @@ def board_request(
 def choice_request(puzzle: Puzzle, goal: Goal) -> DesignRequest:
     """For a choice among a puzzle's pieces."""
     _check_one_size(puzzle.pieces)
-    if puzzle.groups:
+    if puzzle.open_limits:
         raise PuzzleError("this puzzle has [groups]; add --all-cases, or --block a cell of each")
     AREA.check(len(puzzle.board.cells))
     ROOM.check(math.prod(extent_of(in_corner(puzzle.board.cells))))
@@ -157,7 +161,7 @@ def subset_sums(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> li
 def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> DesignRequest:
     board, grid = origin.board, origin.board.grid
     _check_one_size(origin.pieces)
-    if origin.groups:
+    if origin.open_limits:
         raise PuzzleError("a board with [groups] cannot be changed; --block a cell of each first")
     AREA.check(len(board.cells))
     area = _nearest_area(origin)
@@ -180,7 +184,7 @@ def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None)
         moved(origin, cells, offset),
         area,
         holes=measures.holes(board) if holes is None else holes,
-        parts=len(grid.regions(board.cells)),
+        parts=len(board.regions()),
         origin=origin,
         offset=offset,
     )

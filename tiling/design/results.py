@@ -6,10 +6,10 @@ from typing import Any
 
 from tiling.common.monitor import Progress
 from tiling.common.text import plural
-from tiling.model import notation
-from tiling.model.board import Board
-from tiling.model.grid import Cell
+from tiling.geometry.board import Board
 from tiling.model.puzzle import Puzzle
+from tiling.shapes import notation
+from tiling.shapes.grid import Cell
 
 
 @dataclass(frozen=True)

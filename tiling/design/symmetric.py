@@ -5,7 +5,7 @@ Every symmetric outline has a mirror, a half turn or a third of a turn, so those
 
 from tiling.design.bitboard import BitBox, BitPermutation
 from tiling.design.stable_random import StableRandom
-from tiling.model.grid import IDENTITY, Cell, Matrix, Point, compose, transform
+from tiling.shapes.grid import IDENTITY, Cell, Matrix, Point, compose, transform
 
 NOISE = 3  # cells of misfit, on average, added at random so that starts differ
 

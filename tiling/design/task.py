@@ -9,7 +9,7 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.design.request import Goal
 from tiling.design.results import Design
-from tiling.model.board import holes, perimeter
+from tiling.geometry.board import holes, perimeter
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
 

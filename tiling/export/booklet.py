@@ -200,12 +200,10 @@ def _rules(puzzles: Sequence[Puzzle], bare: Sequence[Puzzle]) -> str:
         sentences = ["Set out the pieces shown, then add those under the board."]
     if windows := board_scene(board).blocked.values():
         sentences.append("Framed cells stay open." if all(windows) else "Pegs block their cells.")
-    if puzzle.groups:
-        sentences.append(f"One cell of each group stays open: {', '.join(puzzle.groups)}.")
-    if board.optional.difference(*puzzle.groups.values()):
-        limit = "" if puzzle.max_open is None else f", {puzzle.max_open:,} at most"
+    if board.optional.difference(*(limit.cells for limit in puzzle.open_limits)):
         which = "Cells" if len(board.optional) == len(board.cells) else "Pale cells"
-        sentences.append(f"{which} may stay open{limit}.")
+        sentences.append(f"{which} need not be covered.")
+    sentences += [f"{rule}." for rule in puzzle.live_rules]
     if board.cell_colors:
         sentences.append("A coloured cell of a piece must lie on a cell of its colour.")
     if board.extent[2] > 1:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from tiling.common.colors import RGB
 from tiling.common.text import plural
 from tiling.engines.registry import engine_named
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
 from tiling.render.palette import DIM, GREEN, RED, WHITE
 from tiling.render.scene import Mark, Scene, SceneBuilder
-from tiling.search.trace import Group, Snapshot
+from tiling.search.trace import RuleQuota, Snapshot
+from tiling.shapes.grid import Cell
 
 FOLLOWABLE = 20  # steps a second; marks and sentences are a blur beyond this
 DEAD_END: RGB = (255, 40, 60)
@@ -29,7 +29,7 @@ def describe_engine(engine: str) -> tuple[str, str]:
 
 def marks(snapshot: Snapshot, cross: str) -> dict[Cell | str, Mark]:
     """For the cell or piece being served, its ways; for one that has none, a cross."""
-    if isinstance(snapshot.dead_end, Group) or isinstance(snapshot.focus, Group):
+    if isinstance(snapshot.dead_end, RuleQuota) or isinstance(snapshot.focus, RuleQuota):
         return {}
     if snapshot.dead_end:
         return {snapshot.dead_end: Mark(cross, DEAD_END)}
@@ -49,11 +49,11 @@ def commentary(builder: SceneBuilder, snapshot: Snapshot, engine: str) -> tuple[
     name_of = builder.puzzle.board.name_of
     if snapshot.finished:
         return f"Finished: {plural(snapshot.solutions, 'solution')}", GREEN
-    if isinstance(snapshot.dead_end, Group):
-        return f"Dead end: no cell of the group {snapshot.dead_end.name} can stay open", RED
-    if isinstance(snapshot.focus, Group):
+    if isinstance(snapshot.dead_end, RuleQuota):
+        return f"Dead end: {snapshot.dead_end.name} can no longer be met", RED
+    if isinstance(snapshot.focus, RuleQuota):
         name = snapshot.focus.name
-        return f"The group {name} has the fewest ways to leave a cell open: {snapshot.ways:,}", None
+        return f"{name[0].upper()}{name[1:]} has the fewest ways to be met: {snapshot.ways:,}", None
     if isinstance(snapshot.dead_end, str):
         return f"Dead end: piece {snapshot.dead_end} has nowhere to go", RED
     if snapshot.dead_end:

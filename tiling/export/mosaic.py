@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from tiling.common.colors import RGB
 from tiling.common.monitor import Monitor
 from tiling.export.poster_layout import (
     GROUND,
@@ -12,14 +13,13 @@ from tiling.export.poster_layout import (
     Rows,
     poster_layout,
 )
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
 from tiling.render.figure import text_figure
 from tiling.render.geometry import TESSELLATIONS, Spot
 from tiling.render.painting import paper_layout
 from tiling.render.palette import BLACK, ON_TERMINAL, mix
 from tiling.render.pixels import has_seams, joined_cells, pixel_owners, pixel_size
 from tiling.render.raster import Image, figure_image
+from tiling.shapes.grid import Cell
 
 _BATCH_PIXELS = 2**21  # painted at once, which bounds numpy's temporary arrays
 _OUTLINED_CELL = 7  # pixels; on smaller cells outlines are more noise than help

@@ -29,7 +29,8 @@ from tiling.export.poster_layout import (
     Rows,
     poster_layout,
 )
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.render import svg
 from tiling.render.figure import Area, Figure, Shape, Text
 from tiling.render.painting import painter_for, scene_figure

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.scene import Region, Scene
 
 Points = NDArray[np.int32]

@@ -1,1 +1,1 @@
-"""Text and files to the model and back, and the catalogue."""
+"""The readers of each format, from text to boards, pieces and rules; and the catalogue."""

@@ -1,32 +1,28 @@
-"""BurrTools `.xmpuzzle` files on the cubic and sphere grids, read and written.
+"""BurrTools `.xmpuzzle` files on the cubic and sphere grids.
 
 A file lists shapes, then problems that each take one shape as the board and others as pieces.
 Its x, y and z are our column, row and layer.
 """
 
-import colorsys
-import gzip
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import product
-from math import prod
+from collections.abc import Sequence
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, indent, tostring
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
-from tiling.common.text import at_line, plural, printable, quoted, within
-from tiling.model.board import Board
-from tiling.model.grid import CUBE, SPHERE, SQUARE, Cell, Grid
-from tiling.model.notation import Extent, as_word, extent_of, in_corner
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle
+from tiling.common.text import at_line, plural, quoted, within
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.rules.open_cells import MaxOpen
+from tiling.rules.rule import Rule
+from tiling.shapes.grid import CUBE, SPHERE, SQUARE, Cell, Grid
+from tiling.shapes.notation import Extent, as_word, in_corner
 
 GRID_TYPES = {0: CUBE, 2: SPHERE}
 MOST_COLORS = 63  # all that BurrTools has
-MOST_COPIES = 65_535  # of one piece; BurrTools keeps the number in 16 bits
 _MOST_SOLUTION_LISTS = 5_000  # that are cut out before parsing; a problem has one
 _OTHER_GRIDS = {1: "triangular prism", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
 
@@ -36,7 +32,7 @@ class BurrToolsProblem(NamedTuple):
 
     board: Board
     pieces: list[Piece]
-    max_open: int | None
+    rules: list[Rule]
     title: str
     problems_in_file: int
 
@@ -49,9 +45,6 @@ class _Voxel(NamedTuple):
 class _Shape(NamedTuple):
     voxels: dict[Cell, _Voxel]
     extent: Extent = (1, 1, 1)
-
-
-# Reading
 
 
 def read_burrtools(text: str, number: int | None) -> BurrToolsProblem:
@@ -69,19 +62,20 @@ def read_burrtools(text: str, number: int | None) -> BurrToolsProblem:
         pieces = _pieces(problem, shapes, grid)
         board = _board(problem, shapes, grid)
         max_open = _number(problem, "maxHoles") if "maxHoles" in problem.attrib else None
-        if max_open is not None and _is_unheeded(max_open, len(board.cells), _sizes(pieces)):
+        if max_open is not None and is_unheeded(max_open, len(board.cells), _sizes(pieces)):
             max_open = _stale_limit(max_open, text)
     if grid is CUBE and board.extent[2] == 1 and all(piece.flat for piece in pieces):
         # Turning a solid piece over in a flat tray is a flip.
         board, pieces = board.on_grid(SQUARE), [piece.replace(grid=SQUARE) for piece in pieces]
-    return BurrToolsProblem(board, pieces, max_open, problem.get("name", ""), len(problems))
+    rules: list[Rule] = [] if max_open is None else [MaxOpen(max_open)]
+    return BurrToolsProblem(board, pieces, rules, problem.get("name", ""), len(problems))
 
 
 def _sizes(pieces: list[Piece]) -> list[tuple[int, int, int | None]]:
     return [(len(piece.cells), *piece.count) for piece in pieces]
 
 
-def _is_unheeded(max_open: int, area: int, sizes: Sequence[tuple[int, int, int | None]]) -> bool:
+def is_unheeded(max_open: int, area: int, sizes: Sequence[tuple[int, int, int | None]]) -> bool:
     """Whether the limit rules out every solution, while BurrTools pays it no heed.
 
     It looks at `maxHoles` only if some piece has a range. `sizes` are (cells, least, most).
@@ -250,114 +244,3 @@ def _names(indices: list[int], shapes: list[Element]) -> list[str]:
         seen[index] += 1
         names.append(f"S{index + 1}" + (f"_{seen[index]}" if seen[index] > 1 else ""))
     return names
-
-
-# Writing
-
-
-# The number of each piece's colour, and of each set of colours that a cell of the board allows.
-_ColorNumbers = dict[str | frozenset[str], int]
-
-
-def burrtools_bytes(puzzle: Puzzle) -> bytes:
-    """The gzipped file. BurrTools has no givens, so their cells and copies are left out."""
-    board = puzzle.board
-    grid = CUBE if board.grid is SQUARE else board.grid
-    kind = next((kind for kind, known in GRID_TYPES.items() if known is grid), None)
-    if kind is None:
-        raise PuzzleError(f"BurrTools files hold cubes and spheres, not the {grid.name} grid")
-    free = puzzle.free_cells()
-    if not free:
-        raise PuzzleError("the givens cover the whole board, so nothing is left for BurrTools")
-    numbers = _color_numbers(puzzle)
-    root = Element("puzzle", version="2")
-    SubElement(root, "gridType", type=str(kind))
-    _add_colors(SubElement(root, "colors"), len(numbers))
-    shapes = SubElement(root, "shapes")
-    for piece in puzzle.pieces:
-        _check_free_to_turn(piece, board.grid)
-        marks = ["#" + str(numbers.get(piece.cell_colors.get(c, ""), "")) for c in piece.cells]
-        voxels = dict(zip(in_corner(piece.cells), marks, strict=True))
-        _add_shape(shapes, piece.name, voxels, extent_of(voxels), grid)
-    colors = {cell: str(numbers[allowed]) for cell, allowed in board.cell_colors.items()}
-    voxels = {c: ("+" if c in board.optional else "#") + colors.get(c, "") for c in free}
-    _add_shape(shapes, "board", voxels, board.extent, grid)
-    _add_problem(SubElement(root, "problems"), puzzle, numbers)
-    SubElement(root, "comment")
-    indent(root)
-    text = f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
-    # BurrTools keeps one byte of a character reference, and passes UTF-8 through.
-    return gzip.compress(text.encode(), mtime=0)
-
-
-def _check_free_to_turn(piece: Piece, grid: Grid) -> None:
-    if not (piece.flip and piece.rotate):
-        unbound = piece.replace(flip=True, rotate=True)
-        if len(piece.orientations(grid)) < len(unbound.orientations(grid)):
-            raise PuzzleError(
-                f"BurrTools turns every piece every way, and piece {piece.name} may not be; "
-                "write .toml or .dlx instead"
-            )
-
-
-def _color_numbers(puzzle: Puzzle) -> _ColorNumbers:
-    numbers: _ColorNumbers = {}
-    for piece in puzzle.pieces:
-        for color in piece.cell_colors.values():
-            numbers.setdefault(color, len(numbers) + 1)
-    for allowed in puzzle.board.cell_colors.values():
-        numbers.setdefault(allowed, len(numbers) + 1)
-    if len(numbers) > MOST_COLORS:
-        raise PuzzleError(f"BurrTools has {MOST_COLORS} colours, and this needs {len(numbers)}")
-    return numbers
-
-
-def _add_colors(parent: Element, amount: int) -> None:
-    for index in range(amount):
-        shares = colorsys.hsv_to_rgb(index / amount, 0.7, 0.9)
-        red, green, blue = (str(round(255 * share)) for share in shares)
-        SubElement(parent, "color", red=red, green=green, blue=blue)
-
-
-def _add_shape(
-    parent: Element, name: str, voxels: Mapping[Cell, str], extent: Extent, grid: Grid
-) -> None:
-    if grid is SPHERE:
-        points = in_corner(map(grid.to_point, voxels))
-        odd = sum(points[0]) % 2  # spheres lie where x + y + z is even
-        marks = zip(points, voxels.values(), strict=True)
-        voxels = {(y, x + odd, z): mark for (x, y, z), mark in marks}
-        extent = extent_of(voxels)
-    limits.POSITIONS.check(prod(extent))
-    rows, columns, layers = extent
-    sizes = {"x": str(columns), "y": str(rows), "z": str(layers)}
-    shape = SubElement(parent, "voxel", sizes, type="0", name=printable(name))
-    everywhere = product(range(layers), range(rows), range(columns))
-    shape.text = "".join(voxels.get((row, column, z), "_") for z, row, column in everywhere)
-
-
-def _add_problem(parent: Element, puzzle: Puzzle, numbers: _ColorNumbers) -> None:
-    problem = SubElement(parent, "problem", name=printable(puzzle.title), state="0")
-    left = puzzle.copies_left()
-    if not any(most for _, most in left.values()):
-        raise PuzzleError("no piece is left to place, so nothing is left for BurrTools")
-    if puzzle.max_open is not None:
-        sizes = [(len(piece.cells), *left[piece.name]) for piece in puzzle.pieces]
-        if _is_unheeded(puzzle.max_open, len(puzzle.free_cells()), sizes):
-            raise PuzzleError(
-                "these pieces leave more cells open than max_open allows, and BurrTools ignores "
-                "that limit when no piece has a range; write .toml or .dlx instead"
-            )
-        problem.set("maxHoles", str(min(puzzle.max_open, len(puzzle.board.cells))))
-    entries = SubElement(problem, "shapes")
-    for index, (least, most) in enumerate(left.values()):
-        if most > MOST_COPIES:
-            raise PuzzleError(f"BurrTools takes {MOST_COPIES:,} copies of a piece, not {most:,}")
-        bounds = {"count": str(least)} if least == most else {"min": str(least), "max": str(most)}
-        if most:  # BurrTools would count a shape with no copies once
-            SubElement(entries, "shape", {"id": str(index)} | bounds)
-    SubElement(problem, "result", id=str(len(puzzle.pieces)))
-    pairs = SubElement(problem, "bitmap")
-    for (color, piece), (allowed, result) in product(numbers.items(), repeat=2):
-        if isinstance(allowed, frozenset) and color in allowed:
-            SubElement(pairs, "pair", piece=str(piece - 1), result=str(result - 1))

@@ -1,27 +1,22 @@
-"""Knuth's DLX text, read and written: a line of items, then a line for each option.
+"""Knuth's DLX text: a line of items, then a line for each option.
 
 A matrix of 0 and 1 states the same kind of problem, and is read here too.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from collections.abc import Iterator
+from itertools import islice
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
-from tiling.common.text import at_line, on_line, plural, printable, quoted, suggestion
-from tiling.cover.placements import Placer
-from tiling.model.cover_problem import CoverProblem, Item, Option
-from tiling.model.drawings import is_drawn, without_title
-from tiling.model.layout import lines_of
-from tiling.model.notation import cell_name
-from tiling.model.puzzle import Puzzle
+from tiling.common.text import at_line, on_line, plural, quoted, suggestion
+from tiling.formats.cover_problem import CoverProblem, Item, Option
+from tiling.shapes.drawings import is_drawn, without_title
+from tiling.shapes.layout import lines_of
+from tiling.shapes.notation import cell_name
 
 _SAMPLE_LINES = 50  # that `looks_like_dlx` reads; enough to tell, and quick on a large file
-
-
-# Reading
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -160,102 +155,3 @@ def _colored(
         raise PuzzleError(f"{quoted(word)} is not like item:colour")
     entries[word] = index, color
     return entries[word]
-
-
-# Writing
-
-
-Indices = tuple[int, ...]  # an option's items
-
-
-def dlx_text(problem: CoverProblem) -> str:
-    """The problem as Knuth's programs read it."""
-    items = problem.items
-    header = [_declaration(item) for item in items if item.primary]
-    if secondary := [item.name for item in items if not item.primary]:
-        header += ["|", *secondary]
-    title = " ".join(printable(problem.title).split()) or "An exact cover problem"
-    options = (" ".join(problem.words(option)) for option in problem.options)
-    return "\n".join([f"| {title}", " ".join(header), *options]) + "\n"
-
-
-def _declaration(item: Item) -> str:
-    if item.least != item.most:
-        return f"{item.least}:{item.most}|{item.name}"
-    return item.name if item.most == 1 else f"{item.most}|{item.name}"
-
-
-def as_cover_problem(puzzle: Puzzle) -> CoverProblem:
-    """The puzzle as an exact cover problem, with multiplicities only where a count needs them.
-
-    There is an item for each cell and each piece whose count binds, and an option per placement.
-    """
-    board, free = puzzle.board, puzzle.free_cells()
-    cells = free + [cell for given in puzzle.givens for cell in given.cells]
-    index_of = {cell: index for index, cell in enumerate(cells)}
-    items = [Item(cell_name(cell).replace(":", ".")) for cell in cells]
-    options = [tuple(map(index_of.__getitem__, given.cells)) for given in puzzle.givens]
-    left = puzzle.copies_left()
-    pieces = [piece for piece in puzzle.pieces if left[piece.name][1]]
-    placer = Placer(board, free)
-    placer.check_size(pieces)
-    for piece in pieces:
-        least, most = left[piece.name]
-        counted = least or piece.count.most is not None
-        options += placer.options(piece, (len(items),) if counted else ())
-        limits.OPTIONS.check(len(options))
-        if counted and (least, most) == (0, 1):
-            items.append(Item(piece.name, primary=False))
-        elif counted:
-            items.append(Item(piece.name, least=least, most=most))
-    optional = [index for index, cell in enumerate(free) if cell in board.optional]
-    groups = {name: set(map(index_of.__getitem__, cells)) for name, cells in puzzle.groups.items()}
-    _let_stay_open(
-        optional if puzzle.max_open != 0 else [], puzzle.max_open, groups, items, options
-    )
-    return _primary_first(_with_short_names(items), options, puzzle.title)
-
-
-def _let_stay_open(
-    optional: list[int],
-    max_open: int | None,
-    groups: dict[str, set[int]],
-    items: list[Item],
-    options: list[Indices],
-) -> None:
-    """Optional cells become secondary items where they can. Otherwise each gets a lone option."""
-    bounded = max_open is not None and max_open < len(optional)
-    loose = {*optional, *(index for index, item in enumerate(items) if not item.primary)}
-    if not (bounded or groups or len(loose) == len(items) or any(map(loose.issuperset, options))):
-        for index in optional:
-            items[index] = items[index]._replace(primary=False)
-        return
-    members = dict(enumerate(groups.values(), len(items)))
-    items += map(Item, groups)
-    for index in optional:
-        own = (item for item, cells in members.items() if index in cells)
-        options.append((index, *own, len(items)) if bounded else (index, *own))
-    if bounded and max_open:
-        items.append(Item("open", True, 0, max_open))
-
-
-def _with_short_names(items: list[Item]) -> list[Item]:
-    """The items, renamed where Knuth's programs need it: 8 bytes, no space, colon or bar."""
-    wanted = {item.name for item in items}
-    spare = (name for number in count(1) if (name := f"i{number}") not in wanted)
-    renamed: dict[str, Item] = {}
-    for item in items:
-        fits = re.fullmatch(r"[!-9;-{}~]{1,8}", item.name) and item.name not in renamed
-        name = item.name if fits else next(spare)
-        renamed[name] = item._replace(name=name)
-    return list(renamed.values())
-
-
-def _primary_first(items: list[Item], options: Iterable[Indices], title: str) -> CoverProblem:
-    order = sorted(range(len(items)), key=lambda index: not items[index].primary)
-    entries = {old: (new, "") for new, old in enumerate(order)}
-    return CoverProblem(
-        tuple(items[index] for index in order),
-        tuple(tuple(entries[index] for index in option) for option in options),
-        title,
-    )

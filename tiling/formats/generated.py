@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import CUBE, HEX, SQUARE, TRIANGLE, Grid
+from tiling.shapes.grid import CUBE, HEX, SQUARE, TRIANGLE, Grid
 
 # Each family's grid, and the largest size that takes no more than a few seconds to generate.
 FAMILIES = {

@@ -7,9 +7,9 @@ from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, quoted
 from tiling.formats.pieces import letters
 from tiling.formats.toml import TomlTable
-from tiling.model.board import Board
-from tiling.model.layout import Line, lines_of
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.shapes.layout import Line, lines_of
 
 KEYS = ("name", "desc", "version", "board", "pieces")
 

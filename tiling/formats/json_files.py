@@ -12,7 +12,7 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, excerpt, quoted
 from tiling.formats.toml import FILE_FORMS, KEYS, SHAPE_KEYS, TomlTable
-from tiling.model.drawings import CELL_MARKS, is_drawn, is_size, marks_in
+from tiling.shapes.drawings import CELL_MARKS, is_drawn, is_size, marks_in
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _DEEPEST = 20  # lists and objects within each other; a puzzle needs 8

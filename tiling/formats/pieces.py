@@ -10,7 +10,8 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import at_line, on_line, quoted
-from tiling.model.drawings import (
+from tiling.geometry.piece import Piece
+from tiling.shapes.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
     Drawing,
@@ -25,9 +26,8 @@ from tiling.model.drawings import (
     read_size,
     without_title,
 )
-from tiling.model.grid import CUBE, SQUARE, Grid
-from tiling.model.layout import GAPS, Line, is_rule, lines_of
-from tiling.model.piece import Piece
+from tiling.shapes.grid import CUBE, SQUARE, Grid
+from tiling.shapes.layout import GAPS, Line, is_rule, lines_of
 
 Block = list[Line]
 

@@ -10,12 +10,14 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import within
 from tiling.formats import toml
+from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.toml import TomlTable
-from tiling.model.board import Board
-from tiling.model.cover_problem import CoverProblem
-from tiling.model.drawings import is_drawn
-from tiling.model.grid import Grid
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.rules import keys
+from tiling.rules.rule import Rule
+from tiling.shapes.drawings import is_drawn
+from tiling.shapes.grid import Grid
 
 _SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
 # The look of an INI file, of YAML and of XML.
@@ -36,10 +38,9 @@ class ParsedFile(NamedTuple):
     board: Board | TomlTable | str | None = None
     pieces: list[Piece] | TomlTable | str | None = None
     givens: TomlTable | None = None
-    groups: TomlTable | None = None
+    rules: list[Rule] | TomlTable | None = None
     cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
     grid: Grid | None = None
-    max_open: int | None = None
     title: str = ""
     either: bool = False  # whether `board` and `pieces` are two readings of the same thing
     paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
@@ -94,7 +95,7 @@ def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
         found.board,
         found.pieces,
         grid=found.board.grid,
-        max_open=found.max_open,
+        rules=found.rules,
         title=found.title,
     )
 
@@ -129,15 +130,14 @@ def _is_digits(entry: object) -> bool:
 
 
 def _parse_table(table: TomlTable, name: str) -> ParsedFile:
-    grid, max_open = toml.read_header(table)
+    grid = toml.read_header(table)
     return ParsedFile(
         name,
         board=table if "board" in table else None,
         pieces=table if table.raw("pieces") else None,
         givens=table if (table.drawing("given") or "").strip() else None,
-        groups=table.table("groups") if "groups" in table else None,
+        rules=table if any(key in table for key in (*keys.VALUES, *keys.TABLES)) else None,
         grid=grid,
-        max_open=max_open,
         title=table.get("title", str) or "",
     )
 

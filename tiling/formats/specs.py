@@ -14,11 +14,11 @@ from tiling.common.reading import is_file
 from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.generated import Family, family_named
-from tiling.model.drawings import (
+from tiling.geometry.piece import Copies, Piece
+from tiling.shapes.drawings import (
     is_drawn,
     is_size,
 )
-from tiling.model.piece import Copies, Piece
 
 
 class SpecTerm(NamedTuple):

@@ -13,15 +13,16 @@ from typing import Any, TypeVar
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import at_line, excerpt, find_name, quoted, reworded, suggestion
-from tiling.model.grid import Grid, grid_named
-from tiling.model.shapes import FORMS, is_table, joined_rows
+from tiling.rules import keys
+from tiling.shapes.forms import FORMS, is_table, joined_rows
+from tiling.shapes.grid import Grid, grid_named
 
 T = TypeVar("T")
 
 FORMAT = 1
 KEYS = (
     *("format", "title", "description", "grid", "board", "pieces"),
-    *("labels", "cell_colors", "max_open", "given", "groups"),
+    *("labels", "cell_colors", "blocked", "given", *keys.VALUES, *keys.TABLES),
 )
 SHAPE_KEYS = ("shape", "mask", "cells")
 PIECE_KEYS = (*SHAPE_KEYS, "shapes", "count", "flip", "rotate", "color", "cell_colors")
@@ -102,13 +103,13 @@ class TomlTable:
     def __contains__(self, key: str) -> bool:
         return find_name(key, self.values) is not None
 
-    def allow(self, keys: Collection[str]) -> None:
+    def allow(self, known_keys: Collection[str]) -> None:
         """Refuse any other key, and a key that is there twice."""
         seen = set()
         for key in self.values:
-            known = find_name(key, keys)
+            known = find_name(key, known_keys)
             if known is None:
-                raise self.error(key, f"unknown key {quoted(key)}; {suggestion(key, keys)}")
+                raise self.error(key, f"unknown key {quoted(key)}; {suggestion(key, known_keys)}")
             if known in seen:
                 raise self.error(key, f"the key {known} is there twice")
             seen.add(known)
@@ -194,8 +195,8 @@ def _keys_advice(table: TomlTable) -> str:
     return f"choose from {', '.join(KEYS)}" if ours else f"it has a scheme of its own; {FILE_FORMS}"
 
 
-def read_header(table: TomlTable) -> tuple[Grid | None, int | None]:
-    """The grid and `max_open` of a file, once its format and its keys have been checked."""
+def read_header(table: TomlTable) -> Grid | None:
+    """The grid of a file, once its format and its keys have been checked."""
     check_format(table)
     if "slide" in table:
         raise PuzzleError("it is a sliding puzzle; use `tiling slide`")
@@ -204,9 +205,6 @@ def read_header(table: TomlTable) -> tuple[Grid | None, int | None]:
             raise table.error(key, f"unknown key {quoted(key)}; {_keys_advice(table)}")
     table.allow(KEYS)
     table.get("description", str)
-    if (max_open := table.get("max_open", int)) is not None and max_open < 0:
-        raise table.error("max_open", f"max_open is 0 or more, not {max_open}")
     name = table.get("grid", str)
     with table.reading("grid"):
-        grid = None if name is None else grid_named(name.strip())
-    return grid, max_open
+        return None if name is None else grid_named(name.strip())

@@ -1,4 +1,4 @@
-"""The board and the pieces in the table of a TOML or JSON file."""
+"""The board, the pieces and the rules in the table of a TOML or JSON file."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,14 +9,17 @@ from tiling.common.notes import note
 from tiling.common.text import at_line, excerpt, find_name
 from tiling.formats.pieces import letters
 from tiling.formats.toml import KEYS, PIECE_KEYS, SHAPE_KEYS, TomlTable
-from tiling.model.board import Board
-from tiling.model.drawings import CELL_MARKS
-from tiling.model.grid import Cell, Grid
-from tiling.model.layout import EMPTY, lines_of, read_layout, with_layers
-from tiling.model.notation import cell_name, extent_of, named_cell
-from tiling.model.piece import Copies, Piece, check_color
-from tiling.model.shapes import FORMS, is_table, read_shape
-from tiling.model.tables import Reading, Table, one_reading
+from tiling.geometry.board import Board
+from tiling.geometry.naming import cells_named
+from tiling.geometry.piece import Copies, Piece, check_color
+from tiling.rules import keys
+from tiling.rules.rule import Rule
+from tiling.shapes.drawings import CELL_MARKS
+from tiling.shapes.forms import FORMS, is_table, read_shape
+from tiling.shapes.grid import Cell, Grid
+from tiling.shapes.layout import EMPTY, lines_of, read_layout, with_layers
+from tiling.shapes.notation import cell_name, extent_of, named_cell
+from tiling.shapes.tables import Reading, Table, one_reading
 
 
 def _reading(table: TomlTable) -> Reading:
@@ -38,16 +41,16 @@ def _tables(entry: Any) -> Iterator[Table]:
 
 
 def read_board(table: TomlTable, grid: Grid | None) -> Board:
-    """The board, with its labels and cell colours."""
+    """The board, with its labels, cell colours and blocked cells."""
     reading, shape = _reading(table), table.raw("board")
     with table.reading("board"):
         drawing = read_shape(shape or "", grid, reading, board=True)
         board = Board(drawing)
-    if "labels" not in table and "cell_colors" not in table:
+    if not any(key in table for key in ("labels", "cell_colors", "blocked")):
         return board
     labels = read_overlay(table, "labels", board.cells, board.grid, drawing.shift)
     colors = read_overlay(table, "cell_colors", board.cells, board.grid, drawing.shift)
-    return Board.from_cells(
+    board = Board.from_cells(
         board.cells,
         grid=board.grid,
         optional=board.optional,
@@ -55,6 +58,22 @@ def read_board(table: TomlTable, grid: Grid | None) -> Board:
         cell_colors={cell: word.casefold().split("+") for cell, word in colors.items()},
         extent=board.extent,
     )
+    with table.reading("blocked"):
+        return board.blocking(cells_named(table.get("blocked", list) or (), board))
+
+
+def read_rules(table: TomlTable, board: Board) -> list[Rule]:
+    """The rules that the table's keys state."""
+    rules = []
+    for key, read in keys.VALUES.items():
+        with table.reading(key):
+            rules += read(table.raw(key)) if key in table else []
+    for key, read_entry in keys.TABLES.items():
+        limits.GROUPS.check(len((entries := table.table(key)).values))
+        for name, value in entries.values.items():
+            with entries.reading(name):
+                rules.append(read_entry(name, value, board.unblocked()))
+    return rules
 
 
 def read_overlay(
@@ -149,7 +168,7 @@ def _piece(entries: TomlTable, name: str, grid: Grid | None, reading: Reading) -
     if isinstance(value := entries.values[name], dict):
         details = entries.holding(value, name)
         details.allow(PIECE_KEYS)
-    elif name.casefold() in KEYS and name.casefold() != "groups":  # that is a table of its own
+    elif name.casefold() in KEYS and name.casefold() not in keys.TABLES:
         raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
     elif isinstance(value, str | list):
         with entries.reading(name):

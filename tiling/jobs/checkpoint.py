@@ -30,9 +30,10 @@ from tiling.common.writing import atomic_write, beside, check_writable, remove_d
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part
 from tiling.engines.engine import SavedTable
+from tiling.formats.cover_problem import CoverProblem
 from tiling.jobs.terms import CountState, Term
-from tiling.model.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import reading_order
 
 FORMAT = 2
 INTERVAL = 1.0  # seconds
@@ -55,14 +56,17 @@ def fingerprint(puzzle: Puzzle | CoverProblem, symmetry: str = "all") -> str:
             for p in puzzle.pieces
         )
         facts = [board.grid.name, board.cells, sorted(board.optional), colors, pieces]
-        facts += [sorted(puzzle.givens), puzzle.max_open]
+        facts += [sorted(puzzle.givens), puzzle.most_open]
         others = sorted(
             (other.name, other.cells, sorted(other.cell_colors.items()))
             for piece in puzzle.pieces
             for other in piece.alternatives
         )
-        if others or puzzle.groups or symmetry != "all":  # without them, it is as it always was
-            facts += [others, sorted(puzzle.groups.values()), symmetry]
+        limited = sorted(sorted(limit.cells, key=reading_order) for limit in puzzle.open_limits)
+        if others or limited or symmetry != "all":  # format 1 began without these
+            facts += [others, limited, symmetry]
+        facts += sorted(json.dumps(rule.stated(board)) for rule in puzzle.piece_rules)
+        facts += [limit.most for limit in puzzle.open_limits if limit[1:3] != (1, 1)]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

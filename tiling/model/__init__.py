@@ -1,1 +1,1 @@
-"""Grids, pieces, boards, puzzles and solutions: immutable values that do no I/O."""
+"""Puzzles, their solutions and their symmetries."""

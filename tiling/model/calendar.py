@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import quoted
-from tiling.model.board import Board
-from tiling.model.date_words import WORDS, meaning
-from tiling.model.grid import Cell
+from tiling.geometry.board import Board
+from tiling.geometry.naming import WORDS, meaning
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Cell
 
 _LEAP_YEAR = 2000
 
@@ -55,7 +55,7 @@ def calendar_of(board: Board) -> Calendar:
 
 def with_date_groups(puzzle: Puzzle) -> Puzzle:
     """The puzzle in which exactly one month, one day and one weekday stay open."""
-    groups = dict(puzzle.groups)
+    groups = puzzle.groups
     for name, cells in calendar_of(puzzle.board)._asdict().items():
         if cells and set(cells) not in map(set, groups.values()):
             groups[name if name not in groups else f"the calendar's {name}"] = cells
@@ -73,4 +73,12 @@ def on_date(puzzle: Puzzle, date: datetime.date | str) -> Puzzle:
             raise PuzzleError(
                 f"{quoted(str(date))} is not a date; write one as 2026-12-25, or today"
             ) from None
-    return with_date_groups(puzzle).blocking(calendar_of(puzzle.board).cells_of(date))
+    board = puzzle.board.unblocked()
+    calendar = calendar_of(board)
+    # The new date replaces any other that is blocked already.
+    board = board.blocking(set(puzzle.board.blocked).difference(*calendar))
+    puzzle = puzzle.replace(board=board)
+    if puzzle.open_limits or puzzle.most_open is not None:  # then the date's cells count as open
+        return with_date_groups(puzzle).blocking(calendar.cells_of(date))
+    board = board.with_optional(board.optional.difference(*calendar))
+    return puzzle.replace(board=board.blocking(calendar.cells_of(date)))

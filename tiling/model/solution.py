@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from tiling.common.notebook import Displayed
-from tiling.model import notation
-from tiling.model.grid import Cell, reading_order
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
+from tiling.render.notebook import Displayed
+from tiling.shapes import notation
+from tiling.shapes.grid import Cell, reading_order
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,12 +66,12 @@ class Solution(Displayed):
 
     def __str__(self) -> str:
         board = self.puzzle.board
-        return notation.picture(self.marks(), board.extent, board.grid, spaced=spaced(self.puzzle))
+        return notation.picture(self.marks(), board.extent, board.grid, spaced=self.spaced)
 
-
-def spaced(puzzle: Puzzle) -> bool:
-    """Whether its solutions need a word for a cell: a name is long, or a piece has copies."""
-    return any(len(piece.name) > 1 or piece.count.most not in (0, 1) for piece in puzzle.pieces)
+    @property
+    def spaced(self) -> bool:
+        """Whether its drawing needs a word for a cell: a name is long, or a piece has copies."""
+        return any(len(p.name) > 1 or p.count.most not in (0, 1) for p in self.puzzle.pieces)
 
 
 def array_type(puzzle: Puzzle) -> str:

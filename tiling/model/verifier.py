@@ -1,13 +1,14 @@
 """Checks a solution against the rules, sharing no code with the encoding or the engines."""
 
 from collections import Counter
+from itertools import takewhile
 
 from tiling.common.errors import PuzzleError
-from tiling.model.board import Board
-from tiling.model.grid import IDENTITY, Cell, transform
-from tiling.model.notation import cell_name
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
 from tiling.model.solution import Solution
+from tiling.shapes.grid import IDENTITY, Cell, transform
+from tiling.shapes.notation import cell_name
 
 
 def verify(solution: Solution) -> None:
@@ -23,11 +24,6 @@ def verify(solution: Solution) -> None:
     left_open = on_board - covered.keys()
     if bare := left_open - board.optional:
         raise PuzzleError(f"cell {cell_name(min(bare))} is not covered")
-    if puzzle.max_open is not None and len(left_open) > puzzle.max_open:
-        raise PuzzleError(f"{len(left_open)} cells are open; the limit is {puzzle.max_open}")
-    for name, group in puzzle.groups.items():
-        if (number := len(left_open.intersection(group))) != 1:
-            raise PuzzleError(f"group {name} has {number} open cells, not 1")
     placed = {(name, frozenset(cells)) for name, cells in solution.placements}
     for name, cells in puzzle.givens:
         if (name, frozenset(cells)) not in placed:
@@ -40,6 +36,11 @@ def verify(solution: Solution) -> None:
         (least, most), used = piece.count, uses[piece.name]
         if used < least or (most is not None and used > most):
             raise PuzzleError(f"piece {piece.name} is used {used} times, not {piece.count}")
+    for rule in puzzle.rules:
+        if breach := rule.breach(solution.placements, board):
+            raise PuzzleError(breach)
+    if puzzle.most_open is not None and len(left_open) > puzzle.most_open:
+        raise PuzzleError("too many cells are open, with those that are blocked")
 
 
 def _can_cover(piece: Piece, cells: tuple[Cell, ...], board: Board) -> bool:
@@ -47,18 +48,24 @@ def _can_cover(piece: Piece, cells: tuple[Cell, ...], board: Board) -> bool:
     motions = list(grid.rotations) if piece.rotate else [IDENTITY]
     if piece.flip and not grid.solid:
         motions += grid.isometries if piece.rotate else [grid.mirror]
-    cell_at = {grid.to_point(cell): cell for cell in cells}
+    targets, wanted = sorted(map(grid.to_point, cells)), set(cells)
     points = [grid.to_point(cell) for cell in piece.cells]
     starts = [points, *grid.twisted(points)] if piece.rotate else [points]
     for turned in (transform(matrix, start) for start in starts for matrix in motions):
-        dx, dy, dz = (to - at for to, at in zip(min(cell_at), min(turned), strict=True))
-        moved = [(x + dx, y + dy, z + dz) for x, y, z in turned]
-        if dx % grid.period or set(moved) != cell_at.keys():
-            continue
-        landing = {own: cell_at[point] for own, point in zip(piece.cells, moved, strict=True)}
-        if all(
-            color in board.cell_colors.get(landing[own], {color})
-            for own, color in piece.cell_colors.items()
-        ):
-            return True
+        first = min(turned)
+        for target in targets if len(turned) == len(cells) else ():
+            dx, dy, dz = (to - at for to, at in zip(target, first, strict=True))
+            landing = takewhile(
+                wanted.__contains__, (board.cell_at((x + dx, y + dy, z + dz)) for x, y, z in turned)
+            )
+            under = dict(zip(piece.cells, landing, strict=False))
+            if (
+                not dx % grid.period
+                and set(under.values()) == wanted
+                and all(
+                    color in board.cell_colors.get(under[own] or own, {color})
+                    for own, color in piece.cell_colors.items()
+                )
+            ):
+                return True
     return False

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tiling import core
 from tiling.common.monitor import Monitor
-from tiling.model.grid import Cell
+from tiling.shapes.grid import Cell
 
 if TYPE_CHECKING:  # start-up: a search draws nothing
     from tiling.render.scene import Scene

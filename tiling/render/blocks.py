@@ -11,8 +11,7 @@ from functools import lru_cache, partial
 from math import dist
 from typing import NamedTuple
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.canvas import BLANK, Canvas, Glyph, TerminalCaps, clipped, text_width
 from tiling.render.geometry import (
     SMALL_HEXAGONS,
@@ -33,6 +32,7 @@ from tiling.render.pixels import (
     pixel_size,
 )
 from tiling.render.scene import Region, Scene
+from tiling.shapes.grid import Cell
 
 Pixel = tuple[Cell, ...]  # the cells that decide it: none, its own, or its own and those it joins
 Anchor = tuple[int, int, int]  # the row, first column and width of a cell's text

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, Self, TextIO, TypeVar
 
+from tiling.common.colors import RGB
 from tiling.common.console import allow_escape_codes, is_terminal
 from tiling.common.text import printable
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
 from tiling.render import palette
+from tiling.shapes.grid import Cell
 
 Style = tuple[RGB | None, RGB | None, bool]  # colour, background, bold; None is the terminal's own
 Glyph = tuple[str, Style]  # the second column of a wide character holds ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.canvas import text_width, wrap
 from tiling.render.geometry import XY
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from math import hypot
 from typing import Literal, NamedTuple
 
-from tiling.model.grid import Cell
+from tiling.shapes.grid import Cell
 
 UNIT = 6  # lengths to a column or a row
 Spot = tuple[int, int]  # x, y

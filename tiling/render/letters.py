@@ -6,12 +6,12 @@ The roomy form rules a line round each region: box lines on square cells, slashe
 from collections.abc import Mapping
 from functools import lru_cache
 
-from tiling.model.grid import Cell
 from tiling.render.blocks import floor_colors, region_color
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.geometry import POINT_UP, TESSELLATIONS, UNIT, Spot, TileLayout, lay_out
 from tiling.render.palette import DIM, ink_on
 from tiling.render.scene import Region, Scene
+from tiling.shapes.grid import Cell
 
 LONGEST_TEXT = 5  # columns that a cell grows to for its text
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.canvas import text_width
 from tiling.render.figure import (
     Area,
@@ -32,6 +31,7 @@ from tiling.render.geometry import (
 from tiling.render.palette import DIM, INK, ON_PAPER, PEG, WHITE, ink_on, mix
 from tiling.render.rulers import layer_feet, ticks
 from tiling.render.scene import Region, Scene
+from tiling.shapes.grid import Cell
 
 CELL = 40  # pixels to a square cell, unless the picture would be too large
 _WIDEST = 26  # cells that layers may take, side by side, before they wrap

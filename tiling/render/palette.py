@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tiling.model.piece import RGB, parse_color
+from tiling.common.colors import RGB, parse_color
 
 # Any two stay apart under simulated protanopia, deuteranopia and tritanopia; a test measures it.
 PALETTE: tuple[RGB, ...] = (

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from tiling.model.grid import Cell
 from tiling.render.geometry import (
     BOX,
     HEXAGON,
@@ -14,6 +13,7 @@ from tiling.render.geometry import (
     Tile,
     TileLayout,
 )
+from tiling.shapes.grid import Cell
 
 # Not quite regular, so that their slopes rise in even steps: one pixel in two, and one in one.
 _FLAT_HEXAGON = ((0, -3.75), (3, -2.25), (3, 2.25), (0, 3.75), (-3, 2.25), (-3, -2.25))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from tiling.model.grid import Cell
-from tiling.model.notation import column_name
 from tiling.render.geometry import XY
+from tiling.shapes.grid import Cell
+from tiling.shapes.notation import column_name
 
 
 class Tick(NamedTuple):

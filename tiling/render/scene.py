@@ -7,16 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Literal, NamedTuple
 
+from tiling.common.colors import NAMED_COLORS, RGB, parse_color
 from tiling.common.errors import PuzzleError
-from tiling.model.board import Board
-from tiling.model.grid import Cell
-from tiling.model.notation import named_cell
-from tiling.model.piece import NAMED_COLORS, RGB, Piece, parse_color
-from tiling.model.puzzle import Placement, Puzzle
-from tiling.model.rulers import needs_rulers
-from tiling.model.solution import Solution
 from tiling.render.geometry import TESSELLATIONS
 from tiling.render.palette import PALETTE, mix, nth_color, shades
+from tiling.render.subjects import Board, Piece, Placement, Puzzle, Solution
+from tiling.shapes.grid import Cell
+from tiling.shapes.notation import named_cell
 
 
 class Region(NamedTuple):
@@ -102,7 +99,7 @@ class SceneBuilder:
             name, cells = placement
             color = self.colors[name]
             if name in self.copy_colors:
-                color = self._free_color(placement, painted)
+                color = self._free_color(*placement, painted)
                 painted.update(dict.fromkeys(cells, color))
             given = placement in self._givens
             regions.append(Region(cells, color, name, kind="given" if given else "piece"))
@@ -133,14 +130,14 @@ class SceneBuilder:
             caption=piece.name if count == "1" else f"{piece.name} ({count})",
         )
 
-    def _free_color(self, placement: Placement, painted: dict[Cell, RGB]) -> RGB:
+    def _free_color(self, name: str, cells: Iterable[Cell], painted: dict[Cell, RGB]) -> RGB:
         """The first of a piece's colours that no neighbour has."""
         taken: set[RGB | None] = set()
-        for cell in placement.cells:
+        for cell in cells:
             if cell not in self._neighbours:
-                self._neighbours[cell] = self.puzzle.board.grid.neighbours(cell)
+                self._neighbours[cell] = self.puzzle.board.neighbours(cell)
             taken.update(map(painted.get, self._neighbours[cell]))
-        choices = self.copy_colors[placement.name]
+        choices = self.copy_colors[name]
         return next((color for color in choices if color not in taken), choices[-1])
 
 
@@ -155,6 +152,11 @@ def solution_scene(position: Solution, rulers: bool = False) -> Scene:
     """A position with its pieces named. Cells that all have labels need no rulers."""
     scene = named(SceneBuilder(position.puzzle).position(position.placements))
     return replace(scene, rulers=rulers and needs_rulers(position.puzzle.board))
+
+
+def needs_rulers(board: Board) -> bool:
+    """Whether some cell has no label, and so is called by its column and row."""
+    return len(board.labels) < len(board.cells)
 
 
 def board_scene(board: Board) -> Scene:

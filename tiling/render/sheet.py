@@ -5,10 +5,6 @@ from dataclasses import replace
 from math import ceil
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import GRIDS
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle
-from tiling.model.solution import Solution
 from tiling.render.figure import Figure, column_of, framed, row_of, text_figure, wrapped
 from tiling.render.painting import CELL, MARGIN, captioned, cell_size, scene_figure
 from tiling.render.palette import INK, ON_PAPER
@@ -16,7 +12,9 @@ from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
 from tiling.render.solid import all_in_sight, is_solid, posed
 from tiling.render.solid_painting import solid_figure
 from tiling.render.steps import CAVEAT, steps
+from tiling.render.subjects import Piece, Puzzle, Solution
 from tiling.render.views import checked_view
+from tiling.shapes.grid import GRIDS
 
 Drawable = Puzzle | Solution | Scene
 

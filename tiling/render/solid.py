@@ -12,11 +12,11 @@ from functools import lru_cache, partial
 from math import cos, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
-from tiling.model.grid import GRIDS, Cell, reading_order, transform
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.geometry import TESSELLATIONS, XY, Spot
 from tiling.render.palette import INK, WHITE, mix
 from tiling.render.scene import Scene
+from tiling.shapes.grid import GRIDS, Cell, reading_order, transform
 
 Place = tuple[float, float, float]  # row, column and height, in cell widths
 

@@ -4,14 +4,14 @@ from functools import lru_cache
 from math import ceil, hypot
 from typing import NamedTuple
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.blocks import glyph
 from tiling.render.canvas import Canvas
 from tiling.render.geometry import Spot
 from tiling.render.palette import ON_TERMINAL, PEG, WHITE
 from tiling.render.scene import Scene
 from tiling.render.solid import FRONT, Camera, beyond, lit, sprite
+from tiling.shapes.grid import Cell
 
 _CONTRAST = 1.35  # faces have no outlines here, so they differ more in light than on paper
 _EDGE = -0.14  # the light on two sides of a front face, by which cubes can be counted

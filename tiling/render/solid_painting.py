@@ -7,13 +7,13 @@ leave only the board's floor and far walls, and balls only the hollows that they
 from collections.abc import Iterator
 from math import cos, pi, sin
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.render.figure import Area, Disc, Figure, Shape, Text, text_length
 from tiling.render.geometry import TESSELLATIONS, XY
 from tiling.render.palette import INK, ON_PAPER, PEG, WHITE, ink_on, mix
 from tiling.render.scene import Region, Scene
 from tiling.render.solid import FACES, Camera, Face, beyond, in_sight, lit
+from tiling.shapes.grid import Cell
 
 # Margins of a face, in half cells: towards its own piece in the same plane, and elsewhere.
 _SEAM, _OUTLINE = 0.018, 0.045

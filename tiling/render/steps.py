@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import GRIDS, Cell
 from tiling.render.palette import WHITE, mix
 from tiling.render.scene import Region, Scene
 from tiling.render.solid import is_solid
+from tiling.shapes.grid import GRIDS, Cell
 
 MOST_STEPS = 100
 CAVEAT = "Each step shows where a piece lies. It may not be possible to slide it in."

@@ -3,19 +3,11 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from tiling.common.colors import RGB
 from tiling.common.text import printable
-from tiling.model.piece import RGB
-from tiling.model.puzzle import Puzzle
-from tiling.model.solution import Solution
 from tiling.render.figure import Area, Disc, Figure, Lines, Shape, rounded_corners
 from tiling.render.geometry import XY
 from tiling.render.palette import hex_code
-from tiling.render.sheet import sheet
-
-
-def notebook_svg(thing: Puzzle | Solution) -> str:
-    """The picture that a notebook shows for a puzzle or a solution."""
-    return figure_svg(sheet(thing), (thing if isinstance(thing, Puzzle) else thing.puzzle).title)
 
 
 def figure_svg(figure: Figure, title: str = "") -> str:

@@ -9,17 +9,17 @@ from typing import TextIO
 
 from tiling.common.console import columns_of
 from tiling.common.text import printable
-from tiling.model.grid import Cell
-from tiling.model.puzzle import Puzzle
-from tiling.model.rulers import needs_rulers, with_rulers
-from tiling.model.solution import Solution
 from tiling.render.blocks import block_size, draw_blocks
 from tiling.render.canvas import BLANK, Canvas, TerminalCaps, text_width, wrap
 from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
 from tiling.render.palette import DIM
 from tiling.render.rulers import layer_feet, ticks
-from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
+from tiling.render.scene import Scene, SceneBuilder, named, needs_rulers, solution_scene
+from tiling.render.subjects import Puzzle, Solution
+from tiling.shapes.grid import Cell
+from tiling.shapes.notation import mark_width
+from tiling.shapes.rulers import with_rulers
 
 ENDLESS = 10**9  # rows or columns, where there is no limit
 
@@ -168,8 +168,12 @@ def solution_text(solution: Solution, stream: TextIO, rulers: bool = False) -> s
     """A coloured drawing if `stream` is a colour terminal, else the letters that --given reads."""
     caps = TerminalCaps.of(stream)
     if not caps.colors:
-        ruled = rulers and needs_rulers(solution.puzzle.board)
-        return printable(with_rulers(solution) if ruled else str(solution))
+        board, text = solution.puzzle.board, str(solution)
+        if rulers and needs_rulers(board):
+            width = mark_width(solution.marks())
+            pitch = width + (solution.spaced or width > 1 or board.grid.staggered)
+            text = with_rulers(text, board.extent[0], board.extent[1], pitch)
+        return printable(text)
     return scene_text(solution_scene(solution, rulers), stream)
 
 

@@ -1,7 +1,7 @@
 """The names of the ways to picture a puzzle, which a command checks before it searches."""
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import Grid
+from tiling.shapes.grid import Grid
 
 VIEWS = ("layers", "solid", "steps")
 

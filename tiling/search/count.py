@@ -16,7 +16,7 @@ from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
 from tiling.engines.engine import Goal, Plan
 from tiling.engines.planner import first_engine, is_best_whole, plan
 from tiling.engines.registry import checked_settings
-from tiling.model.cover_problem import CoverProblem
+from tiling.formats.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.refuting import is_refuted
 

@@ -15,7 +15,7 @@ from tiling.engines.costs import log_ns
 from tiling.engines.engine import Declined, Goal
 from tiling.engines.planner import first_engine, plan
 from tiling.engines.registry import checked_settings, serves
-from tiling.model.cover_problem import CoverProblem
+from tiling.formats.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.first import MERGING_ERROR
 

@@ -12,11 +12,11 @@ from tiling.common.monitor import Monitor
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import BoardProblem
 
-State = tuple[int, int]  # the covered cells from its level on, and the room in each quota
+BeamState = tuple[int, int]  # the covered cells from its level on, and the room in each quota
 Path = tuple[int, Any]  # its open cells, and its options as a linked list
 
 
-class Move(NamedTuple):
+class LevelOption(NamedTuple):
     """An option, at the level of its first cell."""
 
     option: int
@@ -33,7 +33,7 @@ class BeamResult(NamedTuple):
 
 
 class FullestSearch:
-    """For a problem in which every cell may stay open and no piece is needed."""
+    """For a problem in which no piece is needed."""
 
     def __init__(self, problem: BoardProblem) -> None:
         cover = problem.cover
@@ -44,18 +44,31 @@ class FullestSearch:
             units.append(1 << self._guards.bit_length())
             self._room += most * units[-1]
             self._guards |= units[-1] << most.bit_length()
-        self._moves: list[list[Move]] = [[] for _ in level_of]
+        fields = zip(units, cover.quotas, strict=True)
+        self._needed = [
+            (unit, (1 << most.bit_length()) - 1, most - least)
+            for unit, (least, most) in fields
+            if least
+        ]
+        self._moves: list[list[LevelOption]] = [[] for _ in level_of]
         for number, option in enumerate(cover.options):
             levels = [level_of[item] for item in option if item < cover.cells]
             first = min(levels)
             cells = sum(1 << level - first for level in levels)
             uses = sum(units[item - cover.cells] for item in option if item >= cover.cells)
-            self._moves[first].append(Move(number, cells, uses, problem.names[number] is None))
+            if any(
+                option.count(item) > cover.quotas[item - cover.cells][1]
+                for item in option[len(levels) :]
+            ):
+                continue  # it would borrow past its guard
+            self._moves[first].append(
+                LevelOption(number, cells, uses, problem.names[number] is None)
+            )
 
     def run(self, beam: int, most_open: int, monitor: Monitor) -> BeamResult:
         """The fullest packing that a beam of that many states finds, within `most_open`."""
         guards, exact = self._guards, True
-        levels: list[dict[State, Path]] = [{} for _ in range(len(self._moves) + 1)]
+        levels: list[dict[BeamState, Path]] = [{} for _ in range(len(self._moves) + 1)]
         levels[0][0, self._room | guards] = 0, None
         for level, moves in enumerate(self._moves):
             states, levels[level] = list(levels[level].items()), {}
@@ -72,9 +85,14 @@ class FullestSearch:
                         following, state = levels[level + step], (after >> step, room - uses)
                         if state not in following or now_open < following[state][0]:
                             following[state] = now_open, (option, options)
-        if not levels[-1]:
+        ends = [
+            path
+            for (_, room), path in levels[-1].items()
+            if all(room // unit & mask <= spare for unit, mask, spare in self._needed)
+        ]
+        if not ends:
             return BeamResult(None, exact)
-        _, linked = min(levels[-1].values(), key=lambda path: path[0])
+        _, linked = min(ends, key=lambda path: path[0])
         chosen = []
         while linked:
             option, linked = linked
@@ -82,6 +100,6 @@ class FullestSearch:
         return BeamResult(chosen, exact)
 
 
-def _rank(entry: tuple[State, Path]) -> tuple[int, int]:
+def _rank(entry: tuple[BeamState, Path]) -> tuple[int, int]:
     (covered, _), (opened, _) = entry
     return opened, (covered ^ covered >> 1).bit_count()

@@ -12,7 +12,7 @@ from tiling.cover.problem import Problem, distinct_group, encode
 from tiling.engines.engine import Goal, Plan, Rows, split_rows
 from tiling.engines.planner import plan
 from tiling.engines.registry import checked_settings, serves
-from tiling.model.cover_problem import CoverProblem, CoverSolution
+from tiling.formats.cover_problem import CoverProblem, CoverSolution
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.first import FirstSolutionSearch, is_listable, row_of

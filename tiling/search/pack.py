@@ -21,15 +21,15 @@ from tiling.common.text import LongNumbers, plural
 from tiling.cover.infeasible import reachable_areas
 from tiling.cover.problem import encode
 from tiling.engines.registry import checked_settings
-from tiling.model.board import Board
-from tiling.model.cover_problem import CoverProblem
-from tiling.model.grid import CUBE, SQUARE, Grid
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle, checked_pieces
+from tiling.formats.cover_problem import CoverProblem
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece, checked_pieces
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.count import count as count_solutions
 from tiling.search.fullest import FullestSearch
 from tiling.search.listing import solution_options
+from tiling.shapes.grid import CUBE, SQUARE, Grid
 
 FIRST_TURN = 0.5  # seconds for a question
 FIRST_BOX_TURN = 0.1  # less, since there are many boxes to ask about before one fits
@@ -121,7 +121,9 @@ def pack(
             monitor.found = best.covered
         assert best
         if count and best.optimal:
-            like_it = best.solution.puzzle.replace(max_open=None if best.size else best.open)
+            like_it = (
+                best.solution.puzzle if best.size else _leaving(best.solution.puzzle, best.open)
+            )
             total = count_solutions(like_it, progress=progress, **settings._asdict())
             best = replace(best, solutions=total.solutions)
     except KeyboardInterrupt:
@@ -129,13 +131,19 @@ def pack(
     return best
 
 
+def _leaving(puzzle: Puzzle, most: int) -> Puzzle:
+    """The puzzle with at most so many cells open. Its own limit may count blocked cells too."""
+    if not most and not puzzle.open_limits:
+        return puzzle.replace(board=puzzle.board.with_optional(()))
+    counted = -(puzzle.replace(max_open=0).most_open or 0)
+    return puzzle.replace(max_open=most + counted)
+
+
 def _any_solution(puzzle: Puzzle, settings: Settings, monitor: Monitor) -> Solution | None:
-    if puzzle.max_open == 0:
+    problem = encode(puzzle)
+    if not puzzle.board.optional:
         # No gap at all is what a colouring most often rules out, and a search least easily.
-        problem = encode(puzzle.replace(board=puzzle.board.with_optional(())))
         problem.refute(COLOURING_EFFORT, monitor)
-    else:
-        problem = encode(puzzle)
     if problem.reason:
         return None
     options = next(solution_options(problem, settings, monitor.aside(), 1), None)
@@ -154,14 +162,27 @@ def _fullest_packings(
     # The numbers of open cells that have not been ruled out, the fewest last.
     areas = reachable_areas(problem.remainder.supplies, free)
     possible = [free - area for area, bit in enumerate(bin(areas)[:1:-1]) if bit == "1"]
-    best = Packing(Solution(loose, loose.givens), False, cells)
+    possible = [n for n in possible if loose.most_open is None or n <= loose.most_open]
+    # A rule may forbid the empty board, so the first packing may take a search.
+    first: Solution | None = Solution(loose, loose.givens)
+    search, beam, turn = FullestSearch(problem), FIRST_BEAM, FIRST_TURN
+    if loose.rules and not problem.reason:
+        options = search.run(FIRST_BEAM, free, monitor).options
+        first = (
+            _any_solution(loose, settings, monitor)
+            if options is None
+            else problem.solution(options)
+        )
+    if problem.reason or not first:
+        cause = f": {problem.reason}" if problem.reason else ""
+        raise PuzzleError(f"no packing keeps the puzzle's rules{cause}")
+    best = Packing(first, False, cells)
 
     def bounded(solution: Solution | None) -> Packing:
         found = replace(best, solution=Solution(loose, solution.placements)) if solution else best
         fewest = min(possible[-1], found.open)
         return replace(found, optimal=fewest == found.open, bound=cells - fewest)
 
-    search, beam, turn = FullestSearch(problem), FIRST_BEAM, FIRST_TURN
     widest = max(FIRST_BEAM, settings.memory // BYTES_PER_STATE)
     yield (best := bounded(None))
     while not best.optimal and (beam == FIRST_BEAM or time.monotonic() < deadline):
@@ -181,7 +202,7 @@ def _fullest_packings(
                 break
         with monitor.within(min(turn, deadline - time.monotonic())):
             while not best.optimal:
-                found = _any_solution(loose.replace(max_open=possible[-1]), settings, monitor)
+                found = _any_solution(_leaving(loose, possible[-1]), settings, monitor)
                 if not found:
                     possible.pop()
                 best = bounded(found)

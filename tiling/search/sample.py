@@ -22,7 +22,7 @@ from tiling.engines.engine import Goal, Plan, Rows, Step, split_rows
 from tiling.engines.frontier import probe
 from tiling.engines.planner import attempts, depth_first, plan
 from tiling.engines.registry import checked_settings
-from tiling.model.cover_problem import CoverProblem
+from tiling.formats.cover_problem import CoverProblem
 from tiling.model.puzzle import Puzzle
 from tiling.search.first import FirstSolutionSearch
 from tiling.search.listing import solution_options, solution_rows

@@ -17,10 +17,10 @@ from tiling.engines.engine import Goal
 from tiling.engines.planner import plan
 from tiling.engines.registry import checked_settings, usable_engines
 from tiling.model.calendar import calendar_of, with_date_groups
-from tiling.model.grid import Cell, reading_order
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
 from tiling.search.refuting import is_refuted
+from tiling.shapes.grid import Cell, reading_order
 
 
 class Case(NamedTuple):
@@ -121,7 +121,7 @@ def survey(
     check_kind(puzzle, Puzzle)
     settings = checked_settings(engine, threads, memory, listing=True)
     puzzle = with_date_groups(puzzle) if dates else puzzle
-    choices = group_choices(puzzle, settings.memory) if puzzle.groups else None
+    choices = open_choices(puzzle, settings.memory) if puzzle.open_limits else None
     counts = count_by_open_cells(puzzle, settings, Monitor(progress))
     if choices is None:
         return Survey(puzzle, _cases(puzzle, counts))
@@ -130,15 +130,21 @@ def survey(
         real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
         counts = {cells: n for cells, n in counts.items() if cells & on_calendar in real}
         choices = [cells for cells in choices if cells & on_calendar in real]
-    grouped = frozenset().union(*puzzle.groups.values())
+    grouped = limited_cells(puzzle)
     impossible = set(choices).difference(cells & grouped for cells in counts)
     return Survey(puzzle, _cases(puzzle, counts), _cases(puzzle, dict.fromkeys(impossible, 0)))
 
 
-def group_choices(puzzle: Puzzle, memory: int) -> list[frozenset[Cell]]:
-    """Every set of cells that has exactly one in each group."""
+def limited_cells(puzzle: Puzzle) -> frozenset[Cell]:
+    """The cells that are under a limit on open cells of their own."""
+    return frozenset[Cell]().union(*(limit.cells for limit in puzzle.open_limits))
+
+
+def open_choices(puzzle: Puzzle, memory: int) -> list[frozenset[Cell]]:
+    """Every set of cells that has exactly one within each of the puzzle's limits on open cells."""
     choices, earlier = [frozenset[Cell]()], set[Cell]()
-    for group in puzzle.groups.values():
+    for limit in puzzle.open_limits:
+        group = sorted(limit.cells, key=reading_order) if limit.least else []
         fresh = [cell for cell in group if cell not in earlier]
         unmet = [cells for cells in choices if cells.isdisjoint(group)]
         _check_room(len(unmet) * len(fresh), memory)
@@ -238,7 +244,7 @@ def _by_tally(
 def _exclusive_openers(problem: BoardProblem) -> list[list[int]]:
     """The options that leave a cell open: those of a group together, and any other alone."""
     sets: dict[int, list[int]] = {}
-    groups = set(problem.group_items.values())
+    groups = {item for item in problem.rule_quotas if problem.cover.is_single(item)}
     for option, name in enumerate(problem.names):
         if name is None:
             items = problem.cover.options[option]

@@ -11,21 +11,22 @@ from tiling.cover.problem import encode
 from tiling.engines.engine import Goal, Rows, split_rows
 from tiling.engines.planner import depth_first
 from tiling.engines.registry import engine_names, usable_engines
-from tiling.model.grid import Cell
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
+from tiling.shapes.grid import Cell
 
 KEPT_BYTES = 2**26  # the first solutions, for browsing
 
 
 @dataclass(frozen=True)
-class Group:
-    """Cells of which exactly one stays open, by their name in the puzzle."""
+class RuleQuota:
+    """A quota that a rule has added, by what a message calls it."""
 
     name: str
 
 
-Subject = Cell | str | Group  # the string is a piece's name
+Subject = Cell | str | RuleQuota  # the string is a piece's name
 
 
 class Snapshot(NamedTuple):
@@ -90,9 +91,8 @@ class SearchTrace:
     def _subject(self, item: int) -> Subject | None:
         if item < len(self._problem.cells):
             return self._problem.cells[item]
-        for group, cells in self._problem.puzzle.groups.items():
-            if self._problem.group_items[frozenset(cells)] == item:
-                return Group(group)
+        if item in self._problem.rule_quotas:
+            return RuleQuota(self._problem.rule_quotas[item])
         return next(name for name, quota in self._problem.quota_items.items() if quota == item)
 
     @property

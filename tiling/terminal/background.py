@@ -10,10 +10,10 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
+from tiling.common.colors import RGB
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor, Progress, Stopped
 from tiling.common.settings import Settings
-from tiling.model.piece import RGB
 from tiling.model.puzzle import Puzzle
 from tiling.render.palette import DIM, GREEN, RED
 from tiling.search.count import count

@@ -14,9 +14,9 @@ import blessed
 from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled, interrupting_signals, signals_held
-from tiling.model.grid import Cell
 from tiling.render.canvas import RESET, Canvas, Glyph, TerminalCaps, text_width
 from tiling.render.palette import DIM
+from tiling.shapes.grid import Cell
 
 # Blessed reads the keys. What is sent is plain ANSI, which needs no entry for `TERM` and no answer.
 _CLEAR = "\x1b[H\x1b[2J"

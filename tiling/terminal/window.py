@@ -6,10 +6,10 @@ from itertools import product
 from math import prod
 from typing import NamedTuple, Self
 
-from tiling.model.grid import Cell
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.render.scene import Scene
 from tiling.render.text import scene_canvas
+from tiling.shapes.grid import Cell
 
 LARGEST = 6  # columns to a cell
 STEPS = {

@@ -34,11 +34,11 @@ def attempts(
     remainder: Remainder,
     cover: Cover,
     names: Sequence[str | None],
-    groups: Mapping[int, str],
+    rule_quotas: Mapping[int, str],
 ) -> Iterator[float | str]:
     """The cost of each attempt in nanoseconds, before it is made; at last the reason, if found.
 
-    `names` has each option's piece, and `groups` the name of each quota that is a group of cells.
+    `names` has each option's piece, and `rule_quotas` the name of each quota that a rule added.
     """
     if not cover.options:
         return
@@ -67,7 +67,7 @@ def attempts(
             if proof.refutes(cover):
                 by_colour = dict(zip(colours.tolist(), values, strict=False))
                 table = pattern.describe(by_colour, remainder.puzzle.board.grid.staggered)
-                argument = _argument(proof, cover, names, groups)
+                argument = _argument(proof, cover, names, rule_quotas)
                 yield f"a colouring rules it out: value each cell {table}; {argument}"
                 return
 
@@ -107,14 +107,14 @@ def _suggestions(
 
 
 def _argument(
-    proof: Certificate, cover: Cover, names: Sequence[str | None], groups: Mapping[int, str]
+    proof: Certificate, cover: Cover, names: Sequence[str | None], rule_quotas: Mapping[int, str]
 ) -> str:
     """What each piece covers, and why that cannot add up to the board."""
     values, modulus = proof
     covered: dict[str, int] = {}
     for option, name in zip(cover.options, names, strict=True):
         quotas = [item for item in option if item >= cover.cells]
-        within = " and ".join(groups[item] for item in quotas if item in groups)
+        within = " and ".join(rule_quotas[item] for item in quotas if item in rule_quotas)
         who = name or (f"the open cell of {within}" if within else "an open cell")
         value = -sum(values[item] for item in quotas)
         covered[who] = value % modulus if modulus else value

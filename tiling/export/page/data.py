@@ -10,16 +10,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from tiling.common.colors import RGB
 from tiling.common.limits import Limit
 from tiling.common.text import printable
 from tiling.cover.problem import BoardProblem
-from tiling.model.grid import Cell, Point
-from tiling.model.piece import RGB, Piece
+from tiling.geometry.piece import Piece
+from tiling.geometry.turning import Grip, Turning
 from tiling.model.solution import Solution
-from tiling.model.turning import Grip, Turning, colors_allowed
 from tiling.render.geometry import TESSELLATIONS, UNIT, XY, inset, label_cells, outline
 from tiling.render.palette import hex_code, ink_on
 from tiling.render.scene import SceneBuilder
+from tiling.shapes.grid import Cell
 
 CELL = 40  # the side of a square cell, in the page's own units
 FLOOR_INSET, PIECE_INSET = 2.5, 4.0  # the style's round strokes give some of this back
@@ -119,10 +120,10 @@ def puzzle_data(problem: BoardProblem, only_solution: Solution | None) -> Data:
 def _piece(problem: BoardProblem, builder: SceneBuilder, piece: Piece, options: list[int]) -> Data:
     puzzle, board = problem.puzzle, problem.puzzle.board
     grid, turning = board.grid, Turning(piece, board.grid)
-    places: defaultdict[tuple[Point, ...], list[tuple[int, list[Cell]]]] = defaultdict(list)
-    for option in options:
-        cells = sorted(problem.cells_of(option), key=grid.to_point)
-        places[tuple(grid.to_origin([*map(grid.to_point, cells)]))].append((option, cells))
+    cover, free = problem.cover, problem.remainder.board
+    numbers = {
+        tuple(i for i in cover.options[option] if i < cover.cells): option for option in options
+    }
     tints = {
         shape.cell_colors[cell]: tint
         for shape in piece.shapes
@@ -137,9 +138,9 @@ def _piece(problem: BoardProblem, builder: SceneBuilder, piece: Piece, options: 
         return Geometry(grid.name, own).shape(own, dots) | {
             "moves": {m: turning.after(Grip(index, 0), m).orientation for m in turning.moves},
             "options": [
-                option
-                for option, cells in places[points]
-                if colors_allowed(board, cells, colors)  # two colourings may share an option
+                numbers[each]
+                for each in free.placements(turning.orientations[index])
+                if each in numbers
             ],
         }
 

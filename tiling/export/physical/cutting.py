@@ -16,8 +16,8 @@ from tiling.export.physical.kit import Blank, listed
 from tiling.export.physical.lettering import lettering
 from tiling.export.physical.outlines import LINE, Part, Plane, grown, rings
 from tiling.export.physical.sheets import MARGIN, Place, lay_out
-from tiling.model.notation import cell_name
 from tiling.model.puzzle import Puzzle
+from tiling.shapes.notation import cell_name
 
 _RULER: Size = (50, 7)
 _SVG_STYLES = {

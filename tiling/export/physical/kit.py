@@ -9,12 +9,12 @@ from tiling.common.errors import PuzzleError
 from tiling.common.limits import Limit
 from tiling.common.notes import note
 from tiling.common.text import excerpt
-from tiling.model.board import Board
-from tiling.model.date_words import meaning
-from tiling.model.grid import Cell, Grid
-from tiling.model.piece import Orientation, Piece
+from tiling.geometry.board import Board
+from tiling.geometry.naming import meaning
+from tiling.geometry.piece import Orientation, Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.geometry import TESSELLATIONS
+from tiling.shapes.grid import Cell, Grid
 
 COPIES = Limit(1000, "pieces and pegs to make")
 FLAT_CELLS = Limit(5000, "cells in a board to make, or in all its pieces")
@@ -49,7 +49,11 @@ def blanks(puzzle: Puzzle) -> list[Blank]:
 def pegs(puzzle: Puzzle) -> int:
     """One for each group and each blocked cell. A calendar has none, as its date must show."""
     board = puzzle.board
-    return 0 if _is_calendar(board) else len(puzzle.groups) + len(board.blocked)
+    return (
+        0
+        if _is_calendar(board)
+        else sum(limit.least for limit in puzzle.open_limits) + len(board.blocked)
+    )
 
 
 def tray_cells(board: Board) -> list[Cell]:

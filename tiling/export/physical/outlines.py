@@ -17,9 +17,9 @@ from tiling.common.notes import gathered
 from tiling.export.physical.dimensions import Dimensions
 from tiling.export.physical.kit import Blank, tray_cells
 from tiling.export.physical.lettering import lettering
-from tiling.model.grid import Cell, Grid
 from tiling.model.puzzle import Puzzle
 from tiling.render.geometry import TESSELLATIONS, UNIT, label_cells
+from tiling.shapes.grid import Cell, Grid
 
 LINE = 0.4  # the width of an engraved line
 THIS_FACE_UP, THIS_WAY_UP = "•", "↑"

@@ -16,9 +16,9 @@ from tiling.export.physical import outlines
 from tiling.export.physical.dimensions import Dimensions
 from tiling.export.physical.kit import Blank, listed, tray_cells
 from tiling.export.physical.outlines import Part, Plane, grown, rings, surround
-from tiling.model.grid import Cell, Grid
 from tiling.model.puzzle import Puzzle
 from tiling.render.geometry import TESSELLATIONS
+from tiling.shapes.grid import Cell, Grid
 
 Array = NDArray[np.float64]
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.text import plural
-from tiling.model.grid import Cell
 from tiling.motion.game import Game, Replay, outlook_monitor
 from tiling.motion.npuzzle.patterns import databases
 from tiling.motion.npuzzle.puzzle import NPuzzle, Tiles, after_sliding
@@ -14,6 +13,7 @@ from tiling.motion.npuzzle.search import find_path, wants_optimal
 from tiling.motion.sliding.puzzle import DIRECTIONS
 from tiling.render.palette import nth_color
 from tiling.render.scene import Region, Scene
+from tiling.shapes.grid import Cell
 
 OUTLOOK_POSITIONS = 3_000_000  # searched after each key: few enough for play not to lag
 

@@ -19,8 +19,8 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.text import at_line, on_line, plural, quoted, within
-from tiling.model.layout import Line, lines_of
 from tiling.motion.sources import resolve
+from tiling.shapes.layout import Line, lines_of
 
 Tiles = tuple[int, ...]  # row by row; 0 is the blank
 Goal = str | Iterable[Iterable[int]]  # one of GOALS, or a position as rows, text or a file's name

@@ -19,8 +19,8 @@ from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.cover.problem import encode
 from tiling.engines.registry import checked_settings
-from tiling.model.board import Board
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.motion.sliding.puzzle import MEANINGS, Metric, SlidingPuzzle, check_metric, counted
 from tiling.motion.sliding.search import OUT_OF_MEMORY, Tray, explore

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from tiling.common.colors import RGB
 from tiling.common.monitor import Monitor, Stopped
 from tiling.common.settings import parse_size
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
 from tiling.motion.game import Game, Replay, outlook_monitor
 from tiling.motion.sliding.puzzle import (
     DIRECTIONS,
@@ -21,6 +20,7 @@ from tiling.motion.sliding.puzzle import (
 from tiling.motion.sliding.search import OUT_OF_MEMORY, Exploration, Spots, Tray, explore, packed
 from tiling.render.palette import nth_color
 from tiling.render.scene import Region, Scene
+from tiling.shapes.grid import Cell
 
 OUTLOOK_POSITIONS = 300_000  # searched after each key: few enough for play not to lag
 

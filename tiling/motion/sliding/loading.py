@@ -15,11 +15,8 @@ from tiling.common.reading import FilePath, is_folder
 from tiling.common.text import at_line, find_name, quoted, suggestion, within
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.toml import TomlTable, check_format, looks_like_toml, parse_toml
-from tiling.model.board import Board
-from tiling.model.grid import Cell
-from tiling.model.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
-from tiling.model.notation import extent_of
-from tiling.model.puzzle import Placement
+from tiling.geometry.board import Board
+from tiling.geometry.placement import Placement
 from tiling.motion.sliding.puzzle import (
     OPEN,
     WALL,
@@ -30,6 +27,9 @@ from tiling.motion.sliding.puzzle import (
     shifted,
 )
 from tiling.motion.sources import resolve
+from tiling.shapes.grid import Cell
+from tiling.shapes.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout
+from tiling.shapes.notation import extent_of
 
 _LEGEND = "a letter or digit is a piece, . an open cell and # a wall"
 _SQUARE_BLOCK = ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0))

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
-from tiling.model import notation
-from tiling.model.board import Board
-from tiling.model.grid import SQUARE, Cell
-from tiling.model.notation import Extent, cell_name
-from tiling.model.puzzle import Placement
+from tiling.geometry.board import Board
+from tiling.geometry.placement import Placement
+from tiling.shapes import notation
+from tiling.shapes.grid import SQUARE, Cell
+from tiling.shapes.notation import Extent, cell_name
 
 Placements = tuple[Placement, ...]  # every piece; a piece keeps its place in the tuple as it moves
 Metric = Literal["moves", "steps"]

@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple
 from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.core import ffi, lib
-from tiling.model.grid import Cell
-from tiling.model.puzzle import Placement
+from tiling.geometry.placement import Placement
 from tiling.motion.sliding.puzzle import Metric, Placements, SlidingPuzzle, shape_of, shifted
+from tiling.shapes.grid import Cell
 
 Spots = tuple[int, ...]
 Outcome = Literal["found", "exhausted", "full"]

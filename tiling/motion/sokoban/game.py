@@ -7,11 +7,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TextIO
 
+from tiling.common.colors import RGB
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY
-from tiling.model import grid
-from tiling.model.piece import RGB
 from tiling.motion.answer import verdict
 from tiling.motion.game import Game
 from tiling.motion.sokoban.board import TESSELLATIONS, Cell, place
@@ -22,6 +21,7 @@ from tiling.motion.sokoban.search import fewest_pushes
 from tiling.motion.sokoban.sok import tag_lines
 from tiling.render.palette import BLUE, DIM, GOLD, GREEN, RED, WALL
 from tiling.render.scene import Region, Scene
+from tiling.shapes import grid
 
 HINT_SECONDS = 20  # about as long as a player will wait
 

@@ -16,11 +16,11 @@ from tiling.common.reading import FilePath, is_folder, read_text
 from tiling.common.text import at_line, on_line, quoted, suggestion, within
 from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
-from tiling.model.layout import Line
 from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
 from tiling.motion.sokoban.levels import Collection, Level
 from tiling.motion.sokoban.position import Position, tagged
 from tiling.motion.sources import resolve
+from tiling.shapes.layout import Line
 
 CELLS = Limit(4_000_000, "cells in all the levels of a file")
 LINES = Limit(1_000_000, "lines in a file of levels")

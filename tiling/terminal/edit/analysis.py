@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
-from tiling.model.puzzle import Placement
+from tiling.geometry.placement import Placement
 from tiling.search.listing import solutions
 from tiling.terminal.background import BackgroundJob, FinishedCount, count_job
 from tiling.terminal.edit.draft import Draft

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Self
 
 from tiling.common.text import plural
-from tiling.model.board import Board
-from tiling.model.grid import Cell, Grid
-from tiling.model.notation import cell_name
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Cell, Grid
+from tiling.shapes.notation import cell_name
 
 GAP, CELL, OPTIONAL = ".", "#", "?"
 
@@ -30,13 +31,12 @@ class Draft:
     givens: tuple[Placement, ...] = ()
     labels: Mapping[Cell, str] = field(default_factory=dict, hash=False)
     cell_colors: Mapping[Cell, frozenset[str]] = field(default_factory=dict, hash=False)
-    max_open: int | None = None
-    title: str = ""
+    original: Puzzle | None = field(default=None, compare=False)  # has all that is not edited
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> Self:
         """The draft whose `puzzle` this is. A piece with a count of 0 is switched off."""
-        board = puzzle.board
+        board, whole = puzzle.board, puzzle.board.unblocked()
         unused = frozenset(piece.name for piece in puzzle.pieces if piece.count.most == 0)
         return cls(
             board.grid,
@@ -45,10 +45,9 @@ class Draft:
             board.optional,
             unused,
             puzzle.givens,
-            board.labels,
-            board.cell_colors,
-            puzzle.max_open,
-            puzzle.title,
+            whole.labels,
+            whole.cell_colors,
+            puzzle,
         )
 
     def mark_at(self, cell: Cell) -> str:
@@ -116,20 +115,24 @@ class Draft:
     @cached_property
     def puzzle(self) -> Puzzle:
         """What is counted and saved. The draft must have a cell."""
-        moved = dict(zip(self.cells, self._to_puzzle(self.cells), strict=True))
+        original = self.original or Puzzle(Board("#", grid=self.grid), self.pieces)
+        blocked = [cell for cell in original.board.blocked if cell not in self.cells]
+        places = [*self.cells, *blocked]
+        moved = dict(zip(places, self._to_puzzle(places), strict=True))
         board = Board(
-            list(moved.values()),
+            {"cells": list(moved.values())},
             grid=self.grid,
             optional=[moved[cell] for cell in self.optional],
             labels={moved[c]: label for c, label in self.labels.items() if c in moved},
             cell_colors={moved[c]: colors for c, colors in self.cell_colors.items() if c in moved},
         )
-        return Puzzle(
-            board,
-            [p.replace(count=0) if p.name in self.switched_off else p for p in self.pieces],
+        names = {piece.name: piece.name for piece in self.pieces}
+        return original.replace(
+            board=board.blocking(map(moved.__getitem__, blocked)),
+            pieces=[p.replace(count=0) if p.name in self.switched_off else p for p in self.pieces],
             givens=[(name, self._to_puzzle(cells)) for name, cells in self.givens],
-            max_open=self.max_open,
-            title=self.title,
+            rules=filter(None, (rule.moved(moved, names) for rule in original.rules)),
+            notes=(),
         )
 
     def balance(self) -> tuple[str, int]:
@@ -140,8 +143,8 @@ class Draft:
         if any(piece.count.most is None for piece in pieces):
             most = None
         may_stay_open = len(self.optional)
-        if self.max_open is not None:
-            may_stay_open = min(may_stay_open, self.max_open)
+        if self.original and self.original.most_open is not None:
+            may_stay_open = min(may_stay_open, self.original.most_open)
         required = len(self.cells) - may_stay_open
 
         words = f"board {plural(len(self.cells), 'cell')}"

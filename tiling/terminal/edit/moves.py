@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.model.grid import Cell
 from tiling.search.count import count
 from tiling.search.survey import count_by_open_cells
+from tiling.shapes.grid import Cell
 from tiling.terminal.edit.draft import CELL, GAP, Draft
 
 SHOWN = 5  # moves, each picked by its digit
@@ -23,7 +23,7 @@ HELD = (4, 2)  # how many pieces may not flip, in each of the shorter searches
 WORTH_SIFTING = 20  # solutions: where the moves to beat have fewer, every search is short
 
 
-class Move(NamedTuple):
+class CellMove(NamedTuple):
     """A cell taken away, a cell added, or both; and the count after that."""
 
     remove: Cell | None
@@ -34,7 +34,7 @@ class Move(NamedTuple):
 class Suggestions(NamedTuple):
     """The best moves so far, and the share of all moves that has been tried."""
 
-    moves: tuple[Move, ...] = ()
+    moves: tuple[CellMove, ...] = ()
     fraction: float = 0
 
 
@@ -53,17 +53,17 @@ def suggestions(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[
     def touching(cell: Cell | None) -> int:
         return len(draft.cells.intersection(grid.neighbours(cell))) if cell else 0
 
-    def rank(move: Move) -> tuple[int, int]:
-        """Among equal counts, the move that leaves the shortest outline."""
+    def rank(move: CellMove) -> tuple[int, int]:
+        """Among equal counts, the move that leaves the shortest perimeter."""
         return move.solutions, touching(move.remove) - touching(move.add)
 
-    def keeps_together(move: Move) -> bool:
+    def keeps_together(move: CellMove) -> bool:
         return len(grid.regions(after(draft, move.remove, move.add).cells)) <= parts
 
     border = {other for cell in draft.cells for other in grid.neighbours(cell)} - draft.cells
     additions = [None, *sorted(border, key=lambda cell: (touching(cell), cell))]
     handicapped = list(_handicapped(draft))
-    best: list[Move] = []
+    best: list[CellMove] = []
     for done, add in enumerate(additions, 1):
         removable = _removable(draft)
         if len(best) == SHOWN and best[-1].solutions >= WORTH_SIFTING:
@@ -101,27 +101,28 @@ def moves_adding(
     settings: Settings,
     monitor: Monitor,
     removable: frozenset[Cell] | None = None,
-) -> list[Move]:
+) -> list[CellMove]:
     """Every move that adds this cell and leaves a solution. Cells under givens stay."""
     removable = _removable(draft) if removable is None else removable
     wider = after(draft, None, add)
     counts: dict[Cell | None, int] = {}
     if wider.balance()[1] not in (0, 1):
         return []
-    if draft.optional:  # an open cell would not tell which one was removed
+    # Here an open cell would not tell which one was removed, or is not the same as no cell.
+    if draft.optional or draft.puzzle.rules:
         for remove in (None, *removable):
             if (changed := after(wider, remove, None)).cells:
                 counts[remove] = count(
                     changed.puzzle, **settings._asdict(), progress=monitor.relay
                 ).solutions
     else:
-        loose = replace(wider, optional=removable, max_open=1)
-        cases = count_by_open_cells(loose.puzzle, settings, monitor)
+        loose = replace(wider, optional=removable)
+        cases = count_by_open_cells(loose.puzzle.replace(max_open=1), settings, monitor)
         for open_cells, solutions in cases.items():
             if len(open_cells) < len(loose.cells):
                 counts[min(map(loose.from_puzzle, open_cells), default=None)] = solutions
     return [
-        Move(remove, add, counts[remove])
+        CellMove(remove, add, counts[remove])
         for remove in (None, *sorted(removable))
         if counts.get(remove) and (remove or add)
     ]

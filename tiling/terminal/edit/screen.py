@@ -6,7 +6,7 @@ from dataclasses import replace
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.settings import Settings
 from tiling.common.signals import handled
-from tiling.formats.save import save
+from tiling.files.save import save
 from tiling.terminal.background import REFRESH
 from tiling.terminal.edit.analysis import Analyst, Findings
 from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from tiling.model.grid import Cell, reading_order
+from tiling.shapes.grid import Cell, reading_order
 from tiling.terminal.edit.draft import CELL, GAP, OPTIONAL, Draft
-from tiling.terminal.edit.moves import Move, after
+from tiling.terminal.edit.moves import CellMove, after
 from tiling.terminal.window import CURSOR_ALIASES, STEPS, Bounds
 
 MARGIN = 2  # empty rows and columns around the board at the start
@@ -97,7 +97,7 @@ def _frame(draft: Draft) -> Bounds:
     )
 
 
-def press(editor: Editor, key: str, moves: Sequence[Move] = ()) -> Editor:
+def press(editor: Editor, key: str, moves: Sequence[CellMove] = ()) -> Editor:
     """The state after a key. `moves` are the suggestions on the screen, which digits pick."""
     editor = replace(editor, message="", brush=None)
     if editor.question:

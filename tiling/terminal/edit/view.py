@@ -7,13 +7,14 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
+from tiling.common.colors import RGB
 from tiling.common.text import plural
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB, Piece
+from tiling.geometry.piece import Piece
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, INK, RED
 from tiling.render.scene import Mark, Scene, SceneBuilder
 from tiling.render.text import flow_corners, scene_canvas
+from tiling.shapes.grid import Cell
 from tiling.terminal.background import count_text, figure
 from tiling.terminal.edit.analysis import Findings
 from tiling.terminal.edit.draft import CELL, GAP, Draft
@@ -85,7 +86,8 @@ def draw(
 
 def _draw_title(canvas: Canvas, editor: Editor, scrolls: bool) -> None:
     place = editor.draft.name_of(editor.cursor) + (" (scrolls)" if scrolls else "")
-    title = clipped(editor.path or editor.draft.title or "new puzzle", canvas.columns - 32)
+    opened = editor.draft.original
+    title = clipped(editor.path or (opened and opened.title) or "new puzzle", canvas.columns - 32)
     column = canvas.write(0, 1, title, bold=True)
     canvas.write(0, column + 1, "(unsaved)" if editor.unsaved else "", GOLD)
     canvas.write(0, canvas.columns - text_width(place) - 1, place, DIM)

@@ -5,8 +5,8 @@ from collections import deque
 from contextlib import suppress
 from typing import Generic
 
+from tiling.common.colors import RGB
 from tiling.common.monitor import Monitor, Progress, Stopped
-from tiling.model.piece import RGB
 from tiling.motion.game import Game, History, State
 from tiling.render.palette import GOLD, GREEN, RED
 from tiling.terminal.motion.view import QUIT_KEYS, show_state

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB
+from tiling.common.colors import RGB
 from tiling.motion.game import Game, State
 from tiling.render.canvas import Canvas, TerminalCaps, text_width
 from tiling.render.palette import DIM
 from tiling.render.text import ENDLESS, scene_canvas
+from tiling.shapes.grid import Cell
 from tiling.terminal.screen import Screen, write_keys
 
 Keys = Sequence[tuple[str, str]]

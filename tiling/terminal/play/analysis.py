@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from tiling.challenge.hints import Hint, hint
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
-from tiling.model.puzzle import Placement
+from tiling.geometry.placement import Placement
 from tiling.terminal.background import BackgroundJob, FinishedCount, count_job
 from tiling.terminal.play.state import Game
 from tiling.terminal.play.table import Position, Table

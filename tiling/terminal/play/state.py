@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tiling.challenge.hints import Hint
-from tiling.model.grid import Cell, reading_order
-from tiling.model.puzzle import Placement, Puzzle
-from tiling.model.turning import Move
+from tiling.geometry.placement import Placement
+from tiling.geometry.turning import Turn
+from tiling.model.puzzle import Puzzle
+from tiling.shapes.grid import Cell, reading_order
 from tiling.terminal.play.table import Hand, Landing, Position, Table, distance
 from tiling.terminal.window import CURSOR_ALIASES, STEPS
 
 ALIASES = CURSOR_ALIASES | {"enter": " ", "space": " ", "backspace": "u", "delete": "x"}
 ALIASES |= {"rightclick": "r", "wheeldown": "r", "wheelup": "e", "middleclick": "f"}
-MOVES: dict[str, Move] = {"r": "turn", "e": "back", "f": "flip", "t": "tip", "a": "other"}
+MOVES: dict[str, Turn] = {"r": "turn", "e": "back", "f": "flip", "t": "tip", "a": "other"}
 REFUSALS = {
     "turn": "may not be turned",
     "back": "may not be turned",
@@ -213,7 +214,7 @@ def _next_piece(game: Game, direction: int) -> Game:
     return game.saying("the tray is empty")
 
 
-def _turn(game: Game, move: Move) -> Game:
+def _turn(game: Game, move: Turn) -> Game:
     if not game.hand and not (game := _lift(game)).hand:
         return game.saying(game.message or "take a piece first: tab, or a click")
     name, grip = game.hand

@@ -5,11 +5,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.model.grid import Cell, reading_order
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement, laid_on
+from tiling.geometry.turning import Grip, Turning
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
-from tiling.model.turning import Grip, Turning, colors_allowed
 from tiling.model.verifier import verify
+from tiling.shapes.grid import Cell, reading_order
 
 Position = tuple[Placement, ...]  # in the order of placing
 MOST_GRIPS = 30  # that are tried for a landing, the nearest first
@@ -60,9 +61,11 @@ class Table:
         landings = []
         for grip in grips[:MOST_GRIPS]:
             dx, dy, dz = (to - at for to, at in zip(target, grip, strict=True))
+            moved = {
+                (x + dx, y + dy, z + dz): c for (x, y, z), c in turning.orientations[orientation]
+            }
             colors = {
-                self.grid.to_cell((x + dx, y + dy, z + dz)): color
-                for (x, y, z), color in turning.orientations[orientation]
+                self.puzzle.board.cell_at(p) or self.grid.to_cell(p): c for p, c in moved.items()
             }
             landings.append(self._judged(hand.name, colors, position))
             if not landings[-1].clashes:
@@ -73,20 +76,16 @@ class Table:
         """The hand that lands as this placement does, when the cursor is on that cell of it."""
         name, cells = placement
         turning = self.turning(name)
-        at = dict(zip(self.grid.to_origin([*map(self.grid.to_point, cells)]), cells, strict=True))
-        orientation = next(
-            index
-            for index, colored in enumerate(turning.orientations)
-            if turning.points(index) == sorted(at)
-            and all(self._allows(at[point], color) for point, color in colored)
-        )
-        return Hand(name, Grip(orientation, [at[point] for point in sorted(at)].index(cell)))
+        ways = (laid_on(each, cells, self.puzzle.board) for each in turning.orientations)
+        return next(Hand(name, Grip(n, way.index(cell))) for n, way in enumerate(ways) if way)
 
     def _judged(self, name: str, colors: dict[Cell, str], position: Position) -> Landing:
         owners = self.owners(position)
         outside = colors.keys() - self.cells
         covered = {cell for cell in colors if cell in owners}
-        miscolored = {cell for cell, color in colors.items() if not self._allows(cell, color)}
+        miscolored = {
+            cell for cell, color in colors.items() if not self.puzzle.board.allows(cell, color)
+        }
         objection = ""
         if outside:
             objection = f"{name} sticks out of the board"
@@ -96,9 +95,6 @@ class Table:
             objection = f"the colours of {name} do not match the board's"
         placement = Placement(name, tuple(sorted(colors, key=reading_order)))
         return Landing(placement, frozenset(outside | covered | miscolored), objection)
-
-    def _allows(self, cell: Cell, color: str) -> bool:
-        return colors_allowed(self.puzzle.board, [cell], [color])
 
     def _broken_rule(self, position: Position) -> str:
         """Why the position is no solution; empty if it is one."""

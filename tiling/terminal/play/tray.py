@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiling.model.rulers import needs_rulers
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
 from tiling.render.palette import DIM, GOLD, INK, ON_TERMINAL
-from tiling.render.scene import Region, Scene, SceneBuilder, named
+from tiling.render.scene import Region, Scene, SceneBuilder, named, needs_rulers
 from tiling.render.text import flow_corners, scene_canvas
 from tiling.terminal.play.state import Game
 from tiling.terminal.play.table import Position, Table

@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from tiling.challenge.hints import Hint
+from tiling.common.colors import RGB
 from tiling.common.text import plural
-from tiling.model.piece import RGB
 from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, ON_TERMINAL, RED, mix
 from tiling.render.scene import Mark, Region, Scene

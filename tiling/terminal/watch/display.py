@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tiling.common.colors import RGB
 from tiling.export.commentary import (
     FOLLOWABLE,
     commentary,
@@ -10,8 +11,8 @@ from tiling.export.commentary import (
     marked_scene,
     marks,
 )
-from tiling.model.piece import RGB
-from tiling.model.puzzle import Placement, Puzzle
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, shortened, text_width
 from tiling.render.palette import BLUE, DIM, GOLD, GREEN, ON_TERMINAL, mix
 from tiling.render.scene import Scene, SceneBuilder, named

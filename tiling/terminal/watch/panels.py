@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from tiling.model.grid import Cell
-from tiling.model.piece import RGB, Piece
-from tiling.model.puzzle import Placement
+from tiling.common.colors import RGB
+from tiling.geometry.piece import Piece
+from tiling.geometry.placement import Placement
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, text_width
 from tiling.render.palette import DIM, ON_TERMINAL, ink_on
 from tiling.render.scene import Mark, Region, SceneBuilder
 from tiling.render.text import ENDLESS, flow_corners, flow_size, scene_canvas
+from tiling.shapes.grid import Cell
 
 NAMES_ONLY = 0  # the scale of a tray that has no room for shapes
 

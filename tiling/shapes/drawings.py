@@ -10,9 +10,9 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import at_line, on_line, plural, quoted
-from tiling.model import notation
-from tiling.model.grid import CUBE, TRIANGLE, Cell, Grid
-from tiling.model.layout import (
+from tiling.shapes import notation
+from tiling.shapes.grid import CUBE, TRIANGLE, Cell, Grid
+from tiling.shapes.layout import (
     DELIMITERS,
     EMPTY,
     GAPS,
@@ -24,7 +24,7 @@ from tiling.model.layout import (
     lines_of,
     read_layout,
 )
-from tiling.model.tables import looks_like_cells
+from tiling.shapes.tables import looks_like_cells
 
 _EMOJI = "🟥🟧🟨🟩🟦🟪🟫"
 _ARROWS = {"^": "^", "▲": "^", "△": "^", "v": "v", "V": "v", "▼": "v", "▽": "v"}

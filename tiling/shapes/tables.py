@@ -14,8 +14,8 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import excerpt
-from tiling.model.grid import CUBE, Cell, Grid
-from tiling.model.notation import as_cell, extent_of
+from tiling.shapes.grid import CUBE, Cell, Grid
+from tiling.shapes.notation import as_cell, extent_of
 
 Reading = Literal["mask", "cells"]
 Table = Sequence[Any]

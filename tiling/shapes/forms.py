@@ -13,11 +13,11 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import at_line, excerpt, quoted
-from tiling.model import notation, tables
-from tiling.model.drawings import Drawing, is_size, read_board_drawing, read_drawing, read_size
-from tiling.model.grid import CUBE, Grid
-from tiling.model.layout import is_rule, lines_of
-from tiling.model.tables import Reading
+from tiling.shapes import notation, tables
+from tiling.shapes.drawings import Drawing, is_size, read_board_drawing, read_drawing, read_size
+from tiling.shapes.grid import CUBE, Grid
+from tiling.shapes.layout import is_rule, lines_of
+from tiling.shapes.tables import Reading
 
 Shape = Any  # in any of the forms above, or a numpy array
 

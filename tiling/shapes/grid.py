@@ -95,19 +95,8 @@ class Grid:
         return images
 
     def regions(self, cells: Iterable[Cell]) -> list[list[Cell]]:
-        """The connected groups among `cells`, in reading order."""
-        unseen = set(cells)
-        regions = []
-        for start in sorted(unseen, key=reading_order):
-            if start in unseen:
-                unseen.remove(start)
-                region = [start]
-                for cell in region:
-                    touching = [other for other in self.neighbours(cell) if other in unseen]
-                    unseen.difference_update(touching)
-                    region += touching
-                regions.append(region)
-        return regions
+        """The connected sets among `cells`, in reading order."""
+        return connected_sets(cells, self.neighbours)
 
     def __repr__(self) -> str:
         return f"Grid({self.name!r})"
@@ -119,6 +108,22 @@ class Grid:
 def reading_order(cell: Cell) -> Cell:
     """Sort key: by layer, then row, then column."""
     return cell[2], cell[0], cell[1]
+
+
+def connected_sets(
+    cells: Iterable[Cell], neighbours: Callable[[Cell], Iterable[Cell]]
+) -> list[list[Cell]]:
+    """The sets into which the cells fall, in reading order."""
+    unseen, regions = set(cells), []
+    for start in sorted(unseen, key=reading_order):
+        if start in unseen:
+            unseen.remove(start)
+            regions.append(region := [start])
+            for cell in region:
+                touching = dict.fromkeys(other for other in neighbours(cell) if other in unseen)
+                unseen.difference_update(touching)
+                region += touching
+    return regions
 
 
 def _triangle_point(cell: Cell) -> Point:

@@ -1,18 +1,20 @@
 """A piece, the ways it can be turned, and the colours that it may be painted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from tiling.common import limits
+from tiling.common.colors import parse_color
 from tiling.common.errors import PuzzleError
 from tiling.common.text import excerpt
-from tiling.model import notation
-from tiling.model.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
-from tiling.model.notation import as_cell
-from tiling.model.shapes import Shape, read_shape
+from tiling.shapes import notation
+from tiling.shapes.forms import Shape, read_shape
+from tiling.shapes.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
+from tiling.shapes.notation import as_cell, as_word
 
 # A turned piece: its points, sorted and shifted to the origin, each with its colour or "".
 Orientation = tuple[tuple[Point, str], ...]
@@ -51,7 +53,6 @@ class Copies(NamedTuple):
 
 def check_color(name: str, color: str) -> None:
     """Refuse a paint that no picture could show."""
-
     try:
         parse_color(str(color))
     except PuzzleError as error:
@@ -175,43 +176,17 @@ class Piece:
         return notation.picture(marks, notation.extent_of(marks), self.grid)
 
 
-RGB = tuple[int, int, int]
-
-NAMED_COLORS = {
-    "red": "#e94e36",
-    "orange": "#f49126",
-    "yellow": "#f7d536",
-    "lime": "#9bd43c",
-    "lightgreen": "#add69e",
-    "green": "#009b73",
-    "darkgreen": "#1d6b3a",
-    "teal": "#178f96",
-    "cyan": "#4fd8e0",
-    "lightblue": "#58c4ff",
-    "blue": "#3356de",
-    "darkblue": "#263a99",
-    "navy": "#263a99",
-    "purple": "#773f9d",
-    "violet": "#9a6fe0",
-    "magenta": "#c565c2",
-    "pink": "#f2a7c6",
-    "brown": "#914804",
-    "beige": "#e3d3ab",
-    "gold": "#e0b020",
-    "silver": "#c2c6cc",
-    "grey": "#8b9099",
-    "gray": "#8b9099",
-    "white": "#f4f4f0",
-    "black": "#26282e",
-}
-
-
-def parse_color(text: str) -> RGB:
-    """From a name such as `light blue`, or from `#rgb` or `#rrggbb`."""
-    name = re.sub(r"[\s_-]", "", str(text).lower())
-    code = NAMED_COLORS.get(name, name)
-    if not re.fullmatch(r"#([0-9a-f]{3}){1,2}", code):
-        raise PuzzleError(f"unknown colour {text!r}; use #rrggbb or {', '.join(NAMED_COLORS)}")
-    digits = code[1:] if len(code) == 7 else "".join(digit * 2 for digit in code[1:])
-    red, green, blue = bytes.fromhex(digits)
-    return red, green, blue
+def checked_pieces(offered: Iterable[Piece]) -> tuple[Piece, ...]:
+    """The pieces, if they can make a puzzle."""
+    listed = offered if isinstance(offered, Iterable) else [offered]
+    pieces = tuple(islice(listed, limits.PIECES.most + 1))
+    if not pieces:
+        raise PuzzleError("the puzzle has no pieces")
+    if not all(isinstance(piece, Piece) for piece in pieces):
+        raise PuzzleError(f"a puzzle's pieces are a list of Piece, not {excerpt(repr(offered))}")
+    limits.PIECES.check(len(pieces))
+    limits.PIECE_CELLS.check(sum(len(shape.cells) for piece in pieces for shape in piece.shapes))
+    name, uses = Counter(as_word(piece.name) for piece in pieces).most_common(1)[0]
+    if uses > 1:
+        raise PuzzleError(f"{uses} pieces are named {name}")
+    return pieces

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath
 from tiling.common.writing import atomic_write
-from tiling.formats import toml_writing
-from tiling.formats.dlx import as_cover_problem, dlx_text
-from tiling.model.board import Board
-from tiling.model.cover_problem import CoverProblem
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Puzzle, checked_pieces
+from tiling.files import toml_writing
+from tiling.files.dlx_writing import as_cover_problem, dlx_text
+from tiling.formats.cover_problem import CoverProblem
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece, checked_pieces
+from tiling.model.puzzle import Puzzle
 
 FORMATS = ("toml", "xmpuzzle", "dlx", "txt")
 
@@ -41,10 +41,9 @@ def file_bytes(thing: Savable, format: str) -> bytes:
     if format not in FORMATS:
         raise PuzzleError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
     if isinstance(thing, Puzzle) and format == "xmpuzzle":
-        if thing.groups or any(piece.alternatives for piece in thing.pieces):
-            lacking = "groups" if thing.groups else "a piece's alternative shapes"
-            raise PuzzleError(f"a BurrTools file cannot hold {lacking}; write .toml or .dlx")
-        from tiling.formats.burrtools import burrtools_bytes  # start-up: it loads an XML parser
+        from tiling.files.burrtools_writing import (
+            burrtools_bytes,  # start-up: it loads an XML parser
+        )
 
         return burrtools_bytes(thing)
     return _text(thing, format).encode()

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from tiling.common import limits
 from tiling.common.reading import plain_newlines
 from tiling.common.text import at_line, on_line, quoted
-from tiling.model import notation
-from tiling.model.grid import SPHERE, Cell, Grid
+from tiling.shapes import notation
+from tiling.shapes.grid import SPHERE, Cell, Grid
 
 GAPS = frozenset(".0-_·□⬜")
 DELIMITERS = ",;\t"

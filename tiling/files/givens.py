@@ -2,28 +2,36 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 from math import gcd
 
 from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
 from tiling.common.notes import note
 from tiling.common.reading import FilePath, is_file, read_text, source_name
+from tiling.common.settings import Settings
 from tiling.common.text import at_line, find_name, on_line, quoted, suggestion, within
-from tiling.model.drawings import MARKS, is_drawn, note_skipped
-from tiling.model.grid import Cell, Grid, Point
-from tiling.model.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout, with_layers
-from tiling.model.notation import as_word, cell_name
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Placement, Puzzle, check_given
-from tiling.model.rulers import without_rulers
-from tiling.model.solution import Solution, spaced
+from tiling.cover.cover import Cover, Option
+from tiling.cover.problem import Subproblem
+from tiling.engines.engine import options_in
+from tiling.engines.planner import depth_first
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
+from tiling.geometry.placement import Placement, check_given
+from tiling.model.puzzle import Puzzle
+from tiling.model.solution import Solution
+from tiling.shapes.drawings import MARKS, is_drawn, note_skipped
+from tiling.shapes.grid import Cell
+from tiling.shapes.layout import EMPTY, GAPS, Layout, Line, lines_of, read_layout, with_layers
+from tiling.shapes.notation import as_word, cell_name
+from tiling.shapes.rulers import without_rulers
 
 _OPEN = frozenset(mark for mark in MARKS if not mark.isalpha()) | {EMPTY, "⚫", "⚪"}
 _COLORS = "🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣🟤"
 _WORD = r'[^\s/|,;"]+'
-_MOST_DEAD_ENDS = 20_000  # in parting unnumbered copies; after so many, numbers are asked for
+_MOST_PARTING, _PARTING_PER_CELL = 2e8, 4  # nanoseconds: in all, and for each pair of cells
 
 Copy = tuple[str, int | None]  # a piece's name, and the copy's number if it has one
 
@@ -110,7 +118,7 @@ def _are_names(words: set[str], pieces: dict[str, Piece], puzzle: Puzzle) -> boo
     """Whether a cell is a word, rather than a character."""
     long = [word for word in words if len(word) > 1]
     if not long:
-        return spaced(puzzle) and "." in words
+        return Solution(puzzle, ()).spaced and "." in words
     return any(":" in word for word in long) or (
         any(len(name) > 1 for name in pieces) and any(_copy_named(w, pieces) for w in long)
     )
@@ -172,12 +180,12 @@ def _colored_copies(layout: Layout, puzzle: Puzzle) -> dict[Copy, list[Cell]]:
 
     def fits(piece: Piece, cells: list[Cell]) -> bool:
         with suppress(PuzzleError):
-            return left[piece.name] > 0 and bool(check_given(piece, cells, board, on_board))
+            return left[piece.name] > 0 and bool(check_given(piece, cells, board))
         return False
 
     copies: dict[Copy, list[Cell]] = {}
     for color, cells in by_color.items():
-        for patch in board.grid.regions(cells):
+        for patch in board.regions(cells):
             if frozenset(patch) in given:
                 continue
             if piece := next((piece for piece in puzzle.pieces if fits(piece, patch)), None):
@@ -207,29 +215,37 @@ def _placements(
     pieces: dict[str, Piece],
     puzzle: Puzzle,
 ) -> list[Placement]:
-    board, on_board = puzzle.board, set(puzzle.board.cells)
+    board = puzzle.board
     placements = []
     for (word, number), drawn in copies.items():
         piece = pieces[word]
         cells = [(row + offset[0], column + offset[1], layer) for row, column, layer in drawn]
         with on_line(layout.line_of(drawn[0])):
             several = number is None and piece.count.most != 1 and len(cells) > piece.sizes[0]
-            for part in _split_copies(piece, cells, board.grid) if several else [cells]:
-                placements.append(check_given(piece, part, board, on_board))
+            for part in _split_copies(piece, cells, board) if several else [cells]:
+                placements.append(check_given(piece, part, board))
     return placements
 
 
 # Telling apart the copies of a piece that were drawn without numbers
 
 
-def _split_copies(piece: Piece, cells: list[Cell], grid: Grid) -> list[list[Cell]]:
+def _split_copies(piece: Piece, cells: list[Cell], board: Board) -> list[list[Cell]]:
     """The one way to part the cells into copies of the piece."""
-    shapes = list({tuple(point for point, _ in turned) for turned in piece.orientations(grid)})
-    connected = all(len(grid.regions(shape.cells)) == 1 for shape in piece.shapes)
+    if strays := [cell for cell in cells if not board.has(cell)]:
+        return [strays]  # which is refused, with its place
+    shapes = {tuple((point, "") for point, _ in each) for each in piece.orientations(board.grid)}
+    connected = all(len(board.grid.regions(shape.cells)) == 1 for shape in piece.shapes)
     parts = []
-    for region in grid.regions(cells) if connected else [cells]:
-        where = f"the cells marked {piece.name} at {cell_name(region[0])}"
-        ways = _two_ways(shapes, sorted(map(grid.to_point, region)), grid.period)
+    for area in map(board.part, board.regions(cells) if connected else [cells]):
+        area.check_room([piece])
+        options = {tuple(sorted(indices)) for shape in shapes for indices in area.placements(shape)}
+        where = f"the cells marked {piece.name} at {cell_name(area.cells[0])}"
+        ways = (
+            []
+            if len(area.cells) % gcd(*piece.sizes)
+            else _two_ways(sorted(options), len(area.cells))
+        )
         if ways is None or len(ways) > 1:
             raise PuzzleError(
                 f"{where} {'are too hard to part' if ways is None else 'part in more than one way'}"
@@ -237,43 +253,18 @@ def _split_copies(piece: Piece, cells: list[Cell], grid: Grid) -> list[list[Cell
             )
         if not ways:
             raise PuzzleError(f"{where} are not whole copies of {piece.name}")
-        parts += [[grid.to_cell(point) for point in part] for part in ways[0]]
+        parts += [[area.cells[index] for index in option] for option in ways[0]]
     return parts
 
 
-def _two_ways(
-    shapes: list[tuple[Point, ...]], points: list[Point], period: int
-) -> list[list[list[Point]]] | None:
-    """Up to two ways to part the sorted points into shapes, by backtracking; None if too slow."""
-    if len(points) % gcd(*map(len, shapes)):
-        return []
-    free = set(points)
-
-    def fits(index: int) -> Iterator[tuple[int, list[Point]]]:
-        x, y, z = points[index]
-        for shape in shapes:
-            dx, dy, dz = x - shape[0][0], y - shape[0][1], z - shape[0][2]
-            part = [(a + dx, b + dy, c + dz) for a, b, c in shape]
-            if not (dx % period or dy % period) and free.issuperset(part):
-                yield index, part
-
-    ways: list[list[list[Point]]] = []
-    chosen: list[list[Point]] = []
-    choices, dead_ends = [fits(0)], 0
-    while choices and len(ways) < 2:
-        if len(chosen) == len(choices):
-            free.update(chosen.pop())
-        if (choice := next(choices[-1], None)) is None:
-            choices.pop()
-            dead_ends += 1
-            if dead_ends > _MOST_DEAD_ENDS + len(points):
-                return None
-            continue
-        index, part = choice
-        chosen.append(part)
-        free.difference_update(part)
-        if free:
-            choices.append(fits(next(i for i in range(index, len(points)) if points[i] in free)))
-        else:
-            ways.append(list(chosen))
+def _two_ways(options: list[Option], cells: int) -> list[list[Option]] | None:
+    """Up to two solutions of an exact cover, or None if a short search does not settle that."""
+    problem = Subproblem(Cover(cells, (), options), [range(cells)])
+    search = depth_first(problem, Settings(), Monitor())
+    ways: list[list[Option]] = []
+    while len(ways) < 2 and not search.finished:
+        if search.cost > _MOST_PARTING + _PARTING_PER_CELL * cells**2:
+            return None
+        if row := search.next_solution():
+            ways.append([options[option] for option in options_in(row)])
     return ways

@@ -1,14 +1,12 @@
 """How a player's moves lead from one orientation of a piece to another."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from tiling.model.board import Board
-from tiling.model.grid import Cell, Grid, Matrix, Point, compose, transform
-from tiling.model.piece import Piece
+from tiling.geometry.piece import Piece
+from tiling.shapes.grid import Grid, Matrix, Point, compose, transform
 
 # `back` undoes `turn`; `tip` is for solids; `other` leads to what no turning or flipping reaches.
-Move = Literal["turn", "back", "flip", "tip", "other"]
+Turn = Literal["turn", "back", "flip", "tip", "other"]
 
 
 class Grip(NamedTuple):
@@ -45,7 +43,7 @@ class Turning:
         offsets = [sum((a - b) ** 2 for a, b in zip(c, centre, strict=True)) for c in cells]
         return Grip(orientation, offsets.index(min(offsets)))
 
-    def after(self, grip: Grip, move: Move) -> Grip:
+    def after(self, grip: Grip, move: Turn) -> Grip:
         """The grip after one of `moves`. The piece turns about the point that is held."""
         if move == "other":
             now = next(n for n, orbit in enumerate(self._orbits) if grip.orientation in orbit)
@@ -63,14 +61,8 @@ class Turning:
         return orbit
 
 
-def colors_allowed(board: Board, cells: Iterable[Cell], colors: Iterable[str]) -> bool:
-    """Whether each cell allows the colour of the point of an orientation that lies on it."""
-    pairs = zip(cells, colors, strict=True)
-    return all(color in board.cell_colors.get(cell, (color,)) for cell, color in pairs if color)
-
-
-def _matrices(piece: Piece, grid: Grid) -> dict[Move, Matrix]:
-    matrices: dict[Move, Matrix] = {}
+def _matrices(piece: Piece, grid: Grid) -> dict[Turn, Matrix]:
+    matrices: dict[Turn, Matrix] = {}
     if piece.rotate:
         turn = grid.turns[0]
         back = next(m for m in grid.rotations if compose(m, turn) == grid.rotations[0])

@@ -4,17 +4,18 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.formats.toml import FORMAT, KEYS, TomlTable
 from tiling.formats.toml_shapes import read_overlay
-from tiling.model.board import Board
-from tiling.model.grid import SQUARE, Cell, Grid
-from tiling.model.notation import ARROWS, Extent, cell_name, extent_of, in_corner, picture
-from tiling.model.piece import Piece
+from tiling.geometry.board import Board
+from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
+from tiling.shapes.grid import SQUARE, Cell, Grid
+from tiling.shapes.notation import ARROWS, Extent, cell_name, extent_of, in_corner, picture
 
 _NO_COLOR = "none"  # for a cell that allows no colour at all
 
@@ -23,11 +24,11 @@ def puzzle_toml(puzzle: Puzzle) -> str:
     """The TOML of a puzzle. Every piece is drawn in it, so it needs no other file."""
     board, names = puzzle.board, _color_names(puzzle.board, puzzle.pieces)
     lines = _head(puzzle.title, board.grid) + _board_lines(board, names)
-    if puzzle.max_open is not None:
-        lines.append(f"max_open = {puzzle.max_open}")
+    values, tables = _rule_lines(puzzle)
+    lines += values
     if puzzle.givens:
         lines.append(f"given = {_block(str(Solution(puzzle, puzzle.givens)))}")
-    return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names) + _group_lines(puzzle))
+    return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names) + tables)
 
 
 def board_toml(board: Board) -> str:
@@ -88,12 +89,14 @@ def _color_names(board: Board | None, pieces: Sequence[Piece]) -> dict[str, str]
     """The colours' own names, if a file can spell all of them; otherwise numbers."""
     colors = {color for p in pieces for shape in p.shapes for color in shape.cell_colors.values()}
     plain = _NO_COLOR not in colors
-    colors.update(*(board.cell_colors.values() if board else ()))
+    colors.update(*(board.unblocked().cell_colors.values() if board else ()))
     plain = plain and all(color.isalnum() and color == color.casefold() for color in colors)
     return {color: color if plain else str(n) for n, color in enumerate(sorted(colors), 1)}
 
 
 def _board_lines(board: Board, names: Mapping[str, str]) -> list[str]:
+    blocked = [list(cell[: 2 + board.grid.solid]) for cell in board.blocked]
+    board = board.unblocked()
     overlays = {
         "labels": board.labels,
         "cell_colors": {
@@ -102,6 +105,7 @@ def _board_lines(board: Board, names: Mapping[str, str]) -> list[str]:
         },
     }
     lines = [f"{key} = {_overlay(words, board)}" for key, words in overlays.items() if words]
+    lines += [f"blocked = {_value(blocked)}"] if blocked else []
     return [f"board = {_block(board_drawing(board))}", *lines]
 
 
@@ -151,14 +155,33 @@ def _shape_keys(shape: Piece, grid: Grid, names: Mapping[str, str]) -> dict[str,
     return keys
 
 
-def _group_lines(puzzle: Puzzle) -> list[str]:
-    """Cells go by their coordinates, since a name such as A1 could be another cell's label."""
-    axes = 3 if puzzle.board.grid.solid else 2
-    lines = [
-        f"{_key(name)} = {[list(cell[:axes]) for cell in cells]}"
-        for name, cells in puzzle.groups.items()
-    ]
-    return ["", "[groups]", *lines] if lines else []
+def _rule_lines(puzzle: Puzzle) -> tuple[list[str], list[str]]:
+    """The lines for the top of the file, and the tables for its end."""
+    stated: dict[str, Any] = {}
+    for key, value in (each for rule in puzzle.rules for each in rule.stated(puzzle.board).items()):
+        if isinstance(value, dict) and value.keys().isdisjoint(stated.get(key, ())):
+            stated[key] = stated.get(key, {}) | value
+        elif isinstance(value, list):
+            stated[key] = stated.get(key, []) + value
+        elif stated.setdefault(key, value) != value:
+            raise PuzzleError(f"a file cannot hold two rules that disagree on {key}")
+    values, tables = [], []
+    for key, value in stated.items():
+        if isinstance(value, dict):
+            tables += [
+                "",
+                f"[{key}]",
+                *(f"{_key(name)} = {_value(v)}" for name, v in value.items()),
+            ]
+        else:
+            values.append(f"{key} = {_value(value)}")
+    return values, tables
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    return _string(value) if isinstance(value, str) else str(value)
 
 
 def _key(name: str) -> str:

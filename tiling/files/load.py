@@ -1,20 +1,18 @@
 """Loading a puzzle, in three steps.
 
 1. Resolve: find the text that a source stands for: a file, a catalogue entry, or itself.
-2. Recognise: tell the format from the text, and parse it to a `ParsedFile` (`recognise.py`).
+2. Recognise: tell the format from the text, and parse it to a `ParsedFile` (`formats/`).
 3. Build: read the board and the pieces on one grid, and apply the changes that were asked for.
 """
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date as Date
 from itertools import product
 from typing import Any, NamedTuple
 
-from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import gathered, note
 from tiling.common.reading import (
@@ -28,33 +26,26 @@ from tiling.common.reading import (
 from tiling.common.text import find_name, quoted, suggestion, within
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
-from tiling.formats.generated import Family
-from tiling.formats.pieces import read_piece_file
+from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
+from tiling.formats.sets import Pieces, load_pieces, pieces_in, restricted
 from tiling.formats.specs import (
-    SetFile,
-    find_set,
     is_inline_json,
-    pick,
-    repeated,
-    split_spec,
-    with_unique_names,
 )
 from tiling.formats.toml import TomlTable
-from tiling.model.board import Board, Cells, cells_named
-from tiling.model.cover_problem import CoverProblem
-from tiling.model.drawings import is_drawn, is_size, read_board_drawing
-from tiling.model.grid import CUBE, SQUARE, Cell, Grid, grid_named
-from tiling.model.piece import Piece
-from tiling.model.puzzle import Placement, Puzzle, checked_pieces
-from tiling.model.shapes import Shape
+from tiling.geometry.board import Board
+from tiling.geometry.naming import Cells, cells_named
+from tiling.geometry.piece import Piece
+from tiling.geometry.placement import Placement
+from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
+from tiling.shapes.drawings import is_drawn, is_size, read_board_drawing
+from tiling.shapes.forms import Shape
+from tiling.shapes.grid import CUBE, SQUARE, Grid, grid_named
 
-Pieces = FilePath | Iterable[Piece]
 Given = FilePath | Solution | Iterable[Placement]
 Source = FilePath | Board | Shape
 
-_MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
 _COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
 
 
@@ -144,10 +135,8 @@ def _build_any(
 ) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
     if parsed.cover_problem is None and request.pieces is None and request.given is None:
         if parsed.board is None and parsed.pieces:
-            return _restricted(_pieces(parsed, parsed.grid), request.flip, request.rotate)
-        only_board = (
-            not (parsed.pieces or parsed.givens or parsed.groups) and parsed.max_open is None
-        )
+            return restricted(pieces_in(parsed, parsed.grid), request.flip, request.rotate)
+        only_board = not (parsed.pieces or parsed.givens or parsed.rules)
         if only_board or parsed.either:
             if request.date is not None:
                 raise PuzzleError("--date needs a whole puzzle; name some pieces with --pieces")
@@ -156,17 +145,6 @@ def _build_any(
             with within("--block"):
                 return board.blocking(cells_named(request.block or (), board))
     return _build(parsed, request)
-
-
-def load_pieces(
-    spec: Pieces, grid: str | Grid | None = None, *, flip: bool = True, rotate: bool = True
-) -> tuple[Piece, ...]:
-    """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
-    if isinstance(spec, str | os.PathLike):
-        with gathered():
-            pieces = _read_spec(os.fspath(spec), grid_named(grid) if grid else None)
-        return _restricted(pieces, flip, rotate)
-    return _restricted(checked_pieces(spec), flip, rotate)
 
 
 # Resolve
@@ -241,14 +219,15 @@ def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
             "(`tiling list` shows the sets)"
             + (", or read it as an exact cover matrix with --matrix" if numbers else "")
         )
-    pieces = _restricted(pieces, request.flip, request.rotate)
+    pieces = restricted(pieces, request.flip, request.rotate)
     with within(parsed.name):
-        groups = _groups(parsed.groups, board) if parsed.groups else None
-    puzzle = Puzzle(board, pieces, max_open=parsed.max_open, title=parsed.title, groups=groups)
+        rules = parsed.rules or []
+        rules = toml_shapes.read_rules(rules, board) if isinstance(rules, TomlTable) else rules
+    puzzle = Puzzle(board, pieces, title=parsed.title, rules=rules)
     puzzle = _with_open_cells(puzzle, request)
     if parsed.givens is None and request.given is None:
         return puzzle
-    from tiling.formats.givens import read_givens, with_givens  # start-up: few puzzles have any
+    from tiling.files.givens import read_givens, with_givens  # start-up: few puzzles have any
 
     if parsed.givens is not None:
         with within(parsed.name), parsed.givens.reading("given"):
@@ -266,13 +245,13 @@ def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, 
         raise PuzzleError(f"{request.name} is on the {parsed.grid.name} grid; leave out --grid")
     has_pieces = parsed.pieces is not None and not parsed.either
     if request.pieces is None:
-        pieces = _pieces(parsed, grid) if has_pieces else ()
+        pieces = pieces_in(parsed, grid) if has_pieces else ()
         grid = grid or _grid_of(pieces)
     else:
         pieces = load_pieces(request.pieces, grid)
         if grid is None and _grid_of(pieces):
             # Other pieces do not move a finished puzzle to another grid.
-            grid = _grid_of(_pieces(parsed, None) if has_pieces else pieces)
+            grid = _grid_of(pieces_in(parsed, None) if has_pieces else pieces)
     with within(parsed.name):
         # Square is the default, so a drawing with layers may still be read as cubes.
         board = _board(parsed.board, None if grid is SQUARE and not request.grid else grid)
@@ -302,83 +281,6 @@ def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
         return toml_shapes.read_board(part, grid)
     with unless_foreign(part):
         return Board(read_board_drawing(part, grid))
-
-
-def _pieces(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
-    part = parsed.pieces
-    with within(parsed.name):
-        if isinstance(part, str):
-            with unless_foreign(part):
-                return read_piece_file(part, grid)
-        if not isinstance(part, TomlTable):
-            return part or ()
-        if not isinstance(spec := part.raw("pieces"), str):
-            return toml_shapes.read_pieces(part, grid)
-        with part.reading("pieces"):
-            return _read_spec(spec, grid, parsed.paths)
-
-
-def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> list[Piece]:
-    """The pieces of `SET[:NAMES][=COUNT],...`, as written in the last of `paths`, if any."""
-    folder = os.path.dirname(paths[-1]) if paths else ""
-    sets: dict[str, Sequence[Piece]] = {}
-    picked: dict[tuple[str, str], Piece] = {}
-    for name, names, copies in split_spec(spec, folder):
-        file = find_set(name, folder, paths)
-        origin = os.path.realpath(file.path) if isinstance(file, SetFile) else name
-        if origin not in sets:
-            sets[origin] = _read_set(name, file, grid, paths)
-        chosen = sets[origin] if names is None else pick(names, sets[origin], name)
-        times = Counter(piece.name for piece in chosen)
-        for piece in {piece.name: piece for piece in chosen}.values():
-            if (origin, piece.name) in picked:
-                raise PuzzleError(
-                    f"piece {piece.name} of {name} is picked twice; "
-                    f"pick it once, with a count such as {name}:{piece.name}=2"
-                )
-            counted = piece if copies is None else piece.replace(count=copies)
-            picked[origin, piece.name] = repeated(counted, times[piece.name])
-        limits.PIECES.check(len(picked))
-    return with_unique_names(list(picked.values()))
-
-
-def _read_set(
-    name: str, file: SetFile | Family | None, grid: Grid | None, paths: tuple[str, ...]
-) -> Sequence[Piece]:
-    """The pieces in a file; with no file, the name is itself their drawing."""
-    if isinstance(file, Family):
-        from tiling.model.polyforms import polyforms  # start-up: most sets are in files
-
-        return polyforms(file.grid, file.size, file.one_sided)
-    if file is None:
-        parsed = parse_file(name, quoted(name), (), for_pieces=True)
-    elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
-        raise PuzzleError(f"{source_name(file.path)} takes its pieces from itself")
-    else:
-        text = read_entry(file.path) if file.in_catalogue else read_text(file.path)
-        parsed = parse_file(text, source_name(file.path), (*paths, file.path), for_pieces=True)
-    if parsed.pieces is None:
-        raise PuzzleError(f"{source_name(name)} has no pieces")
-    return _pieces(parsed, parsed.grid or grid)
-
-
-def _restricted(pieces: Sequence[Piece], flip: bool, rotate: bool) -> tuple[Piece, ...]:
-    """The pieces, turning no more freely than `flip` and `rotate` allow."""
-    if flip and rotate:
-        return tuple(pieces)
-    return tuple(p.replace(flip=p.flip and flip, rotate=p.rotate and rotate) for p in pieces)
-
-
-def _groups(table: TomlTable, board: Board) -> dict[str, list[Cell]]:
-    """The table `[groups]`: under each name, cells as `--block` names them."""
-    limits.GROUPS.check(len(table.values))
-    groups = {}
-    for name, listed in table.values.items():
-        with table.reading(name):
-            if not isinstance(listed, str | list):
-                raise PuzzleError(f'group {name} lists labels or cells, as in ["Jan", "B2"]')
-            groups[name] = cells_named(listed, board)
-    return groups
 
 
 def _with_open_cells(puzzle: Puzzle, request: LoadRequest) -> Puzzle:

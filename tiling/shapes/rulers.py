@@ -9,31 +9,20 @@ Past column Z, the letters of a name stand one above the other.
 
 import re
 
-from tiling.model.board import Board
-from tiling.model.notation import column_name, mark_width
-from tiling.model.solution import Solution, spaced
+from tiling.shapes.notation import column_name
 
 _GUTTER = "  "
 
 
-def needs_rulers(board: Board) -> bool:
-    """Whether some cell has no label, and so is called by its column and row."""
-    return len(board.labels) < len(board.cells)
-
-
-def with_rulers(position: Solution) -> str:
-    """The position as it is printed, with column letters above and row numbers beside it."""
-    board = position.puzzle.board
-    rows, columns, _ = board.extent
-    width = mark_width(position.marks())
-    pitch = width + (spaced(position.puzzle) or width > 1 or board.grid.staggered)
+def with_rulers(drawing: str, rows: int, columns: int, pitch: int) -> str:
+    """A drawing whose cells are `pitch` characters apart, with column letters and row numbers."""
     depth, digits = len(column_name(columns - 1)), len(str(rows))
     names = [column_name(column).rjust(depth) for column in range(columns)]
     lines = [
         " " * digits + _GUTTER + "".join(name[index].ljust(pitch) for name in names).rstrip()
         for index in range(depth)
     ]
-    for index, line in enumerate(str(position).split("\n")):
+    for index, line in enumerate(drawing.split("\n")):
         row = index % (rows + 1)  # a line stands between two layers
         lines.append((str(row + 1) if row < rows else "").rjust(digits) + _GUTTER + line)
     return "\n".join(lines)

@@ -11,7 +11,7 @@ from math import prod
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.text import excerpt
-from tiling.model.grid import SQUARE, Cell, Grid
+from tiling.shapes.grid import SQUARE, Cell, Grid
 
 Extent = tuple[int, int, int]  # rows, columns, layers
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from tiling.model.grid import Cell, Grid, Matrix, Point, reading_order, transform
-from tiling.model.notation import extent_of, in_corner
-from tiling.model.piece import Piece
+from tiling.geometry.piece import Piece
+from tiling.shapes.grid import Cell, Grid, Matrix, Point, reading_order, transform
+from tiling.shapes.notation import extent_of, in_corner
 
 Form = tuple[Point, ...]
 

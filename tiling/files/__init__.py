@@ -1,0 +1,1 @@
+"""Whole puzzles from files and to files."""

@@ -1,0 +1,1 @@
+"""Boards, pieces and placements: immutable values, with no input or output."""

@@ -1,0 +1,1 @@
+"""Grids, and the one reader of shapes: drawings, sizes, masks and coordinates."""
