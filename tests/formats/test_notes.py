@@ -128,9 +128,7 @@ def test_a_piece_in_its_own_letter(file, text, expected):
 
 
 def test_a_doubled_letter_above_a_drawing_in_x_is_its_name(file):
-    assert drawn(noted("'AA' was read as a name", "##", pieces=file("AA\nXX\n")).pieces) == {
-        "AA": "##"
-    }
+    assert drawn(load_pieces(file("AA\nXX\n"))) == {"AA": "##"}
 
 
 @pytest.mark.parametrize("name", ["O", "X", "1", "T", "square"])

@@ -53,13 +53,14 @@ def test_a_form_gives_the_clean_pieces(file, text):
         ("##\n\nA\n###\n", {"B": "##", "A": "###"}),
         ("X\nXX\n\nO\nXX\nXX\n", {"A": "#.\n##", "O": "##\n##"}),
         ("1\n##\n\n10\n###\n\n0\n#\n", {"1": "##", "10": "###", "0": "#"}),
-        ("1\n11\n\n2\n111\n", {"A": "#.\n##", "2": "###"}),
+        ("1\n11\n\n2\n111\n", {"1": "##", "2": "###"}),
         ("#1\n##\n\n#2\n###\n", {"#1": "##", "#2": "###"}),
         ("X\nxx\n\nO\nxx\nxx\n", {"X": "##", "O": "##\n##"}),
         ("I\n...\n\nO\n..\n..\n", {"I": "###", "O": "##\n##"}),
         ("A\n#\n\n# the long one\nB\n###\n", {"A": "#", "B": "###"}),
         ("Long bar\n####\n", {"Long bar": "####"}),
         ("V\n##\n#.\n---\n#.\n", {"V": "##\n#.\n---\n#.\n.."}),
+        ("QQ\nQ\n\nQQQ\n", {"A": "##\n#.", "B": "###"}),
         ("X\nXX\n", {"A": "#.\n##"}),
     ],
 )
@@ -72,7 +73,7 @@ def test_a_line_is_a_name_unless_it_uses_the_marks_below_it(file, text, expected
     [
         ("A\n##\n\nA\n###\n", "line 4: two pieces are named A"),
         ("A\n##\n\nB\n\n###\n#..\n", "line 4: 'B' has no drawing"),
-        ("O\n\n##\n##\n\nL\n\n###\n#..\n", "line 1: 'O' has no drawing"),
+        ("O\n\n##\n##\n\nL\n\n###\n#..\n", "line 6: 'L' has no drawing"),
         ("L\n\n###\n#..\n", "line 1: 'L' has no drawing"),
         ("##\n##\nB\n###\n", "line 3: 'B' could be a row, or the name"),
         ("X\n.X.\nXXX\n.X.\n", "name or its first row"),
@@ -83,6 +84,7 @@ def test_a_line_is_a_name_unless_it_uses_the_marks_below_it(file, text, expected
         ("3##\n#..\n", "line 1: '3' is not a mark"),
         ("###\n\n#..\n\n##\n\n##\n", "a blank line follows every line"),
         ("###\n# #\n\n# #\n", "line 4: .*gaps or"),
+        ("###\n#..\nThe end\n\n##\n", "line 3: 'T' is not a mark"),
         ("\n", "it is empty"),
     ],
 )
@@ -137,3 +139,8 @@ def test_a_file_name_may_hold_the_spec_s_punctuation(file):
 def test_a_bad_spec_is_refused(spec, message):
     with pytest.raises(PuzzleError, match=message):
         tiling.load("6x10", pieces=spec)
+
+
+def test_only_the_catalogue_s_tetrominoes_have_tetris_letters(file):
+    with pytest.raises(PuzzleError, match="no piece 'J'"):
+        load_pieces(file(CLEAN, "mytetrominoes") + ":J")

@@ -97,7 +97,13 @@ def test_a_random_shape_reads_the_same_in_every_form_or_gets_a_message(grid, see
 
 def test_python_takes_a_list_for_coordinates_and_an_array_for_a_mask():
     tee = [[0, 1, 0], [1, 1, 1]]
-    for table in (tee, tuple(map(tuple, tee)), [[0, 1, 0], [1, 1, 1], [0, 0, 0]], [[1, 0], [1, 1]]):
+    for table in (
+        tee,
+        tuple(map(tuple, tee)),
+        [[0, 1, 0], [1, 1, 1], [0, 0, 0]],
+        [[1, 0], [1, 1]],
+        [[0, 0, 1], [2, 1, 1]],
+    ):
         with pytest.warns(UserWarning, match="looks like a mask; from_mask") as caught:
             assert len(Piece("t", table).cells) == len(table)
         assert caught[0].filename == __file__
@@ -120,12 +126,18 @@ def test_python_takes_a_list_for_coordinates_and_an_array_for_a_mask():
         ("###\n # ", "###/.#."),
         (" #\n##", ".#/##"),
         ("###\n        #", "###/#"),
-        (" ## / ## / #", "##/##/#"),
+        ("## / ## / #", "##/##/#"),
         ("2x2", "##/##"),
     ],
 )
 def test_python_takes_what_a_file_takes(shape, plain):
     assert (Piece("v", shape), Board(shape)) == (Piece("v", plain), Board(plain))
+
+
+def test_what_a_file_refuses_python_refuses():
+    with pytest.raises(PuzzleError, match="gaps or indentation") as caught:
+        Board("###\n #.#\n###")
+    assert caught.value.remark.line == 2
 
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
@@ -156,7 +168,7 @@ ELLS = [[[0, 0], [1, 0], [2, 0], [2, 1]], [[0, 0], [0, 1], [0, 2], [1, 2]]]
         (["###/#..", "###/..#"], "A B"),
         ([["###", "#.."], ["###", "..#"]], "A B"),
         ([[[1, 1, 1], [1, 0, 0]], [[1, 0], [1, 0], [1, 1]]], "A B"),
-        ([{"name": "A", "coords": ELLS[0]}, ELLS[1]], "A B"),
+        ([{"name": "A", "shape": ELLS[0]}, ELLS[1]], "A B"),
         ([{"name": 1, "cells": ELLS[0]}, {"name": 2, "mask": [[1, 1, 1], [1, 0, 0]]}], "1 2"),
         ({"pieces": {"x": {"cells": ELLS[0], "color": None}, "y": "###/#"}}, "x y"),
     ],

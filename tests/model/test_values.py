@@ -79,7 +79,7 @@ def given(name, cells, piece=DOMINO, **board):
 @pytest.mark.parametrize(
     ("build", "message"),
     [
-        (lambda: Board(""), "no cells"),
+        (lambda: Board(""), "is empty"),
         (lambda: Board.rectangle(2, -3), "no cells"),
         (lambda: Board("#q"), "'q' is not a mark"),
         (lambda: Board([[1, 2], [1, 2]]), "listed twice"),

@@ -8,8 +8,9 @@ from tiling.cli import motion_output
 from tiling.cli.options import add_memory, positive, seconds
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import within
 from tiling.common.reading import is_file, read_text
-from tiling.common.text import printable, within
+from tiling.common.text import printable
 from tiling.common.writing import check_writable
 from tiling.motion import sokoban
 from tiling.motion.sokoban import Collection, Level, SokobanAnswer

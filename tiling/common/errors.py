@@ -1,10 +1,26 @@
 """The two ways a call ends early, and the checks of a call's arguments."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Remark(NamedTuple):
+    """Something wrong with an input, or worth a note, and where it is."""
+
+    cause: str
+    line: int | None = None
+    source: str = ""  # a file, an option or a key
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))
+        return f"{place}: {self.cause}" if place else self.cause
 
 
 class PuzzleError(ValueError):
     """Bad input. The message names the cause and is fit to show to a user."""
+
+    def __init__(self, cause: str, line: int | None = None, source: str = "") -> None:
+        self.remark = Remark(cause, line, source)
+        super().__init__(str(self.remark))
 
 
 class Interrupted(KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """A file's text, however it was saved: gzipped or not, in any usual encoding and line ending."""
 
 import io
+import math
 import os
 import sys
 from typing import BinaryIO
@@ -114,10 +115,19 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _characters(data: bytes) -> str:
-    from json import detect_encoding  # start-up: the catalogue is plain UTF-8
+    from charset_normalizer import from_bytes  # start-up: the catalogue is known to be UTF-8
 
-    from bs4.dammit import UnicodeDammit  # a heavy library
-
-    # A drawing has no language to guess by: it is some form of Unicode, or what Windows writes.
-    encodings = [detect_encoding(data), "windows-1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    # A drawing has no language to judge by, so next to nothing is sampled: the first encoding that
+    # fits all the bytes wins.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    found = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=encodings,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None:
+        raise PuzzleError(_UNREADABLE)
+    return str(found)

@@ -1,11 +1,7 @@
-"""Words for messages: users' text made safe, where bad input is, and what may have been meant."""
+"""Words for messages: users' text made safe, long numbers, and what may have been meant."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import fields
-
-from tiling.common.errors import PuzzleError
-from tiling.common.notes import NoteHandler, handled_by
 
 _SURELY_PRINTABLE_BITS = 2000  # the limit can be set as low as 640 digits
 
@@ -45,32 +41,6 @@ def excerpt(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
-def at_line(number: int, cause: str) -> PuzzleError:
-    """An error that `within` can put a file's name in front of."""
-    return PuzzleError(f"line {number}: {cause}")
-
-
-@contextmanager
-def reworded(change: Callable[[str], str]) -> Iterator[None]:
-    """Changes the text of every error and note in the block."""
-    outer: NoteHandler
-    try:
-        with handled_by(lambda text: outer(change(text))) as outer:
-            yield
-    except PuzzleError as error:
-        raise PuzzleError(change(str(error))) from None
-
-
-def within(source: str) -> AbstractContextManager[None]:
-    """Puts the name of a file or an option in front of every error and note in the block."""
-    return reworded(lambda text: f"{source}{', ' if text.startswith('line ') else ': '}{text}")
-
-
-def on_line(number: int) -> AbstractContextManager[None]:
-    """Gives this line to every error and note in the block that names none."""
-    return reworded(lambda text: text if text.startswith("line ") else f"line {number}: {text}")
-
-
 def quoted(text: str) -> str:
     """A user's text, short and in quotes."""
     return repr(excerpt(text))
@@ -84,12 +54,19 @@ def find_name(wanted: str, names: Collection[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
-    """`did you mean X?`, or else `otherwise`, or else the names themselves."""
+def nearest(wanted: str, names: Iterable[str]) -> str | None:
+    """The name of which `wanted` is most likely a misspelling, if there is one."""
     from difflib import get_close_matches  # start-up: only an error needs it
 
+    by_folded = {name.casefold(): name for name in reversed(list(names)[:2000])}
+    return next(
+        map(by_folded.get, get_close_matches(excerpt(wanted).casefold(), by_folded, 1)), None
+    )
+
+
+def suggestion(wanted: str, names: Iterable[str], otherwise: str = "") -> str:
+    """`did you mean X?`, or else `otherwise`, or else the names themselves."""
     listed = list(dict.fromkeys(names))
-    by_folded = {name.casefold(): name for name in reversed(listed[:2000])}
-    if nearest := get_close_matches(excerpt(wanted).casefold(), by_folded, 1):
-        return f"did you mean {by_folded[nearest[0]]}?"
+    if meant := nearest(wanted, listed):
+        return f"did you mean {meant}?"
     return otherwise or f"choose from {excerpt(', '.join(listed), 200)}"

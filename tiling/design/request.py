@@ -8,7 +8,8 @@ from itertools import product
 
 from tiling.common.errors import PuzzleError, check_whole
 from tiling.common.limits import Limit
-from tiling.common.text import plural, within
+from tiling.common.notes import within
+from tiling.common.text import plural
 from tiling.geometry import board as measures
 from tiling.geometry.board import Board
 from tiling.geometry.naming import Cells, cells_named

@@ -9,10 +9,10 @@ from math import gcd
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
-from tiling.common.notes import note
+from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.settings import Settings
-from tiling.common.text import at_line, find_name, on_line, quoted, suggestion, within
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.cover.cover import Cover, Option
 from tiling.cover.problem import Subproblem
 from tiling.engines.engine import options_in
@@ -64,10 +64,10 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
             if all(column for _, column, _ in puzzle.board.cells):
                 return _placements(copies, (0, 1), layout, pieces, puzzle)
     if len(readings) > 1 and copies:
-        raise at_line(
-            lines[0].number,
+        raise PuzzleError(
             "the blanks above or left of the pieces could be open cells or a margin; "
             "draw the open cells as dots",
+            lines[0].number,
         )
     if not readings:
         raise errors[0]
@@ -160,7 +160,9 @@ def _copies(layout: Layout, pieces: dict[str, Piece]) -> dict[Copy, list[Cell]]:
             copies.setdefault(copy, []).extend(cells)
         elif word not in _OPEN and not _is_color(word):
             advice = suggestion(word.partition(":")[0], pieces)
-            raise at_line(layout.line_of(cells[0]), f"there is no piece {quoted(word)}; {advice}")
+            raise PuzzleError(
+                f"there is no piece {quoted(word)}; {advice}", layout.line_of(cells[0])
+            )
     return copies
 
 
@@ -192,10 +194,10 @@ def _colored_copies(layout: Layout, puzzle: Puzzle) -> dict[Copy, list[Cell]]:
                 left[piece.name] -= 1
                 copies[as_word(piece.name), len(copies)] = patch
             elif len(by_color) > 1 or set(cells) != on_board:  # or else it only draws the board
-                raise at_line(
-                    layout.line_of(patch[0]),
+                raise PuzzleError(
                     f"the {color} at {cell_name(patch[0])} has the shape of no piece that is left; "
                     "give touching pieces different colours, and draw open cells as ⬛ or ⬜",
+                    layout.line_of(patch[0]),
                 )
     return copies
 

@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import gathered, note
+from tiling.common.notes import gathered, note, within
 from tiling.common.reading import (
     FilePath,
     is_file,
@@ -23,7 +23,7 @@ from tiling.common.reading import (
     read_text,
     source_name,
 )
-from tiling.common.text import find_name, quoted, suggestion, within
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
 from tiling.formats.cover_problem import CoverProblem

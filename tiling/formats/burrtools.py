@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
-from tiling.common.text import at_line, plural, quoted, within
+from tiling.common.notes import note, within
+from tiling.common.text import plural, quoted
 from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece
 from tiling.rules.open_cells import MaxOpen
@@ -103,7 +103,7 @@ def _parse(text: str) -> Element:
     try:
         root = fromstring(text)
     except ParseError as error:
-        raise at_line(error.position[0], f"not valid XML: {str(error).split(':')[0]}") from None
+        raise PuzzleError(f"not valid XML: {str(error).split(':')[0]}", error.position[0]) from None
     except ValueError:
         raise PuzzleError("not valid XML") from None
     if root.tag != "puzzle":

@@ -9,8 +9,8 @@ from itertools import islice
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
-from tiling.common.text import at_line, on_line, plural, quoted, suggestion
+from tiling.common.notes import note, on_line
+from tiling.common.text import plural, quoted, suggestion
 from tiling.formats.cover_problem import CoverProblem, Item, Option
 from tiling.shapes.drawings import is_drawn, without_title
 from tiling.shapes.layout import lines_of
@@ -59,7 +59,7 @@ def read_dlx(text: str) -> CoverProblem:
         try:
             option = _option(line, entries, items)
         except PuzzleError as error:
-            raise at_line(number, str(error)) from None
+            raise PuzzleError(str(error), number) from None
         if items[min(option)[0]].primary:
             options.append(option)
         else:
@@ -71,7 +71,7 @@ def read_dlx(text: str) -> CoverProblem:
 def _note_skipped(lines: list[int], why: str) -> None:
     if lines:
         others = f", and so were {len(lines) - 1:,} more" if len(lines) > 1 else ""
-        note(f"line {lines[0]}: this option {why}, so it was skipped{others}")
+        note(f"this option {why}, so it was skipped{others}", lines[0])
 
 
 def read_matrix(text: str) -> CoverProblem:
@@ -81,9 +81,11 @@ def read_matrix(text: str) -> CoverProblem:
         if not (row := re.sub(r'[\s,;"]', "", line)):
             continue
         if stray := row.strip("01")[:1]:
-            raise at_line(number, f"a matrix holds only 0 and 1, not {quoted(stray)}")
+            raise PuzzleError(f"a matrix holds only 0 and 1, not {quoted(stray)}", number)
         if len(row) != (width := width or len(row)):
-            raise at_line(number, f"this row has {plural(len(row), 'column')}, the first {width}")
+            raise PuzzleError(
+                f"this row has {plural(len(row), 'column')}, the first {width}", number
+            )
         limits.ITEMS.check(width)
         if option := tuple((one.start(), "") for one in re.finditer("1", row)):
             options.append(option)

@@ -4,7 +4,7 @@ import re
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, quoted
+from tiling.common.text import quoted
 from tiling.formats.pieces import letters
 from tiling.formats.toml import TomlTable
 from tiling.geometry.board import Board
@@ -48,11 +48,11 @@ def _rows(text: str, marks: str) -> list[str]:
     rows = rows[filled[0] : filled[-1] + 1] if filled else []
     for number, row in rows:
         if not row:
-            raise at_line(
-                number, "an empty row could be a row of 0 or nothing; write 0, or delete it"
+            raise PuzzleError(
+                "an empty row could be a row of 0 or nothing; write 0, or delete it", number
             )
         if stray := row.lstrip(marks)[:1]:
-            raise at_line(number, f"{quoted(stray)} is not one of {', '.join(marks)}")
+            raise PuzzleError(f"{quoted(stray)} is not one of {', '.join(marks)}", number)
     width = max((len(row.text) for row in rows), default=0)
     limits.POSITIONS.check(width * len(rows))
     return [row.text.ljust(width, "0") for row in rows]
@@ -66,8 +66,7 @@ def _piece(name: str, text: str) -> Piece:
     try:
         rows = _rows(text, "01")
     except PuzzleError as error:
-        cause = re.sub("^line [0-9]+: ", "", str(error))
-        raise PuzzleError(f"piece {quoted(text)}: {cause}") from None
+        raise PuzzleError(f"piece {quoted(text)}: {error.remark.cause}") from None
     return Piece.from_cells(
         name, [(r, m.start()) for r, row in enumerate(rows) for m in re.finditer("1", row)]
     )

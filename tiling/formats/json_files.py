@@ -9,10 +9,11 @@ from collections import Counter
 from typing import Any
 
 from tiling.common import limits
-from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, excerpt, quoted
+from tiling.common.errors import PuzzleError, Remark
+from tiling.common.text import excerpt, quoted
 from tiling.formats.toml import FILE_FORMS, KEYS, SHAPE_KEYS, TomlTable
 from tiling.shapes.drawings import CELL_MARKS, is_drawn, is_size, marks_in
+from tiling.shapes.tables import readings
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _DEEPEST = 20  # lists and objects within each other; a puzzle needs 8
@@ -21,12 +22,9 @@ _DEEPEST = 20  # lists and objects within each other; a puzzle needs 8
 class JsonTable(TomlTable):
     """An object of a JSON file. Such a file is often one line, so its errors name keys."""
 
-    def placed(self, key: str, text: str) -> str:
-        path = ".".join(excerpt(name) for name in (*self._path, key))
-        return f"{path}: {re.sub('^line ', 'row ', text)}"
-
-    def error(self, key: str, cause: str) -> PuzzleError:
-        return PuzzleError(self.placed(key, cause))
+    def _placed(self, key: str, remark: Remark) -> Remark:
+        row = f"row {remark.line}: " if remark.line else ""
+        return Remark(row + remark.cause, source=".".join(map(excerpt, (*self._path, key))))
 
 
 def parse_json(text: str) -> Any:
@@ -50,7 +48,7 @@ def parse_json(text: str) -> Any:
             cause += '; JSON has straight quotes ("), square brackets, true and false'
         elif text[error.pos :].startswith(tuple("/#]}")):
             cause += "; JSON has no comments, and no comma after a last entry"
-        raise at_line(error.lineno, cause) from None
+        raise PuzzleError(cause, error.lineno) from None
 
 
 def _number(text: str) -> float:
@@ -113,7 +111,8 @@ def _from_list(value: list[Any]) -> _Tables:
         return board, one_piece
     lengths = {len(each) if isinstance(each, list | str) else -1 for each in inner}
     is_box = len(set(map(len, value))) == len(lengths) == 1
-    return board if is_box and not re.search("[-2-9]", str(value)) else None, pieces
+    layered = is_box and (isinstance(inner[0], str) or "mask" in readings(value))
+    return board if layered else None, pieces
 
 
 def _text(value: Any) -> str:

@@ -1,15 +1,22 @@
-"""Piece files: drawings between blank lines, each perhaps under its name or in its own letter."""
+"""Piece files: drawings between blank lines, each perhaps under its name or in its own letter.
+
+    file  = title? piece+
+    piece = comment? name? row+  |  rows in one letter, which is its name
+
+A line is a row if it has the marks of the rows under it. What can be read two ways is refused.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, dropwhile, groupby, pairwise, product
+from itertools import count, dropwhile, pairwise, product
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
-from tiling.common.text import at_line, on_line, quoted
+from tiling.common.notes import note, on_line
+from tiling.common.text import quoted
 from tiling.geometry.piece import Piece
 from tiling.shapes.drawings import (
     CELL_MARKS,
@@ -24,12 +31,18 @@ from tiling.shapes.drawings import (
     note_skipped,
     read_drawing,
     read_size,
-    without_title,
 )
 from tiling.shapes.grid import CUBE, SQUARE, Grid
 from tiling.shapes.layout import GAPS, Line, is_rule, lines_of
 
 Block = list[Line]
+
+
+class Entry(NamedTuple):
+    """A piece as it stands in a file. Its name is "" if it has none."""
+
+    name: str
+    rows: Block
 
 
 def letters(taken: set[str]) -> Iterator[str]:
@@ -43,33 +56,32 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     """The pieces, in the order drawn. A size is one piece."""
     if is_size(text):
         return [Piece("A", read_size(text, grid).cells(), grid=grid)]
-    lines = lines_of(text)
-    own_letters = _own_letters(lines)
-    blocks = _blocks([_as_marks(line, own_letters) for line in lines])
-    if not blocks:
-        raise PuzzleError("it has no pieces")
+    blocks = _blocks(lines_of(text))
     limits.PIECES.check(len(blocks) - MOST_TITLE_LINES)
-    while len(blocks) > 1 and _is_title(blocks[0], blocks[1]):
-        note_skipped(blocks.pop(0))
-    blocks = [part for block in blocks for part in _parted(block, own_letters)]
-    limits.PIECES.check(len(blocks))
-    usual = families(block[-1] for block in blocks if len(block) > 1)
-    named = [_split_name(block, usual, first=block is blocks[0]) for block in blocks]
-    spare = letters({name for name, _ in named})
-    # Where spaces are the gaps of some pieces, they cannot also part the cells of others.
-    drawn = "\n".join(row.text for _, rows in named for row in rows)
+    lettered = _lettered(blocks)
+    entries: list[Entry] = []
+    for index, (block, following) in enumerate(pairwise([*blocks, []])):
+        entries += lettered.get(index) or _marked(block, following, first=not entries)
+    if not entries:
+        raise PuzzleError("it has no pieces")
+    limits.PIECES.check(len(entries))
+    drawn = "\n".join(row.text for _, rows in entries for row in rows)
     limits.PIECE_CELLS.check(sum(map(drawn.count, CELL_MARKS)))
-    blank_gaps = grid in (None, SQUARE, CUBE) and _has_blank_gaps(drawn)
+    # Where spaces are the gaps of some pieces, they cannot also part the cells of others.
+    blank_gaps = GAPS.isdisjoint(drawn) and re.search(r"[^\s,;/|]{2}", drawn)
+    entries = _settled(entries)
+    spare = letters({name for name, _ in entries})
     pieces: dict[str, Piece] = {}
-    cells, unnamed = 0, sum(not name for name, _ in named)
-    for block, (name, rows) in zip(blocks, named, strict=True):
-        with on_line(block[0].number):
+    cells = 0
+    for name, rows in entries:
+        with on_line(rows[0].number - bool(name)):
             if name in pieces:
                 raise PuzzleError(f"two pieces are named {name}")
-            name, drawing = name or next(spare), read_drawing(rows, grid)
-            if rows is block:
-                _refuse_two_readings(block, drawing, others_named=unnamed == 1 < len(blocks) - 1)
-            if drawing.spaced and blank_gaps:
+            drawing = read_drawing(rows, grid)
+            if not name and rows[0].bare.isalnum() and _starts_apart(drawing):
+                raise _name_or_row(rows[0])
+            name = name or next(spare)
+            if drawing.spaced and blank_gaps and grid in (None, SQUARE, CUBE):
                 raise PuzzleError(
                     f"the spaces in piece {name} could be gaps or stand between cells; "
                     "draw the gaps as dots"
@@ -79,180 +91,158 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     return list(pieces.values())
 
 
-def _letter_of(line: Line) -> str | None:
-    """The one letter that a row is drawn in; "" for a row of gaps, and None for any other line."""
-    marks = marks_in(line.text) - GAPS
-    letter = "".join(marks)
-    return letter if not marks or (len(marks) == 1 and letter.isalpha()) else None
-
-
-def _own_letters(lines: list[Line]) -> dict[int, str]:
-    """The letter of each line that draws a piece in the piece's own letter, by line number.
-
-    X, O and V are also marks, and a lone letter may be a name. So some other letter must fill more
-    than one cell, and where X or O draws several pieces it names none.
-    """
-    if not any(map(str.isalpha, set("".join(text for _, text in lines)) - CELL_MARKS)):
-        return {}
-    runs: list[list[Line]] = []
-    for empty, block in groupby(lines, lambda line: line.empty):
-        rows = [] if empty else list(dropwhile(lambda line: not _letter_of(line), block))
-        if all(_letter_of(row) is not None for row in rows):
-            drawn = [row for row in rows if _letter_of(row)]
-            runs += [list(run) for _, run in groupby(drawn, _letter_of)]
-    found = [(_letter_of(run[0]) or "", run) for run in runs]
-    marks = Counter(letter for letter, _ in found if letter in CELL_MARKS)
-    starts_of_marks = {run[0].number for letter, run in found if letter in CELL_MARKS}
-    telling = [
-        run[0]
-        for letter, run in found
-        if letter not in CELL_MARKS and sum(row.text.count(letter) for row in run) > 1
-    ]
-    names = [row for row in telling if row.bare.isalpha() and row.number + 1 in starts_of_marks]
-    if max(marks.values(), default=0) > 1 or not telling:
-        return {}
-    if names == telling:
-        note(f"line {names[0].number}: {quoted(names[0].bare)} was read as a name, not as a piece")
-        return {}
-    return {row.number: letter for letter, run in found for row in run}
-
-
-def _as_marks(line: Line, own_letters: dict[int, str]) -> Line:
-    letter = own_letters.get(line.number)
-    return Line(line.number, line.text.replace(letter, "#")) if letter else line
-
-
-def _parted(block: Block, own_letters: dict[int, str]) -> list[Block]:
-    """A block's pieces: a change of letter or a further name starts one."""
-    if first := next((line for line in block if line.number in own_letters), None):
-        above = block[: block.index(first)]
-        if all(is_drawn(line.text) for line in above) and families(above):
-            raise at_line(first.number, "put a blank line above a piece in its own letter")
-        note_skipped([line for line in above if not is_drawn(line.text)])
-        parts: list[Block] = []
-        for line in block[len(above) :]:
-            letter = own_letters.get(line.number)
-            if letter and not (parts and parts[-1][0].text == f"{letter}:"):
-                parts.append([Line(line.number, f"{letter}:")])
-            parts[-1].append(line)
-        return parts
-    starts = [0]
-    for index in range(1, len(block) - 1):
-        line, around = block[index], [block[index - 1], block[index + 1]]
-        if index - starts[-1] > 1 and _is_inner_name(line, around):
-            if not any(_is_name(head, around) for head in block[: min(index, 3)]):
-                raise at_line(
-                    line.number,
-                    f"{quoted(line.bare)} could be a row, or the name of another piece; "
-                    "put blank lines between pieces",
-                )
-            note(f"line {line.number}: {quoted(line.bare)} was read as the next piece's name")
-            starts.append(index)
-    return [block[start:end] for start, end in pairwise([*starts, len(block)])]
-
-
-def _is_inner_name(line: Line, around: Block) -> bool:
-    name = _name_in(line)
-    if not (name.isalnum() and name != "0" and families(around) and _is_name(line, around)):
-        return False
-    if not all(is_drawn(row.text) and not is_rule(row.text) for row in around):
-        return False
-    return len(name) == 1 or not is_mistyped_row(line, around)
-
-
-def _refuse_two_readings(block: Block, drawing: Drawing, others_named: bool) -> None:
-    """Refuse an unnamed piece that may be several, or whose first row may be its name."""
-    if len(block) > 1 and all("/" in line.bare[:-1] and "|" not in line.text for line in block):
-        raise PuzzleError(
-            "these lines could be one piece or several; put blank lines between pieces"
-        )
-    head = block[0].bare
-    if len(block) > 1 and len(head) == 1 and head.isalnum() and drawing.grid in (None, SQUARE):
-        cells = drawing.cells()
-        below = [cell for cell in cells if cell[0]]
-        if others_named or len(SQUARE.regions(cells)) > len(SQUARE.regions(below)) == 1:
-            raise PuzzleError(f"{head} could be this piece's name or its first row; draw it with #")
-
-
-def _has_blank_gaps(drawn: str) -> bool:
-    """Whether some marks touch, and none is a gap."""
-    return GAPS.isdisjoint(drawn) and re.search(r"[^\s,;/|]{2}", drawn) is not None
-
-
 def _blocks(lines: list[Line]) -> list[Block]:
-    blocks = [list(run) for empty, run in groupby(lines, lambda line: line.empty) if not empty]
-    if len(blocks) > 1 and all(len(block) == 1 for block in blocks):
-        return _single_spaced([line for (line,) in blocks])
-    return blocks
+    """The runs of lines between blank ones. In a double-spaced file, between longer gaps."""
+    filled = [line for line in lines if not line.empty]
+    steps = [after.number - before.number for before, after in pairwise(filled)]
+    step = min(steps, default=1)
+    if step > 1 and any(part := [line for line in filled[1:] if not _may_be_piece(line)]):
+        if max(steps) == step:
+            raise PuzzleError(
+                "a blank line follows every line, so this could be a piece or a part of one; "
+                "leave blank lines only between pieces",
+                part[0].number,
+            )
+    else:
+        step = 1
+    starts = [0, *(index for index, each in enumerate(steps, 1) if each > step), len(filled)]
+    return [filled[start:end] for start, end in pairwise(starts) if end]
 
 
-def _single_spaced(lines: list[Line]) -> list[Block]:
-    """The blocks, where a blank follows every line: each is a piece, or all is double-spaced."""
-    steps = [after.number - before.number for before, after in pairwise(lines)]
-    usual = min(steps)
-    rows = [line for line in lines[1:] if not _is_whole_piece(line)]
-    if any("/" in line.text for line in lines) or (not rows and max(steps[1:] or [0]) <= usual):
-        return [[line] for line in lines]
-    if not rows or max(steps) == usual:
-        raise at_line(
-            (rows or lines)[0].number,
-            "a blank line follows every line, so this could be a piece or a part of one; "
-            "leave blank lines only between pieces",
-        )
-    blocks = [[lines[0]]]
-    for step, line in zip(steps, lines[1:], strict=True):
-        if step > usual:
-            blocks.append([])
-        blocks[-1].append(line)
-    return blocks
-
-
-def _is_whole_piece(line: Line) -> bool:
-    """Whether a row may be a piece, which has no reason to start or end with a gap."""
+def _may_be_piece(line: Line) -> bool:
+    """Whether a line can be a whole piece, which has no reason to start or end with a gap."""
     text = line.bare
-    return is_drawn(text) and (len(marks_in(text)) == 1 or GAPS.isdisjoint(text[0] + text[-1]))
+    ends = GAPS.isdisjoint(text[0] + text[-1])
+    return "/" in text or (is_drawn(text) and (len(marks_in(text)) == 1 or ends))
 
 
-def _is_title(block: Block, below: Block) -> bool:
-    if len(block) == 1 and len(block[0].bare) < 3:
-        return False  # more likely a name, astray from its drawing
-    text = [line for line in block if not is_rule(line.text)]
-    return bool(text) and not any(is_drawn(t.text) or is_mistyped_row(t, below) for t in text)
+def _letter(line: Line) -> str | None:
+    """The one letter that a row is drawn in; "" for a row of gaps, and None for any other line."""
+    letter = "".join(marks_in(line.text) - GAPS)
+    return letter if not letter or (len(letter) == 1 and letter.isalpha()) else None
 
 
-def _split_name(block: Block, usual: set[str], first: bool) -> tuple[str, Block]:
-    """The name, if any, and the rows. A line is a name unless it has the marks of those below."""
-    if first or block[0].text.startswith("# "):  # a title or a comment may stand above the name
-        for _ in range(MOST_TITLE_LINES):
-            if len(block) < 3 or is_drawn(block[0].text) or not _is_name(block[1], block[2:]):
-                break
-            without_title([block[0], *block[2:]])  # refuses a mistyped row, and notes a title
-            block = block[1:]
-    head, *rows = block
-    if not rows:
-        if not is_drawn(head.text) or (usual and not families(block) <= usual):
-            raise at_line(head.number, f"{quoted(_name_in(head))} has no drawing right under it")
-        return "", block
-    if not _is_name(head, rows):
-        return "", block
-    name = _name_in(head)
-    plausible = name.isalnum() and (len(name) < 3 or name[0] not in rows[0].text)
-    if is_mistyped_row(head, rows) and not plausible:
-        return "", block  # and its stray mark is reported
-    return name, rows
+def _lettered(blocks: list[Block]) -> dict[int, list[Entry]]:
+    """The pieces of each block that is drawn in the pieces' own letters, by the block's index.
+
+    A lone letter may be a name, and X, O and V are marks. So some other letter must fill several
+    cells, and not as a word over such marks. A letter that draws every piece names none.
+    """
+    found: dict[int, list[Entry]] = {}
+    for index, block in enumerate(blocks):
+        rows = list(
+            dropwhile(lambda line: _letter(line) is None and not is_drawn(line.text), block)
+        )
+        if rows and _letter(rows[0]) and None not in map(_letter, rows):
+            runs = found[index] = []
+            for row in rows:
+                if (letter := _letter(row)) and not (runs and runs[-1].name == letter):
+                    runs.append(Entry(letter, []))
+                runs[-1].rows.append(row)
+    entries = [entry for each in found.values() for entry in each]
+    uses = Counter(name for name, _ in entries)
+    starts = {rows[0].number for name, rows in entries if name in CELL_MARKS}
+    if any(uses[mark] > 1 for mark in CELL_MARKS) or not any(
+        name not in CELL_MARKS
+        and sum(row.text.count(name) for row in rows) > 1
+        and not (rows[0].bare.isalpha() and rows[0].number + 1 in starts)
+        for name, rows in entries
+    ):
+        return {}
+    for index, each in found.items():
+        note_skipped([line for line in blocks[index] if line.number < each[0].rows[0].number])
+        each[:] = [
+            Entry(
+                "" if uses[name] == len(entries) > 1 else name,
+                [Line(number, text.replace(name, "#")) for number, text in rows],
+            )
+            for name, rows in each
+        ]
+    return found
 
 
-def _is_name(line: Line, rows: Block) -> bool:
-    if not is_drawn(line.text):
+def _marked(block: Block, following: Block, first: bool) -> list[Entry]:
+    """The pieces of a block that is drawn in marks, found from its last line upwards."""
+    entries: list[Entry] = []
+    lines, below = list(block), following or block
+    while lines and is_drawn(lines[-1].text) and not (is_rule(lines[-1].text) and not entries):
+        rows = [lines.pop()]
+        kinds, marks = families(rows), marks_in(rows[0].text)
+        while lines and _is_row(lines[-1], rows, kinds, marks):
+            rows.append(lines.pop())
+            kinds, marks = kinds | families(rows[-1:]), marks | marks_in(rows[-1].text)
+        if entries and not lines:
+            raise PuzzleError(
+                f"{quoted(entries[-1].name)} could be a row, or the name of another piece; "
+                "put blank lines between pieces",
+                rows[0].number + 1,
+            )
+        if entries:
+            note(
+                f"{quoted(entries[-1].name)} was read as the next piece's name", rows[0].number + 1
+            )
+        entries.append(Entry(_name_in(lines.pop()) if lines else "", below := rows[::-1]))
+    for index, line in enumerate(lines):
+        if is_mistyped_row(line, below) or (
+            is_drawn(line.text) and not is_rule(line.text) and not entries
+        ):
+            read_drawing(lines[index:])  # names the stray mark
+        if not (first or line.text.startswith("# ")) or (len(line.bare) < 3 and not entries):
+            raise PuzzleError(
+                f"{quoted(lines[-1].bare)} has no drawing right under it", lines[-1].number
+            )
+    note_skipped(lines)
+    return entries[::-1]
+
+
+def _is_row(line: Line, below: Block, kinds: set[str], marks: set[str]) -> bool:
+    """Whether a line is a row of the drawing under it, which has these kinds of cell and marks."""
+    name = _name_in(line)
+    if not is_drawn(line.text):  # a row with a slip, which is reported later
+        word = name.isalnum() and (len(name) < 3 or name[0] not in marks)
+        return not word and is_mistyped_row(line, below[-20:])
+    if not (name.isalnum() or is_number(name)):
         return True
-    own, theirs = families([line]), families(rows)
-    if not theirs:  # the drawing is all dots or all zeros
-        return bool(own) and _name_in(line).isalnum() and len(_name_in(line)) == 1
-    if own <= theirs:
-        unused = marks_in(line.text).isdisjoint("".join(text for _, text in rows))
-        return unused and _name_in(line).isalnum()
-    return _name_in(line).isalnum() or is_number(line.bare)
+    if not kinds:  # the drawing is all dots or all zeros
+        return len(name) > 1 or not families([line])
+    return families([line]) <= kinds and not marks.isdisjoint(line.text)
 
 
 def _name_in(line: Line) -> str:
     return line.bare.removesuffix(":").removeprefix("# ").strip()
+
+
+def _settled(entries: list[Entry]) -> list[Entry]:
+    """The entries, after a look at each unnamed one beside the others."""
+    unnamed = [index for index, (name, _) in enumerate(entries) if not name]
+    usual = families(rows[-1] for name, rows in entries if name or len(rows) > 1)
+    for index in unnamed:
+        head, *rows = entries[index].rows
+        lone = len(head.bare) == 1 and head.bare.isalnum()
+        with on_line(head.number):
+            if rows and all(
+                "/" in t[:-1] and "|" not in t for t in (r.bare for r in (head, *rows))
+            ):
+                raise PuzzleError(
+                    "these lines could be one piece or several; put blank lines between pieces"
+                )
+            if not rows and usual and not families([head]) <= usual:
+                raise PuzzleError(f"{quoted(head.bare)} has no drawing right under it")
+            if rows and lone and len(unnamed) == 1 < len(entries):
+                if all((name or head.bare).isdigit() for name, _ in entries):
+                    entries[index] = Entry(head.bare, rows)
+                elif len(entries) > 2:
+                    raise _name_or_row(head)
+    return entries
+
+
+def _name_or_row(line: Line) -> PuzzleError:
+    return PuzzleError(f"{line.bare} could be this piece's name or its first row; draw it with #")
+
+
+def _starts_apart(drawing: Drawing) -> bool:
+    """Whether its first row is one square that does not touch the rest."""
+    cells = drawing.cells()
+    (row, column, _), *rest = cells or [(0, 0, 0)]
+    alone = rest and rest[0][0] > row and rest[0][2] == 0
+    return bool(alone) and drawing.grid in (None, SQUARE) and (row + 1, column, 0) not in rest

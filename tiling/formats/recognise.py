@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
-from tiling.common.text import within
+from tiling.common.notes import note, within
 from tiling.formats import toml
 from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.toml import TomlTable

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import gathered
+from tiling.common.notes import gathered, within
 from tiling.common.reading import (
     FilePath,
     read_text,
     source_name,
 )
-from tiling.common.text import quoted, within
+from tiling.common.text import quoted
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import read_entry
 from tiling.formats.generated import Family
@@ -71,7 +71,8 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
         origin = os.path.realpath(file.path) if isinstance(file, SetFile) else name
         if origin not in sets:
             sets[origin] = _read_set(name, file, grid, paths)
-        chosen = sets[origin] if names is None else pick(names, sets[origin], name)
+        tetris = isinstance(file, SetFile) and file.entry.endswith("tetrominoes")
+        chosen = sets[origin] if names is None else pick(names, sets[origin], name, tetris)
         times = Counter(piece.name for piece in chosen)
         for piece in {piece.name: piece for piece in chosen}.values():
             if (origin, piece.name) in picked:
@@ -98,7 +99,7 @@ def _read_set(
     elif len(paths) > _MOST_NESTED_FILES or file.is_among(paths):
         raise PuzzleError(f"{source_name(file.path)} takes its pieces from itself")
     else:
-        text = read_entry(file.path) if file.in_catalogue else read_text(file.path)
+        text = read_entry(file.path) if file.entry else read_text(file.path)
         parsed = parse_file(text, source_name(file.path), (*paths, file.path), for_pieces=True)
     if parsed.pieces is None:
         raise PuzzleError(f"{source_name(name)} has no pieces")

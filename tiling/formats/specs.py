@@ -33,7 +33,7 @@ class SetFile(NamedTuple):
     """The file that holds a set of pieces."""
 
     path: str
-    in_catalogue: bool = False
+    entry: str = ""  # its name in the catalogue, if it is there
 
     def is_among(self, paths: tuple[str, ...]) -> bool:
         return os.path.realpath(self.path) in map(os.path.realpath, paths)
@@ -84,9 +84,9 @@ def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | Fami
     if exists and not (found and SetFile(path).is_among(parents)):
         return SetFile(path)
     if found:
-        return SetFile(sets[found], in_catalogue=True)
+        return SetFile(sets[found], found)
     if family := family_named(name):
-        return SetFile(sets[family.entry], in_catalogue=True) if family.entry else family
+        return SetFile(sets[family.entry], family.entry) if family.entry else family
     if is_size(name) or is_inline_json(name) or (is_drawn(name) and not name.isalnum()):
         return None
     advice = suggestion(name, catalogue_files("pieces"), "`tiling list` shows the sets")
@@ -95,11 +95,14 @@ def find_set(name: str, folder: str, parents: tuple[str, ...]) -> SetFile | Fami
     raise PuzzleError(f"there is no file or set of pieces {quoted(name)}; {advice}")
 
 
-def pick(names: str, pieces: Sequence[Piece], source: str) -> list[Piece]:
-    """The pieces that `P+U` or `PU` names, each as often as it is named."""
+def pick(names: str, pieces: Sequence[Piece], source: str, tetris: bool) -> list[Piece]:
+    """The pieces that `P+U` or `PU` names, each as often as it is named.
+
+    With `tetris`, J and Z name the mirror images of L and S.
+    """
     by_name = {piece.name: piece for piece in pieces}
-    if source.casefold().endswith(("tetrominoes", "polyominoes-4")):
-        mirrored = (("J", by_name.get("L")), ("Z", by_name.get("S")))  # as in Tetris
+    if tetris:
+        mirrored = (("J", by_name.get("L")), ("Z", by_name.get("S")))
         by_name = {n: _mirrored(piece, n) for n, piece in mirrored if piece} | by_name
     picked = []
     for word in [names] if names in by_name else map(str.strip, names.split("+")):

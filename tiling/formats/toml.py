@@ -11,8 +11,9 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from tiling.common import limits
-from tiling.common.errors import PuzzleError
-from tiling.common.text import at_line, excerpt, find_name, quoted, reworded, suggestion
+from tiling.common.errors import PuzzleError, Remark
+from tiling.common.notes import placed
+from tiling.common.text import excerpt, find_name, nearest, quoted, suggestion
 from tiling.rules import keys
 from tiling.shapes.forms import FORMS, is_table, joined_rows
 from tiling.shapes.grid import Grid, grid_named
@@ -89,7 +90,7 @@ def _syntax_error(message: str, text: str) -> PuzzleError:
         cause += "; write a path with / or in single quotes"
     elif "Illegal character" in cause:
         cause += '; a drawing of several lines stands between """ and """'
-    return at_line(number, f"not valid TOML: {cause[0].lower()}{cause[1:]}")
+    return PuzzleError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", number)
 
 
 class TomlTable:
@@ -149,22 +150,20 @@ class TomlTable:
 
     def error(self, key: str, cause: str) -> PuzzleError:
         """An error on the line of that key."""
-        return at_line(self._text.count("\n", 0, self._end_of(key)) + 1, cause)
+        return PuzzleError(*self._placed(key, Remark(cause)))
 
     def reading(self, key: str) -> AbstractContextManager[None]:
         """Errors and notes in the block get the place of that key's value."""
-        return reworded(lambda text: self.placed(key, text))
+        return placed(lambda remark: self._placed(key, remark))
 
-    def placed(self, key: str, text: str) -> str:
-        """A message with the file's line. If it has a line, that counts from the value's."""
-        match = re.match(r"line ([0-9]+): (.*)", text, re.S)
+    def _placed(self, key: str, remark: Remark) -> Remark:
+        """The remark on the file's line. A line that it has counts from the value's first."""
         end = self._end_of(key)
-        opening = re.compile(r"""[ \t]*(?:\"{3}|'{3}|\[)([ \t]*\n)?""").match(self._text, end)
-        below = int(match[1]) - 1 + (opening[1] == "\n") if match and opening else 0
-        if match and opening and opening[0].endswith("["):
-            below = 0  # a list on one line
-        number = self._text.count("\n", 0, end) + 1 + below
-        return f"line {number}: {match[2] if match else text}"
+        line = self._text.count("\n", 0, end) + 1
+        opening = re.compile(r"""[ \t]*(?:\"{3}|'{3}|\[(?=[ \t]*\n))([ \t]*\n)?""")
+        if remark.line and (opened := opening.match(self._text, end)):
+            line += remark.line - 1 + (opened[1] == "\n")
+        return remark._replace(line=line)
 
     def _end_of(self, key: str) -> int:
         """Where the key ends in the text. The parser keeps no positions, so it is searched for."""
@@ -201,7 +200,7 @@ def read_header(table: TomlTable) -> Grid | None:
     if "slide" in table:
         raise PuzzleError("it is a sliding puzzle; use `tiling slide`")
     for key in table.values:
-        if not find_name(key, KEYS) and not suggestion(key, KEYS, "-").startswith("did"):
+        if not find_name(key, KEYS) and not nearest(key, KEYS):
             raise table.error(key, f"unknown key {quoted(key)}; {_keys_advice(table)}")
     table.allow(KEYS)
     table.get("description", str)

@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from tiling.common import limits
+from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
-from tiling.common.text import at_line, excerpt, find_name
+from tiling.common.text import excerpt, find_name
 from tiling.formats.pieces import letters
 from tiling.formats.toml import KEYS, PIECE_KEYS, SHAPE_KEYS, TomlTable
 from tiling.geometry.board import Board
@@ -100,7 +101,7 @@ def read_overlay(
                 continue
             if cell not in present:
                 cause = f"{key} marks {cell_name(cell)}, which is not a cell; draw gaps as dots"
-                raise at_line(layout.line_of(cell), cause)
+                raise PuzzleError(cause, layout.line_of(cell))
             limits.NAME_LENGTH.check(len(word))
             overlay[cell] = word
         return overlay
@@ -153,15 +154,10 @@ def _entries(table: TomlTable) -> TomlTable:
 
 
 def _named(entry: Any) -> tuple[str, Any]:
-    """A list's entry, and its name. Beside a name, one list is the shape, whatever its key."""
+    """The name of a list's entry, or "", and the rest of it."""
     if not isinstance(entry, dict) or not (key := find_name("name", entry)):
         return "", entry
-    rest = {other: value for other, value in entry.items() if other != key}
-    unknown = [other for other in rest if not find_name(other, PIECE_KEYS)]
-    has_shape = any(find_name(each, rest) for each in (*SHAPE_KEYS, "shapes"))
-    if len(unknown) == 1 and not has_shape and isinstance(rest[unknown[0]], list):
-        rest["shape"] = rest.pop(unknown[0])
-    return str(entry[key]), rest
+    return str(entry[key]), {other: value for other, value in entry.items() if other != key}
 
 
 def _piece(entries: TomlTable, name: str, grid: Grid | None, reading: Reading) -> Piece:

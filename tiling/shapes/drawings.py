@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
-from tiling.common.text import at_line, on_line, plural, quoted
+from tiling.common.notes import note, on_line
+from tiling.common.text import plural, quoted
 from tiling.shapes import notation
 from tiling.shapes.grid import CUBE, TRIANGLE, Cell, Grid
 from tiling.shapes.layout import (
@@ -24,7 +24,7 @@ from tiling.shapes.layout import (
     lines_of,
     read_layout,
 )
-from tiling.shapes.tables import looks_like_cells
+from tiling.shapes.tables import may_be
 
 _EMOJI = "🟥🟧🟨🟩🟦🟪🟫"
 _ARROWS = {"^": "^", "▲": "^", "△": "^", "v": "v", "V": "v", "▼": "v", "▽": "v"}
@@ -140,11 +140,11 @@ def _without_size(lines: list[Line]) -> list[Line]:
         if sorted((numbers * 2)[:2]) == sorted([len(rows), width]) and max(numbers) > 1:
             if len(numbers) == 1 and end < len(filled) and rows[0].bare == header:
                 continue  # the other side, on a line of its own
-            note(f"line {filled[start].number}: {quoted(header)} was skipped as the board's size")
+            note(f"{quoted(header)} was skipped as the board's size", filled[start].number)
             return [line for line in lines if line not in filled[start:end]]
         spaced_words = any(re.search(r"\S\S +\S|\S +\S\S", row.text) for row in rows)
         if end == start + 1 and len(numbers) > 1 and max(numbers) > 9 and not spaced_words:
-            note(f"line {filled[start].number}: {quoted(header)} is not the size of the rows below")
+            note(f"{quoted(header)} is not the size of the rows below", filled[start].number)
     return lines
 
 
@@ -163,14 +163,14 @@ def _refuse_coordinates(lines: list[Line]) -> None:
     numbers = _number_rows(rows)
     distinct = len(set(map(tuple, numbers))) == len(numbers) > 0
     if distinct and not all(is_drawn(row.text) for row in rows):
-        raise at_line(rows[0].number, f"these rows look like coordinates; {_AS_COORDINATES}")
+        raise PuzzleError(f"these rows look like coordinates; {_AS_COORDINATES}", rows[0].number)
 
 
 def note_skipped(lines: list[Line]) -> None:
     """Say that these lines were taken for a title."""
     if filled := [line for line in lines if not line.empty]:
         more = f", with {plural(len(filled) - 1, 'more line')}" if len(filled) > 1 else ""
-        note(f"line {filled[0].number}: {quoted(filled[0].bare)} was skipped as a title{more}")
+        note(f"{quoted(filled[0].bare)} was skipped as a title{more}", filled[0].number)
 
 
 def without_title(lines: list[Line]) -> list[Line]:
@@ -201,7 +201,7 @@ def _is_title_of_marks(line: Line, below: list[Line]) -> bool:
     if not (own and len(theirs) == 1 and own.isdisjoint(theirs) and text.isascii()):
         return False
     if len(text) == len(below[0].bare) or not text.isalnum():
-        raise at_line(line.number, f"{quoted(text)} could be a title, or a row in other marks")
+        raise PuzzleError(f"{quoted(text)} could be a title, or a row in other marks", line.number)
     return True
 
 
@@ -242,9 +242,9 @@ def _is_mistyped_sheet_row(text: str, used: set[str]) -> bool:
 def _foreign_mark(line: Line) -> PuzzleError:
     strays = marks_in(line.text) - MARKS
     mark = next((c for c in line.text if c in strays), line.text)
-    return at_line(
-        line.number,
+    return PuzzleError(
         f"{quoted(mark)} is not a mark of a drawing: # is a cell, . is not, and ? may stay open",
+        line.number,
     )
 
 
@@ -262,7 +262,7 @@ def read_drawing(lines: list[Line], grid: Grid | None = None) -> Drawing:
         return Drawing({}, grid)
     with on_line(min(layout.line_numbers.values())):
         numbers = _number_rows(lines)
-        if all(0 <= n <= 1 for row in numbers for n in row) and looks_like_cells(numbers, grid):
+        if all(0 <= n <= 1 for row in numbers for n in row) and may_be("cells", numbers, grid):
             note(f"these rows were read as a mask, but look like coordinates; {_AS_COORDINATES}")
         return _interpreted(layout, grid)
 

@@ -4,7 +4,6 @@ A shape is a drawing, a size, a list of a drawing's rows, a mask or a list of co
 `{"mask": …}` and `{"cells": …}` say which of the last two a table is.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
@@ -12,10 +11,10 @@ from typing import Any
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
-from tiling.common.text import at_line, excerpt, quoted
+from tiling.common.text import excerpt, quoted
 from tiling.shapes import notation, tables
 from tiling.shapes.drawings import Drawing, is_size, read_board_drawing, read_drawing, read_size
-from tiling.shapes.grid import CUBE, Grid
+from tiling.shapes.grid import Grid
 from tiling.shapes.layout import is_rule, lines_of
 from tiling.shapes.tables import Reading
 
@@ -35,8 +34,7 @@ def read_shape(
     if isinstance(shape, Drawing):
         return shape
     if isinstance(shape, str):
-        plain = None if reading else _plain_drawing(shape, grid)
-        return plain or _drawing(shape, grid, board)
+        return _drawing(shape, grid, board)
     if stated := stated_reading(shape):
         (table,) = shape.values()
         if hasattr(table, "ndim") and stated == "mask":
@@ -95,30 +93,6 @@ def _drawing(text: str, grid: Grid | None, board: bool) -> Drawing:
     return read_size(text, grid) if is_size(text) else read_drawing(lines_of(text), grid)
 
 
-def _plain_drawing(text: str, grid: Grid | None) -> Drawing | None:
-    """A drawing in the plain notation, whose rows may be indented at will, as in a program."""
-    try:
-        marks = notation.parse(text, grid)
-    except PuzzleError:
-        return None
-    if set(marks.values()) == {"."}:
-        return None  # the dots are cells
-    plain = Drawing(marks, grid)
-    rows = [row for row in re.split("[/\n]", text) if row.strip()]
-    indents = [len(row) - len(row.lstrip()) for row in rows]
-    if "." in text or " / " in text or len(set(indents)) < 2:
-        return plain
-    try:
-        drawn = read_drawing(lines_of(text), grid)
-    except PuzzleError:
-        return plain
-    if len((grid or CUBE).regions(drawn.cells())) == 1:
-        return drawn  # the blanks are gaps
-    if len(set(indents[1:])) > 1 and drawn.cells() != plain.cells():
-        note("the spaces that start the rows were taken for indentation; draw gaps as dots")
-    return plain
-
-
 def joined_rows(rows: list[Any]) -> str:
     """The text of a list of rows. A row may be a list of marks, or a layer a list of rows."""
     if all(isinstance(row, list | tuple) for row in rows):
@@ -132,10 +106,10 @@ def joined_rows(rows: list[Any]) -> str:
     if len(rows) > 1 and not any(is_rule(row) or "|" in row for row in rows):
         for number, row in enumerate(rows, 1):
             if "/" in row.strip()[:-1]:
-                raise at_line(
-                    number,
+                raise PuzzleError(
                     f"a list holds the rows of one shape, and a row has no /, as {quoted(row)} "
                     "does; a piece that may take several shapes lists them under `shapes`",
+                    number,
                 )
     return "\n".join(row.removesuffix("\n") for row in rows)
 
@@ -155,11 +129,8 @@ def _doubted_array(array: Any, grid: Grid | None) -> Drawing:
     """An array is a mask, with a note if coordinates are likely."""
     drawing = _array(array, grid)
     narrow = array.ndim == 2 and array.shape[1] in (2, 3) and array.dtype.kind in "iu"
-    if narrow and tables.looks_like_cells(array.tolist(), grid):
-        note(
-            "the array was read as a mask, but looks like coordinates; "
-            "from_mask and from_cells say which is meant"
-        )
+    if narrow and tables.may_be("cells", array.tolist(), grid):
+        note(f"the array was read as a mask, but looks like coordinates; {tables.USE_WHICH}")
     return drawing
 
 

@@ -13,8 +13,10 @@ from math import gcd
 from typing import NamedTuple
 
 from tiling.common import limits
+from tiling.common.errors import PuzzleError
+from tiling.common.notes import on_line
 from tiling.common.reading import plain_newlines
-from tiling.common.text import at_line, on_line, quoted
+from tiling.common.text import quoted
 from tiling.shapes import notation
 from tiling.shapes.grid import SPHERE, Cell, Grid
 
@@ -23,6 +25,10 @@ DELIMITERS = ",;\t"
 TRUTH_VALUES = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # a sheet's checkboxes
 EMPTY = ""  # the mark of a sheet's empty field
 
+_GAPS_OR_INDENTATION = (
+    "the spaces that start this row could be gaps or indentation; "
+    "indent every row alike, and draw every gap with the same mark"
+)
 # How a spreadsheet or a data frame respells 1 and 0.
 _RESPELLED = {
     **dict.fromkeys(["1.0", "1,0", "1.00", "1,00"], "1"),
@@ -105,7 +111,7 @@ def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = Fa
 
 def _split_layers(lines: list[Line], words: bool) -> Layers:
     """The rows of each layer, without the blank lines that mean nothing."""
-    _refuse_columns_of_bars(lines)
+    _refuse_doubtful_separators(lines)
     parts = (part for line in lines for part in re.split("[/|]", line.text))
     drawn = [part for part in parts if part.strip() and not is_rule(part)]
     dash = r"(?<![^\s,;])-(?![^\s,;])" if words else "-"
@@ -124,7 +130,9 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
     filled = [index for index, layer in enumerate(layers) if layer]
     for lower, upper in pairwise(filled):
         if upper > lower + 1:
-            raise at_line(layers[upper][0].number, "the layer before this is empty; draw it as .")
+            raise PuzzleError(
+                "the layer before this is empty; draw it as .", layers[upper][0].number
+            )
     return [layers[index] for index in filled]
 
 
@@ -155,16 +163,19 @@ def _split(text: str, separator: str) -> list[str]:
     return parts[:-1] if separator == "/" and not parts[-1].strip() else parts
 
 
-def _refuse_columns_of_bars(lines: list[Line]) -> None:
+def _refuse_doubtful_separators(lines: list[Line]) -> None:
     drawn = [line for line in lines if not line.blank]
+    for number, text in drawn:
+        if re.fullmatch(r" +[^\s/]+(?: / [^\s/]+)+ *", text):
+            raise PuzzleError(_GAPS_OR_INDENTATION, number)
     if len(drawn) > 1 and all(
         "/" not in line.text and ("|" in line.text.strip()[1:-1] or line.text.count("|") > 1)
         for line in drawn
     ):
-        raise at_line(
-            drawn[0].number,
+        raise PuzzleError(
             "| on every line could be a table's border or layers side by side; "
             "draw no border, and put --- between layers",
+            drawn[0].number,
         )
 
 
@@ -175,10 +186,10 @@ def _without_blank_lines(rows: list[Line]) -> list[Line]:
     regular = len(steps) == 1 and (len(filled) > 2 or rows[-1].blank)
     if steps - {1} and not regular:
         stray = next(rows[before + 1] for before, after in pairwise(filled) if after > before + 1)
-        raise at_line(
-            stray.number,
+        raise PuzzleError(
             "a blank line inside a drawing could be a row of gaps, a new layer or nothing; "
             "write a row of dots, write ---, or delete it",
+            stray.number,
         )
     return [rows[index] for index in filled]
 
@@ -198,10 +209,14 @@ def _indentation(text: str) -> str:
 
 def _dedented(layers: Layers) -> tuple[Layers, int]:
     rows = [row for layer in layers for row in layer]
+    # In a program, a drawing may start right after its quotes, far to the left of its other rows.
+    common = min((_indentation(row.text) for row in rows[1:]), key=len, default="")
+    if rows[0].number == 1 and len(common) > len(rows[0].text):
+        layers[0][0] = rows[0] = Line(1, common + rows[0].text)
     common = min((_indentation(row.text) for row in rows), key=len)
     for row in rows:
         if not row.text.startswith(common) or "\t" in row.text[len(common) :].rstrip():
-            raise at_line(row.number, "tabs indent the rows unevenly; draw the gaps as dots")
+            raise PuzzleError("tabs indent the rows unevenly; draw the gaps as dots", row.number)
     cut = [[Line(n, text[len(common) :].rstrip()) for n, text in layer] for layer in layers]
     return cut, len(common)
 
@@ -240,11 +255,7 @@ def _refuse_uneven_indentation(rows: list[Line]) -> None:
     if not indented or not used & GAPS or len(used) == 1:
         return
     if len(set(map(len, bare))) == 1 or any(row.text.lstrip()[0] in GAPS for row in indented):
-        raise at_line(
-            indented[0].number,
-            "the spaces that start this row could be gaps or indentation; "
-            "indent every row alike, and draw every gap with the same mark",
-        )
+        raise PuzzleError(_GAPS_OR_INDENTATION, indented[0].number)
 
 
 def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], int]:
@@ -262,7 +273,9 @@ def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], in
         return {(r, x // pitch, z): word for (r, x, z), word in words.items()}, pitch
     for row in (row for layer in layers for row in layer):
         if len(_indentation(row.text)) > longest:
-            raise at_line(row.number, "the words do not stand in columns; draw each gap as a dot")
+            raise PuzzleError(
+                "the words do not stand in columns; draw each gap as a dot", row.number
+            )
     return _fields_by_cell([row.text.split() for row in layer] for layer in layers), longest + 1
 
 
@@ -293,10 +306,10 @@ def _read_sheet(layers: Layers, words: bool) -> dict[Cell, str] | Layers:
     marks = {row: [_mark(field) for field in fields] for row, fields in table.items()}
     for row, fields in marks.items():
         if not words and len(wide := max(fields, key=len)) > 1:
-            raise at_line(
-                row.number,
+            raise PuzzleError(
                 f"{quoted(wide)} is more than one mark; "
                 f"{delimiter!r} stands between cells, and / or a new line ends a row",
+                row.number,
             )
     for layer in layers:
         _refuse_stray_empty_rows(layer, marks)
@@ -318,7 +331,7 @@ def _fields(row: Line, delimiter: str) -> list[str]:
     try:
         return next(csv.reader([text], delimiter=delimiter, skipinitialspace='"' in text))
     except csv.Error as error:
-        raise at_line(row.number, f"this is not a row of a sheet: {error}") from None
+        raise PuzzleError(f"this is not a row of a sheet: {error}", row.number) from None
 
 
 def _mark(field: str) -> str:
@@ -335,8 +348,8 @@ def _refuse_stray_empty_rows(rows: list[Line], marks: dict[Line, list[str]]) -> 
     alternating = len(filled) > 2 and filled == list(range(filled[0], filled[-1] + 1, 2))
     used = {mark for row in rows for mark in marks[row] if mark}
     if alternating or (used & GAPS and len(used) > 1):
-        raise at_line(
-            inner[0].number,
+        raise PuzzleError(
             "an empty row inside this sheet could be a row of gaps or nothing; "
             "put a dot in it, or delete it",
+            inner[0].number,
         )

@@ -18,34 +18,6 @@ Extent = tuple[int, int, int]  # rows, columns, layers
 ARROWS = "^v"  # a triangle that points up, as where row + column is even; one that points down
 
 
-def parse(drawing: str, grid: Grid | None = None) -> dict[Cell, str]:
-    """Every position of a plain drawing, gaps too, with its mark."""
-    grid = grid or SQUARE
-    limits.CELLS.check(sum(map(drawing.count, "#?" + ARROWS)))
-    limits.TEXT_LENGTH.check(len(drawing))
-    allowed = "#.?" + " " * grid.staggered + ARROWS * grid.alternating
-    drawing = re.sub(r"(?m)^[^\S\n]*---+[^\S\n]*$", "|", drawing)
-    if grid.staggered and "|" in drawing:
-        raise PuzzleError(f"a drawing on the {grid.name} grid has one layer")
-    marks = {}
-    for layer, text in enumerate(drawing.strip().split("|")):
-        # Only among hexagons does indentation mean anything.
-        lines = re.split(r"[/\n]", drawing.strip("\r\n") if grid.staggered else text.strip())
-        for row, line in enumerate(lines):
-            for column, mark in enumerate(line.rstrip() if grid.staggered else line.strip()):
-                if mark not in allowed:
-                    raise PuzzleError(f"{mark!r} in row {row + 1} of a drawing is not #, . or ?")
-                if mark != " ":
-                    marks[row, column, layer] = mark
-    if grid.staggered and marks and " " in drawing.strip():
-        indent = min(column for _, column, _ in marks)
-        return unstaggered({(r, c - indent, 0): mark for (r, c, _), mark in marks.items()})
-    if grid.alternating:
-        shift = arrow_shift(marks)
-        return {(r, c + shift, z): "#" if m in ARROWS else m for (r, c, z), m in marks.items()}
-    return marks
-
-
 def is_staggered(positions: Iterable[Cell]) -> bool:
     """Whether marks at these rows and text columns lie as bricks do."""
     return len({(row + column) % 2 for row, column, _ in positions}) == 1
@@ -75,7 +47,7 @@ def arrow_shift(marks: Mapping[Cell, str]) -> int:
 def picture(
     marks: Mapping[Cell, str], extent: Extent, grid: Grid | None = None, *, spaced: bool = False
 ) -> str:
-    """The inverse of `parse`. Marks longer than a character are padded and spaced."""
+    """A drawing of the marks. Those longer than a character are padded and spaced."""
     grid = grid or SQUARE
     rows, columns, layers = extent
     width = mark_width(marks)

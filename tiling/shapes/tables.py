@@ -15,13 +15,14 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import excerpt
 from tiling.shapes.grid import CUBE, Cell, Grid
-from tiling.shapes.notation import as_cell, extent_of
+from tiling.shapes.notation import as_cell, extent_of, in_corner
 
 Reading = Literal["mask", "cells"]
 Table = Sequence[Any]
 Mask = dict[Cell, float]  # every position, with its number
 
 SAY_WHICH = "write it under the key `mask` or `cells`"
+USE_WHICH = "from_mask and from_cells say which is meant"
 _MOST_ROWS_IN_DOUBT = 8  # no more different coordinates can be made of 0 and 1
 
 
@@ -108,53 +109,42 @@ def one_reading(tables: Iterable[Table]) -> Reading:
 
 
 def list_reading(table: Table, grid: Grid | None) -> Reading:
-    """In Python a list is coordinates if it can be, with a note if a mask is likely."""
-    cells = _cells_or_none(table)
-    if cells is None:
-        if (mask := as_mask(table)) is None or not _is_binary(mask):
-            return "cells"  # and the fault in them is reported
-        if isinstance(table[0], tuple) and len(table[0]) in (2, 3) and not _fills_frame(mask, grid):
+    """In Python a list is coordinates if it can be, with a note if the other reading is likely."""
+    reading: Reading = "mask" if readings(table) == {"mask"} else "cells"
+    if reading == "mask" and isinstance(table[0], tuple) and len(table[0]) in (2, 3):
+        if not _is_tight(as_mask(table) or {}, grid):
             note(f"{excerpt(str(table))} was read as a mask, since it is not different coordinates")
-        return "mask"
-    if len(cells) <= _MOST_ROWS_IN_DOUBT and _looks_like_mask(table, cells, grid):
-        note(
-            f"{excerpt(str(table))} was read as coordinates, but looks like a mask; "
-            "from_mask and from_cells say which is meant"
-        )
-    return "cells"
+    elif len(table) <= _MOST_ROWS_IN_DOUBT and may_be("mask", table, grid):
+        note(f"{excerpt(str(table))} was read as coordinates, but looks like a mask; {USE_WHICH}")
+    return reading
 
 
-def _looks_like_mask(table: Table, cells: list[Cell], grid: Grid | None) -> bool:
-    mask = as_mask(table)
-    if mask is None or len(set(mask.values()) - {0}) != 1:
-        return False
+def may_be(other: Reading, table: Table, grid: Grid | None) -> bool:
+    """Whether a table that has two readings is likely to be meant in the one that it does not get.
+
+    A reading is likely if it gives one connected shape. Of two such, a tight mask is the likelier.
+    """
+    cells, mask = _cells_or_none(table), as_mask(table)
+    if cells is None or len(cells) < 2 or mask is None:
+        return other == "cells" and len(cells or ()) > 1
+    numbers, connected = set(mask.values()) - {0}, _is_connected(cells, grid)
+    if other == "cells":
+        return len(numbers) > 2 or (connected and not _is_tight(mask, grid))
     if isinstance(table[0], tuple):  # as coordinates mostly are, and ours always
-        flat = len(table[0]) == 3 and not any(layer for _, _, layer in cells)
-        return not (flat or _is_connected(cells, grid)) and _is_connected(_filled(mask), grid)
-    if _is_connected(cells, grid):
-        return _is_binary(mask) and _fills_frame(mask, grid) and len(_filled(mask)) > 1
-    return _is_connected(_filled(mask), grid)
+        connected = connected or len(numbers) > 1 or not any(row[-1] for row in table)
+        return not connected and _is_connected(_filled(mask), grid)
+    return _is_tight(mask, grid) if connected else _is_connected(_filled(mask), grid)
 
 
 def _is_connected(cells: Sequence[Cell], grid: Grid | None) -> bool:
     return len((grid or CUBE).regions(cells)) == 1
 
 
-def _fills_frame(mask: Mask, grid: Grid | None) -> bool:
-    """Whether it is one shape with no margin, as masks mostly are."""
+def _is_tight(mask: Mask, grid: Grid | None) -> bool:
+    """Whether it is one shape in 0 and 1 with no margin, as masks mostly are."""
     cells = _filled(mask)
     return (
-        _is_connected(cells, grid)
-        and extent_of(cells) == extent_of(mask)
-        and not any(map(min, zip(*cells, strict=True)))
+        _is_binary(mask)
+        and _is_connected(cells, grid)
+        and extent_of(in_corner(cells)) == extent_of(mask)
     )
-
-
-def looks_like_cells(table: Table, grid: Grid | None) -> bool:
-    """Whether a table that is to be read as a mask is more likely coordinates."""
-    cells, mask = _cells_or_none(table), as_mask(table)
-    if cells is None or len(cells) < 2:
-        return False
-    if mask is None or len(set(mask.values()) - {0}) > 2:
-        return True
-    return _is_connected(cells, grid) and not (_is_binary(mask) and _fills_frame(mask, grid))

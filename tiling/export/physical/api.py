@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from tiling.common import notes
-from tiling.common.errors import PuzzleError, check_kind
+from tiling.common.errors import PuzzleError, Remark, check_kind
 from tiling.common.text import excerpt
 from tiling.common.writing import atomic_write, check_writable
 from tiling.cover.infeasible import area_reason
@@ -63,7 +63,7 @@ def make(
         # a heavy library
         from tiling.export.physical import cutting as process  # type: ignore[no-redef]
 
-    held: list[str] = []  # until the files are written, so that a refusal is the only message
+    held: list[Remark] = []  # until the files are written, so that a refusal is the only message
     with notes.handled_by(held.append):
         sizes = checked_dimensions(
             cell, clearance, kerf, thickness, printed=printed, solid=grid.solid
@@ -77,8 +77,8 @@ def make(
             notes.note(f"the puzzle has no solution: {reason}")
         contents, size = process.files(parts, format, sizes, size, puzzle.title)
         names = _save(contents, os.fspath(path))
-    for text in held:
-        notes.note(text)
+    for remark in held:
+        notes.note(*remark)
     return Made(names, size, sum(blank.copies for blank in blanks), pegs)
 
 

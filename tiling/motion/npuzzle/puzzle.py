@@ -16,9 +16,9 @@ from typing import Self
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.notes import note
+from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_file, read_text, source_name
-from tiling.common.text import at_line, on_line, plural, quoted, within
+from tiling.common.text import plural, quoted
 from tiling.motion.sources import resolve
 from tiling.shapes.layout import Line, lines_of
 
@@ -206,7 +206,7 @@ def _json_rows(text: str) -> list[list[int]]:
         # Numbers stay text, so that a huge one costs nothing; a bare _ is not JSON, but is clear.
         rows = json.loads(re.sub(r'(?<!")\b_+\b', "0", text), parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
-        raise at_line(error.lineno, f"not valid JSON: {error.msg.lower()}") from None
+        raise PuzzleError(f"not valid JSON: {error.msg.lower()}", error.lineno) from None
     except RecursionError:
         raise PuzzleError("its lists are nested too deeply") from None
     if not all(isinstance(row, list) for row in rows):
@@ -222,7 +222,7 @@ def _text_rows(text: str) -> list[list[int]]:
     table = [(line.number, _fields(line.text)) for line in lines if not line.empty]
     if len(table) > 1 and _is_title(table[0][1], table[1][1]):
         number, title = table.pop(0)
-        note(f"line {number}: {quoted(' '.join(title).strip())} was skipped as a title")
+        note(f"{quoted(' '.join(title).strip())} was skipped as a title", number)
     # A sheet may have empty columns on either side.
     used = [column for _, fields in table for column, field in enumerate(fields) if field]
     first, end = min(used, default=0), max(used, default=0) + 1

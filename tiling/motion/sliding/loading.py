@@ -11,8 +11,9 @@ from itertools import product
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.notes import within
 from tiling.common.reading import FilePath, is_folder
-from tiling.common.text import at_line, find_name, quoted, suggestion, within
+from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.toml import TomlTable, check_format, looks_like_toml, parse_toml
 from tiling.geometry.board import Board
@@ -170,7 +171,7 @@ def read_marks(lines: list[Line], is_tray: bool = False) -> dict[Cell, str]:
     if not layout.marks:
         raise PuzzleError("the drawing is empty")
     if (0, 1) in layout.line_numbers:
-        raise at_line(layout.line_numbers[0, 1], "a sliding puzzle has one layer")
+        raise PuzzleError("a sliding puzzle has one layer", layout.line_numbers[0, 1])
     layout = _without_margins(layout) if is_tray else layout
     rows, columns, _ = extent = extent_of(layout.marks)
     check_extent(extent)
@@ -182,7 +183,7 @@ def read_marks(lines: list[Line], is_tray: bool = False) -> dict[Cell, str]:
         if mark == EMPTY or mark in GAPS:
             continue
         if mark != WALL and not mark.isalnum():
-            raise at_line(layout.line_of(cell), f"{quoted(mark)} means nothing here: {_LEGEND}")
+            raise PuzzleError(f"{quoted(mark)} means nothing here: {_LEGEND}", layout.line_of(cell))
         marks[cell] = mark
     return marks
 
@@ -198,10 +199,10 @@ def _without_margins(layout: Layout) -> Layout:
         if top <= row < bottom and left <= column < right
     }
     if len(inner) < len(layout.marks) and GAPS.isdisjoint(inner.values()):
-        raise at_line(
-            layout.line_numbers[top, 0],
+        raise PuzzleError(
             "the sheet's empty outer rows or columns could be open cells or a margin; "
             "put a dot in every open cell",
+            layout.line_numbers[top, 0],
         )
     return Layout(inner, {(row - top, 0): line for (row, _), line in layout.line_numbers.items()})
 
@@ -209,7 +210,7 @@ def _without_margins(layout: Layout) -> Layout:
 def _refuse_blank(layout: Layout, cell: Cell, columns: int) -> None:
     """Where open cells have a mark, a blank could be one more, a wall or a slip."""
     drawn = sum(row == cell[0] for row, _, _ in layout.marks)
-    raise at_line(
-        layout.line_of(cell),
+    raise PuzzleError(
         f"row {cell[0] + 1} has {drawn} of {columns} cells; draw every cell: {_LEGEND}",
+        layout.line_of(cell),
     )

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.limits import Limit
-from tiling.common.notes import note
+from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_folder, read_text
-from tiling.common.text import at_line, on_line, quoted, suggestion, within
+from tiling.common.text import quoted, suggestion
 from tiling.common.writing import atomic_write
 from tiling.formats.catalogue import catalogue_files
 from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
@@ -290,10 +290,10 @@ def _refuse_dropped_row(beside: list[Line], rows: list[Line], prose: set[int]) -
             continue
         like_row = text.count("#") > 1 or re.search(r"#[-_ ]*[$@*.]|[$@*.][-_ ]*#|#[-_ ]{2}", text)
         if like_row and not looks_like_row(text) and _is_open_above([row.text for row in rows]):
-            raise at_line(
-                number,
+            raise PuzzleError(
                 f"{quoted(text)} looks like a row of the level, but holds more than # @ + $ * . "
                 "and floor; mend it, or put a blank line between a note and the board",
+                number,
             )
 
 
