@@ -58,9 +58,9 @@ def allocated(result: Any) -> Any:
     return result
 
 
-def owned(pointer: Any, free: Callable[[Any], None], needs: object = None) -> Any:
+def owned(pointer: Any, needs: object = None, free: Any = None) -> Any:
     """The result of `X_new`, freed with its last reference. `needs` is kept alive until then."""
-    return ffi.gc(allocated(pointer), lambda pointer, _=needs: free(pointer))
+    return ffi.gc(allocated(pointer), lambda pointer, _=needs: (free or lib.owner_free)(pointer))
 
 
 _reporting: ContextVar[tuple[Callable[[int], None], list[BaseException]]] = ContextVar("reporting")

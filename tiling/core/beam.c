@@ -303,9 +303,10 @@ bool beam_restart(Beam *beam, const int *rewards, uint64_t seed, int noise) {
 
 /* ---- Setting up ---- */
 
-static bool find_holders(Holders *holders, const Cover *cover) {
+static bool find_holders(Beam *beam, const Cover *cover) {
+    Holders *holders = &beam->holders;
     int entries = cover->start[cover->options];
-    if (!ALLOCATE(holders->start, cover->items + 1) || !ALLOCATE(holders->options, entries))
+    if (!OWN(beam, holders->start, cover->items + 1) || !OWN(beam, holders->options, entries))
         return false;
     for (int e = 0; e < entries; e++) holders->start[cover->entries[e].item]++;
     for (int item = 0; item < cover->items; item++)
@@ -355,22 +356,18 @@ static bool is_scarce(Beam *beam, int item) {
 }
 
 Beam *beam_new(const Cover *cover, Graph graph, size_t table_memory) {
-    Beam *beam = calloc(1, sizeof *beam);
+    Beam *beam = NEW(Beam);
     if (!beam) return NULL;
     beam->cover = cover;
     beam->last_choice.option = -1;
     size_t size = sizeof(State) + (size_t)(cover->items - cover->cells) * sizeof(int) +
                   (size_t)cover->cells * sizeof(Openness);
     beam->state_size = (size + 7) / 8 * 8;
-    if (!find_holders(&beam->holders, cover) ||
-        !links_init(&beam->links, cover, graph, &beam->holders) ||
-        !fits_init(&beam->fits, cover, &beam->holders, table_memory) ||
-        !ALLOCATE(beam->areas, cover->items) || !ALLOCATE(beam->rewards, cover->items) ||
-        !ALLOCATE(beam->scarce, cover->items) || !ALLOCATE(beam->fitting, cover->options) ||
-        !ALLOCATE(beam->keys, cover->cells) || !RESERVE(states, beam->state_size)) {
-        beam_free(beam);
-        return NULL;
-    }
+    if (!find_holders(beam, cover) || !links_init(beam, graph) || !fits_init(beam, table_memory) ||
+        !OWN(beam, beam->areas, cover->items) || !OWN(beam, beam->rewards, cover->items) ||
+        !OWN(beam, beam->scarce, cover->items) || !OWN(beam, beam->fitting, cover->options) ||
+        !OWN(beam, beam->keys, cover->cells) || !RESERVE(states, beam->state_size))
+        return beam_free(beam), NULL;
     find_areas(beam);
     for (int item = 0; item < cover->items; item++)
         if (is_piece(beam, item) && is_scarce(beam, item))
@@ -379,12 +376,7 @@ Beam *beam_new(const Cover *cover, Graph graph, size_t table_memory) {
 }
 
 void beam_free(Beam *beam) {
-    links_free(&beam->links);
-    fits_free(&beam->fits);
-    void *buffers[] = {
-        beam->holders.start, beam->holders.options, beam->areas,    beam->rewards, beam->scarce,
-        beam->states,        beam->next_states,     beam->children, beam->chosen,  beam->seen,
-        beam->choices,       beam->fitting,         beam->keys};
-    for (size_t b = 0; b < sizeof buffers / sizeof *buffers; b++) free(buffers[b]);
-    free(beam);
+    drop_tables(&beam->fits);
+    free(beam->states), free(beam->next_states), free(beam->children), free(beam->chosen);
+    free(beam->seen), free(beam->choices), owner_free(beam);
 }

@@ -24,8 +24,7 @@
  *     beam_links.c the links, and each cell's first openness
  *     beam_fits.c  which options of an item fit a state, 64 at a time
  *     beam.c       levels */
-#ifndef TILING_BEAM_H
-#define TILING_BEAM_H
+#pragma once
 
 #include "cover.h"
 
@@ -54,8 +53,7 @@ typedef struct {
     int *inner;         /* by option: the strength of the links between its own cells */
 } Links;
 
-bool links_init(Links *links, const Cover *cover, Graph graph, const Holders *holders);
-void links_free(Links *links);
+bool links_init(Beam *beam, Graph graph);
 
 /* ---- States ---- */
 
@@ -100,8 +98,8 @@ typedef struct {
     uint64_t work;
 } Fits;
 
-bool fits_init(Fits *fits, const Cover *cover, const Holders *holders, size_t memory);
-void fits_free(Fits *fits);
+bool fits_init(Beam *beam, size_t memory);
+void drop_tables(Fits *fits);
 /* Sets a bit of `fitting` for each holder of the item that meets no covered cell or full quota.
  * Returns the number of words, or -1 when the machine has no more memory. */
 int find_fitting(Fits *fits, const State *state, int item);
@@ -151,5 +149,3 @@ struct Beam {
 static inline State *state_at(const Beam *beam, char *states, int index) {
     return (State *)(void *)(states + (size_t)index * beam->state_size);
 }
-
-#endif

@@ -4,28 +4,22 @@
 
 enum { WORK_PER_ENTRY = 6 }; /* of making a table */
 
-bool fits_init(Fits *fits, const Cover *cover, const Holders *holders, size_t memory) {
-    *fits = (Fits){.cover = cover, .holders = holders, .memory = memory};
-    return ALLOCATE(fits->tables, cover->items) && ALLOCATE(fits->row_of, cover->items) &&
-           ALLOCATE(fits->fitting, cover->options / 64 + 1) &&
-           ALLOCATE(fits->live, cover->options / 64 + 1);
+bool fits_init(Beam *beam, size_t memory) {
+    const Cover *cover = beam->cover;
+    Fits *fits = &beam->fits;
+    *fits = (Fits){.cover = cover, .holders = &beam->holders, .memory = memory};
+    return OWN(beam, fits->tables, cover->items) && OWN(beam, fits->row_of, cover->items) &&
+           OWN(beam, fits->fitting, cover->options / 64 + 1) &&
+           OWN(beam, fits->live, cover->options / 64 + 1);
 }
 
-static void drop_tables(Fits *fits) {
+void drop_tables(Fits *fits) {
     for (int item = 0; fits->tables && item < fits->cover->items; item++) {
         free(fits->tables[item].rows);
         free(fits->tables[item].bits);
         fits->tables[item] = (Table){0};
     }
     fits->size = 0;
-}
-
-void fits_free(Fits *fits) {
-    drop_tables(fits);
-    free(fits->tables);
-    free(fits->row_of);
-    free(fits->fitting);
-    free(fits->live);
 }
 
 /* Rows are numbered from 1 in `row_of`. Returns the number of words that they need. */

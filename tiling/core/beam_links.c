@@ -80,27 +80,16 @@ static void sum_inner_links(Links *links, const Cover *cover, const Holders *hol
     }
 }
 
-bool links_init(Links *links, const Cover *cover, Graph graph, const Holders *holders) {
-    int cells = cover->cells, *zeros = NULL, *queue = NULL;
-    bool allocated = ALLOCATE(links->start, cells + 1) && ALLOCATE(links->openness, cells) &&
-                     ALLOCATE(links->slopes, cells) &&
-                     ALLOCATE(links->links, (size_t)graph.start[cells] * MOST_NEIGHBOURS) &&
-                     ALLOCATE(links->inner, cover->options) && ALLOCATE(zeros, cover->items) &&
-                     ALLOCATE(queue, cells);
-    if (allocated) {
-        link_cells(links, cells, graph, zeros);
-        sum_inner_links(links, cover, holders, zeros);
-        add_slopes(links, cells, zeros, queue);
-    }
-    free(zeros);
-    free(queue);
-    return allocated;
-}
-
-void links_free(Links *links) {
-    free(links->start);
-    free(links->links);
-    free(links->openness);
-    free(links->slopes);
-    free(links->inner);
+bool links_init(Beam *beam, Graph graph) {
+    Links *links = &beam->links;
+    int cells = beam->cover->cells, *zeros, *queue;
+    if (!OWN(beam, links->start, cells + 1) || !OWN(beam, links->openness, cells) ||
+        !OWN(beam, links->slopes, cells) || !OWN(beam, links->inner, beam->cover->options) ||
+        !OWN(beam, links->links, (size_t)graph.start[cells] * MOST_NEIGHBOURS) ||
+        !OWN(beam, zeros, beam->cover->items) || !OWN(beam, queue, cells))
+        return false;
+    link_cells(links, cells, graph, zeros);
+    sum_inner_links(links, beam->cover, &beam->holders, zeros);
+    add_slopes(links, cells, zeros, queue);
+    return true;
 }

@@ -80,8 +80,8 @@ void matrix_fill(Matrix *matrix, const Encoding *encoding) {
 static bool list_demands(Encoding *encoding) {
     const Cover *cover = encoding->cover;
     const int entries = cover->start[cover->options];
-    if (!ALLOCATE(encoding->first_demand, encoding->quotas + 1) ||
-        !ALLOCATE(encoding->demand, encoding->quotas ? entries : 0))
+    if (!OWN(encoding, encoding->first_demand, encoding->quotas + 1) ||
+        !OWN(encoding, encoding->demand, encoding->quotas ? entries : 0))
         return false;
     for (int item = cover->cells; item < cover->items; item++) {
         if (is_single(cover, item)) continue;
@@ -97,7 +97,8 @@ static bool list_demands(Encoding *encoding) {
 
 static bool encoding_init(Encoding *encoding, const Cover *cover, const uint8_t *weights) {
     encoding->cover = cover;
-    if (!ALLOCATE(encoding->weights, cover->options) || !ALLOCATE(encoding->numbers, cover->items))
+    if (!OWN(encoding, encoding->weights, cover->options) ||
+        !OWN(encoding, encoding->numbers, cover->items))
         return false;
     for (int item = 0; item < cover->items; item++)
         encoding->numbers[item] = is_single(cover, item) ? encoding->singles++ : encoding->quotas++;
@@ -108,7 +109,7 @@ static bool encoding_init(Encoding *encoding, const Cover *cover, const uint8_t 
         encoding->width = larger(encoding->width, singles);
         encoding->weights[option] = within_bounds(cover, option) ? weights[option] : 0;
     }
-    if (!ALLOCATE(encoding->singles_of, cover->options * (encoding->width + 1))) return false;
+    if (!OWN(encoding, encoding->singles_of, cover->options * (encoding->width + 1))) return false;
     for (int option = 0; option < cover->options; option++) {
         uint16_t *singles = encoding->singles_of + option * (encoding->width + 1);
         for (int e = cover->start[option]; e < cover->start[option + 1]; e++)
@@ -158,7 +159,7 @@ static bool searcher_init(Searcher *searcher, Bitset *search) {
     size_t scratch = (size_t)(2 * padded(encoding->singles) + encoding->demands + BLOCK_WORDS);
     searcher->search = search;
     searcher->claimed = search->next_subtree++;
-    if (!ALLOCATE(searcher->frames, encoding->cover->cells + 1) ||
+    if (!OWN(search, searcher->frames, encoding->cover->cells + 1) ||
         !frame_reserve(searcher->frames, encoding, &search->root, 1) ||
         !buffer_reserve(&searcher->scratch, scratch * sizeof(int)) ||
         !buffer_reserve(&searcher->choices, choices * sizeof(Choices)))
@@ -169,7 +170,7 @@ static bool searcher_init(Searcher *searcher, Bitset *search) {
 
 Bitset *bitset_new(const Cover *cover, const uint8_t *weights, InstructionSet instructions,
                    int threads, int shared_depth) {
-    Bitset *search = calloc(1, sizeof *search);
+    Bitset *search = NEW(Bitset);
     if (!search) return NULL;
     search->expand = portable_expander;
 #ifdef HAS_X86_KERNELS
@@ -179,16 +180,12 @@ Bitset *bitset_new(const Cover *cover, const uint8_t *weights, InstructionSet in
     (void)instructions;
 #endif
     search->shared_depth = threads > 1 ? shared_depth : -1;
-    size_t size = (size_t)threads * sizeof(Searcher);
     bool ready = encoding_init(&search->encoding, cover, weights) &&
                  root_init(&search->root, &search->encoding) &&
-                 (search->searchers = aligned_new(_Alignof(Searcher), size));
-    if (ready) memset(search->searchers, 0, size);
+                 OWN(search, search->searchers, threads);
     while (ready && search->threads < threads)
         ready = searcher_init(&search->searchers[search->threads++], search);
-    if (ready) return search;
-    bitset_free(search);
-    return NULL;
+    return ready ? search : (bitset_free(search), NULL);
 }
 
 void bitset_free(Bitset *search) {
@@ -199,16 +196,12 @@ void bitset_free(Bitset *search) {
             aligned_free(searcher->frames[depth].buffer.start);
             aligned_free(searcher->frames[depth].narrowed.buffer.start);
         }
-        free(searcher->frames);
         aligned_free(searcher->choices.start);
         aligned_free(searcher->folds.start);
         aligned_free(searcher->scratch.start);
     }
-    aligned_free(search->searchers);
     aligned_free(search->root.buffer.start);
-    void *arrays[] = {encoding->weights,      encoding->numbers,    encoding->demand,
-                      encoding->first_demand, encoding->singles_of, search};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
+    owner_free(search);
 }
 
 /* ---- The search ---- */
@@ -280,6 +273,7 @@ static void *run_slice(void *argument) {
     return NULL;
 }
 
+/* As if the subtrees of a frame were all of one size. */
 static double fraction_done(const Bitset *search) {
     double least = 1;
     for (int t = 0; t < search->threads; t++) {
@@ -315,7 +309,6 @@ TreeReport bitset_advance(Bitset *search, uint64_t work, int *rows, int capacity
     return report;
 }
 
-/* As if the subtrees of a frame were all of one size. */
 /* ---- Samples ---- */
 
 /* A guess at the size of a node's subtree, up to a factor. */

@@ -21,8 +21,7 @@
  *
  *     bitset_kernel.h  from nodes to their children, compiled once for each instruction set
  *     bitset.c         the depth-first search, its threads, and samples of its tree */
-#ifndef TILING_BITSET_H
-#define TILING_BITSET_H
+#pragma once
 
 #include "platform.h"
 
@@ -131,7 +130,7 @@ typedef void Expander(Searcher *searcher, int depth, int most);
 Expander avx2_expander, portable_expander;
 
 struct Bitset {
-    Encoding encoding;
+    Encoding encoding; /* first, so that its address is the owner's */
     Matrix root;
     Expander *expand;
     int threads, shared_depth;
@@ -147,5 +146,3 @@ bool matrix_reserve(Matrix *matrix, const Encoding *encoding, int options, int i
 /* Fills `by_item` from `sources` and `offsets`, an option at a time. */
 void matrix_fill(Matrix *matrix, const Encoding *encoding);
 bool frame_reserve(NodeFrame *frame, const Encoding *encoding, const Matrix *matrix, int nodes);
-
-#endif

@@ -4,8 +4,7 @@
  * `X_new` returns null when the machine has no more memory. `X_advance` works for one slice, and
  * returns a report. A search keeps a pointer to its cover, which must outlive it. Each search's own
  * header explains its method. */
-#ifndef TILING_CORE_H
-#define TILING_CORE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,6 +14,9 @@ typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } InstructionSet;
 
 /* The best that this processor runs. It runs those before it too. */
 InstructionSet best_instruction_set(void);
+
+/* Frees what an `X_new` gave, unless there is an `X_free`. */
+void owner_free(void *owner);
 
 /* ---- cover.h ---- */
 
@@ -32,7 +34,6 @@ typedef struct {
 /* `items` has the options end to end, and `sizes` the length of each. */
 Cover *cover_new(int cells, int quotas, const Bounds *bounds, int options, const int *sizes,
                  const int *items, int longest_solution);
-void cover_free(Cover *cover);
 /* Bans each option that would leave a cell uncoverable. False when memory runs out. */
 bool cover_prune(const Cover *cover, uint8_t *weights);
 
@@ -61,7 +62,6 @@ typedef struct {
 } DlxBranching;
 
 Dlx *dlx_new(const Cover *cover, const uint8_t *weights);
-void dlx_free(Dlx *dlx);
 /* Stops after `steps` steps, about `updates` link updates, or `capacity` rows; 0 only counts. */
 TreeReport dlx_advance(Dlx *dlx, int64_t steps, uint64_t updates, int *rows, int capacity);
 /* `path` gets the options on the board. */
@@ -253,7 +253,6 @@ typedef struct {
 
 /* `packed` has each option's piece, size and cells. Options ascend by their first cells. */
 BitBox *box_new(const int32_t *packed, size_t length, int cells, int pieces);
-void box_free(BitBox *box);
 /* These three return false when memory runs out. `board` has a bit for each cell that is to be
  * covered; `least` and `most` bound each piece. */
 bool box_count(const BitBox *box, const uint8_t *board, const int32_t *least, const int32_t *most,
@@ -296,5 +295,3 @@ TilePath search_tiles(Reporter reporter, const uint8_t *tiles, int cells, int co
 /* Fills the 16^tiles entries for the tiles with these home cells. False when memory runs out. */
 bool build_pattern(Reporter reporter, unsigned rows, unsigned columns, const uint8_t *homes,
                    unsigned tiles, uint8_t *table);
-
-#endif

@@ -10,14 +10,14 @@ InstructionSet best_instruction_set(void) {
 
 Cover *cover_new(int cells, int quotas, const Bounds *bounds, int options, const int *sizes,
                  const int *items, int longest_solution) {
-    Cover *cover = calloc(1, sizeof *cover);
+    Cover *cover = NEW(Cover);
     if (!cover) return NULL;
     *cover = (Cover){cells, cells + quotas, options, longest_solution, NULL, NULL, NULL};
     size_t entries = 0;
     for (int option = 0; option < options; option++) entries += (size_t)sizes[option];
-    if (entries > INT32_MAX / 4 || !ALLOCATE(cover->bounds, cover->items) ||
-        !ALLOCATE(cover->start, options + 1) || !ALLOCATE(cover->entries, entries))
-        return cover_free(cover), NULL;
+    if (entries > INT32_MAX / 4 || !OWN(cover, cover->bounds, cover->items) ||
+        !OWN(cover, cover->start, options + 1) || !OWN(cover, cover->entries, entries))
+        return owner_free(cover), NULL;
     for (int item = 0; item < cover->items; item++)
         cover->bounds[item] = item < cells ? (Bounds){1, 1} : bounds[item - cells];
     for (int option = 0, count = 0; option < options; cover->start[++option] = count)
@@ -25,13 +25,6 @@ Cover *cover_new(int cells, int quotas, const Bounds *bounds, int options, const
             if (i && *items == items[-1]) cover->entries[count - 1].amount++;
             else cover->entries[count++] = (Entry){*items, 1};
     return cover;
-}
-
-void cover_free(Cover *cover) {
-    free(cover->bounds);
-    free(cover->start);
-    free(cover->entries);
-    free(cover);
 }
 
 enum { MOST_BITS = 1 << 23 }; /* items x options; past this the tables cost more than they save */
@@ -60,21 +53,19 @@ static bool shuts_in_a_cell(const Cover *cover, int option, const uint64_t *hold
 bool cover_prune(const Cover *cover, uint8_t *weights) {
     if ((int64_t)cover->items * cover->options > MOST_BITS || cover->options > MOST_BITS >> 9)
         return true;
-    int words = cover->options / 64 + 1, *first_word = NULL, *owner = NULL;
-    uint64_t *holders = NULL;
-    bool allocated = ALLOCATE(holders, (cover->items + 1) * words) &&
-                     ALLOCATE(first_word, cover->items) && ALLOCATE(owner, cover->items);
-    for (int option = cover->options; allocated && option--;)
+    int words = cover->options / 64 + 1, *first_word, *owner;
+    uint64_t *holders;
+    if (!OWN(NULL, holders, (cover->items + 1) * words)) return false;
+    if (!OWN(holders, first_word, cover->items) || !OWN(holders, owner, cover->items))
+        return owner_free(holders), false;
+    for (int option = cover->options; option--;)
         for (int e = cover->start[option]; weights[option] && e < cover->start[option + 1]; e++) {
             holders[cover->entries[e].item * words + option / 64] |= (uint64_t)1 << option % 64;
             first_word[cover->entries[e].item] = option / 64;
         }
-    for (int option = 0; allocated && option < cover->options; option++)
+    for (int option = 0; option < cover->options; option++)
         if (weights[option] && shuts_in_a_cell(cover, option, holders, words, first_word,
                                                holders + cover->items * words, owner))
             weights[option] = 0;
-    free(holders);
-    free(first_word);
-    free(owner);
-    return allocated;
+    return owner_free(holders), true;
 }

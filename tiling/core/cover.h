@@ -1,12 +1,11 @@
 /* An exact cover problem in flat arrays; cover.py explains the terms. */
-#ifndef TILING_COVER_H
-#define TILING_COVER_H
+#pragma once
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core.h"
+#include "owner.h"
 #include "processor.h"
 
 typedef struct {
@@ -57,5 +56,3 @@ static inline double log_sum(double a, double b) {
     double high = a > b ? a : b, low = a > b ? b : a;
     return low == -INFINITY ? high : high + log2(1 + exp2(low - high));
 }
-
-#endif

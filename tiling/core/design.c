@@ -8,16 +8,12 @@
 enum { PIECE, SIZE, CELLS }; /* the fields of a packed option */
 
 BitBox *box_new(const int32_t *packed, size_t length, int cells, int pieces) {
-    BitBox *box = malloc(sizeof *box);
+    BitBox *box = NEW(BitBox);
     if (!box) return NULL;
-    *box = (BitBox){
-        .cells = cells,
-        .pieces = pieces,
-        .packed = calloc(length + 1, sizeof(int32_t)),
-        .starts = calloc(length / (CELLS + 1) + 1, sizeof(int32_t)),
-        .first_option = calloc((size_t)cells + 1, sizeof(int32_t)),
-    };
-    if (!box->packed || !box->starts || !box->first_option) return box_free(box), NULL;
+    box->cells = cells, box->pieces = pieces;
+    if (!OWN(box, box->packed, length) || !OWN(box, box->starts, length / (CELLS + 1)) ||
+        !OWN(box, box->first_option, cells))
+        return owner_free(box), NULL;
     memcpy(box->packed, packed, length * sizeof(int32_t));
     int32_t count = 0;
     int cell = 0;
@@ -28,13 +24,6 @@ BitBox *box_new(const int32_t *packed, size_t length, int cells, int pieces) {
     }
     while (cell <= cells) box->first_option[cell++] = count;
     return box;
-}
-
-void box_free(BitBox *box) {
-    free(box->packed);
-    free(box->starts);
-    free(box->first_option);
-    free(box);
 }
 
 /* Gives each cell its item, or -1. Returns how many options start on the board. */
@@ -70,9 +59,9 @@ static void find_options(Table *table, const BitBox *box, const int32_t *item_of
 
 static bool fill_columns(Table *table) {
     size_t stride = (size_t)table->items + 1, words = table->words = (table->count + 63) / 64;
-    table->rows = calloc(words * stride + 1, sizeof(uint64_t));
-    table->live = malloc((words * ((size_t)table->area + 3) + 1) * sizeof(Word));
-    if (!table->rows || !table->live) return false;
+    if (!OWN(table, table->rows, words * stride) ||
+        !OWN(table, table->live, words * ((size_t)table->area + 3)))
+        return false;
     for (size_t w = 0; w < words; w++) {
         table->live[w] = (Word){0, table->rows + w * stride};
         table->rows[w * stride + stride - 1] = w * 64;
@@ -88,50 +77,34 @@ static bool fill_columns(Table *table) {
 
 static bool table_init(Table *table, const BitBox *box, const uint8_t *board, const int32_t *least,
                        const int32_t *most) {
-    *table = (Table){0};
-    int32_t *item_of = malloc((size_t)box->cells * sizeof(int32_t));
-    if (!item_of) return false;
+    int32_t *item_of;
+    if (!OWN(table, item_of, box->cells)) return false;
     size_t room = number_cells(table, box, board, item_of) + 1;
-    table->options = malloc(room * sizeof(Option));
-    table->option_items = malloc(room * ((size_t)box->largest + 1) * sizeof(int32_t));
-    table->least = malloc((size_t)table->items * sizeof(int32_t));
-    table->most = malloc((size_t)table->items * sizeof(int32_t));
-    bool allocated = table->options && table->option_items && table->least && table->most;
-    if (allocated) {
-        for (int item = 0; item < table->items; item++) {
-            table->least[item] = item < table->area ? 1 : least[item - table->area];
-            table->most[item] = item < table->area ? 1 : most[item - table->area];
-        }
-        find_options(table, box, item_of, most);
+    if (!OWN(table, table->options, room) || !OWN(table, table->least, table->items) ||
+        !OWN(table, table->option_items, room * ((size_t)box->largest + 1)) ||
+        !OWN(table, table->most, table->items))
+        return false;
+    for (int item = 0; item < table->items; item++) {
+        table->least[item] = item < table->area ? 1 : least[item - table->area];
+        table->most[item] = item < table->area ? 1 : most[item - table->area];
     }
-    free(item_of);
-    if (!allocated || !fill_columns(table)) return false;
-    drop_blockers(table);
-    return true;
-}
-
-static void table_free(Table *table) {
-    free(table->least);
-    free(table->most);
-    free(table->options);
-    free(table->live);
-    free(table->rows);
-    free(table->option_items);
+    find_options(table, box, item_of, most);
+    return fill_columns(table) && (drop_blockers(table), true);
 }
 
 bool box_count(const BitBox *box, const uint8_t *board, const int32_t *least, const int32_t *most,
                QuickCount *counted) {
-    Table table;
-    bool answered = table_init(&table, box, board, least, most) && count_solutions(&table, counted);
-    table_free(&table);
-    return answered;
+    Table *table = NEW(Table);
+    if (!table) return false;
+    bool answered = table_init(table, box, board, least, most) && count_solutions(table, counted);
+    return owner_free(table), answered;
 }
 
 bool box_estimate(const BitBox *box, const uint8_t *board, const int32_t *least,
                   const int32_t *most, double *bits, size_t *options) {
-    Table table;
-    bool answered = table_init(&table, box, board, least, most) && estimate_solutions(&table, bits);
-    *options = table.count;
-    table_free(&table);
-    return answered;
+    Table *table = NEW(Table);
+    if (!table) return false;
+    bool answered = table_init(table, box, board, least, most) && estimate_solutions(table, bits);
+    *options = table->count;
+    return owner_free(table), answered;
 }

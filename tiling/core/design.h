@@ -6,10 +6,9 @@
  *
  * design/quick_count.py has the same in Python, and gives the very same answers. */
 
-#ifndef TILING_DESIGN_H
-#define TILING_DESIGN_H
+#pragma once
 
-#include "core.h"
+#include "owner.h"
 
 /* Every placement in the box. */
 struct BitBox {
@@ -61,5 +60,3 @@ static inline uint64_t using_any(const uint64_t *row, const int32_t *items, int 
     for (int i = 0; i < count; i++) bits |= row[items[i]];
     return bits;
 }
-
-#endif

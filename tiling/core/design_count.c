@@ -124,19 +124,12 @@ static void descend(Search *search, const Word *live, Word *end, size_t depth, i
 
 bool count_solutions(Table *table, QuickCount *counted) {
     size_t depths = (size_t)table->area + 1;
-    Search search = {
-        .table = table,
-        .counted = counted,
-        .path = malloc(depths * sizeof(int32_t)),
-        .open = malloc(depths * ((size_t)table->items + 1) * sizeof(int32_t)),
-    };
-    search.failed = !search.path || !search.open;
-    if (!search.failed) {
-        for (int item = 0; item < table->items; item++) search.open[item] = item;
-        search.open[table->items] = -1;
-        descend(&search, table->live, table->live + table->words, 0, table->area);
-    }
-    free(search.path);
-    free(search.open);
+    Search search = {.table = table, .counted = counted};
+    if (!OWN(table, search.path, depths) ||
+        !OWN(table, search.open, depths * ((size_t)table->items + 1)))
+        return false;
+    for (int item = 0; item < table->items; item++) search.open[item] = item;
+    search.open[table->items] = -1;
+    descend(&search, table->live, table->live + table->words, 0, table->area);
     return !search.failed;
 }

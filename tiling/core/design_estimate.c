@@ -77,16 +77,13 @@ static double entropy(const Table *table, const uint32_t *members, const size_t 
 bool estimate_solutions(Table *table, double *bits) {
     size_t entries = 1;
     for (size_t n = 0; n < table->count; n++) entries += (size_t)table->options[n].size + 1;
-    uint32_t *members = malloc(entries * sizeof *members);
-    size_t *starts = malloc(((size_t)table->items + 1) * sizeof *starts);
-    double *shares = malloc((table->count + 1) * sizeof *shares);
-    bool allocated = members && starts && shares;
-    if (allocated) {
-        bool possible = list_members(table, members, starts);
-        *bits = possible ? entropy(table, members, starts, shares) / log(2) : -INFINITY;
-    }
-    free(members);
-    free(starts);
-    free(shares);
-    return allocated;
+    uint32_t *members;
+    size_t *starts;
+    double *shares;
+    if (!OWN(table, members, entries) || !OWN(table, starts, table->items) ||
+        !OWN(table, shares, table->count))
+        return false;
+    bool possible = list_members(table, members, starts);
+    *bits = possible ? entropy(table, members, starts, shares) / log(2) : -INFINITY;
+    return true;
 }

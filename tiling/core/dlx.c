@@ -224,16 +224,14 @@ static void link_option(Dlx *dlx, int option) {
 }
 
 Dlx *dlx_new(const Cover *cover, const uint8_t *weights) {
-    Dlx *dlx = calloc(1, sizeof *dlx);
+    Dlx *dlx = NEW(Dlx);
     if (!dlx) return NULL;
     dlx->cover = cover;
-    if (!ALLOCATE(dlx->weights, cover->options) || !ALLOCATE(dlx->hidden, cover->options) ||
-        !ALLOCATE(dlx->nodes, cover->items + cover->start[cover->options]) ||
-        !ALLOCATE(dlx->items, cover->items + 1) || !ALLOCATE(dlx->lengths, cover->items) ||
-        !ALLOCATE(dlx->frames, cover->cells + 1)) {
-        dlx_free(dlx);
-        return NULL;
-    }
+    if (!OWN(dlx, dlx->weights, cover->options) || !OWN(dlx, dlx->hidden, cover->options) ||
+        !OWN(dlx, dlx->nodes, cover->items + cover->start[cover->options]) ||
+        !OWN(dlx, dlx->items, cover->items + 1) || !OWN(dlx, dlx->lengths, cover->items) ||
+        !OWN(dlx, dlx->frames, cover->cells + 1))
+        return owner_free(dlx), NULL;
     memcpy(dlx->weights, weights, (size_t)cover->options);
     int head = cover->items, last = head;
     for (int item = 0; item < cover->items; item++) {
@@ -247,14 +245,4 @@ Dlx *dlx_new(const Cover *cover, const uint8_t *weights) {
     for (int option = 0; option < cover->options; option++)
         if (weights[option] && within_bounds(cover, option)) link_option(dlx, option);
     return dlx;
-}
-
-void dlx_free(Dlx *dlx) {
-    free(dlx->weights);
-    free(dlx->hidden);
-    free(dlx->nodes);
-    free(dlx->items);
-    free(dlx->lengths);
-    free(dlx->frames);
-    free(dlx);
 }

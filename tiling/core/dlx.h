@@ -1,6 +1,5 @@
 /* Dancing Links that runs a given number of steps and returns; see dlx.c. */
-#ifndef TILING_DLX_H
-#define TILING_DLX_H
+#pragma once
 
 #include "cover.h"
 
@@ -38,5 +37,3 @@ typedef struct {
     int *options; /* rows of longest_solution numbers, padded with -1 */
     int count, capacity;
 } Rows;
-
-#endif

@@ -72,8 +72,6 @@ void *take_from(Meet *meet, Room *room, Block **owner, size_t size) {
 
 /* ---- Beginning and ending ---- */
 
-#define ALLOCATE(pointer, count) ((pointer) = calloc((size_t)(count) + 1, sizeof *(pointer)))
-
 static bool add_levels(Meet *meet, const int *first_cells) {
     for (int cell = 0, option = 0; cell <= meet->cells; cell++) {
         Level *level = &meet->levels[cell];
@@ -81,7 +79,7 @@ static bool add_levels(Meet *meet, const int *first_cells) {
         while (option < meet->option_count && first_cells[option] == cell) option++;
         level->options = option - level->first_option;
         while (level->options > 1 << meet->option_bits) meet->option_bits++;
-        if (!ALLOCATE(level->blocked, (level->options + WINDOW - 1) / WINDOW * WINDOW))
+        if (!OWN(meet, level->blocked, (level->options + WINDOW - 1) / WINDOW * WINDOW))
             return false;
         for (int n = 0; n < level->options; n++) {
             const ScanOption *own = &meet->options[level->first_option + n];
@@ -103,16 +101,17 @@ static bool add_levels(Meet *meet, const int *first_cells) {
 static bool add_worker(Meet *meet, Worker *worker) {
     size_t edges = (size_t)CHUNK << meet->option_bits, sets = (size_t)1 << meet->format.bits;
     worker->meet = meet;
-    return ALLOCATE(worker->reserved, meet->cells) && ALLOCATE(worker->children, edges) &&
-           ALLOCATE(worker->edges, edges) && ALLOCATE(worker->terms, meet->option_count) &&
-           ALLOCATE(worker->other_terms, 1 << meet->option_bits) && ALLOCATE(worker->sums, sets) &&
-           ALLOCATE(worker->summed, sets) && ALLOCATE(worker->totals, meet->places);
+    return OWN(meet, worker->reserved, meet->cells) && OWN(meet, worker->children, edges) &&
+           OWN(meet, worker->edges, edges) && OWN(meet, worker->terms, meet->option_count) &&
+           OWN(meet, worker->other_terms, 1 << meet->option_bits) &&
+           OWN(meet, worker->sums, sets) && OWN(meet, worker->summed, sets) &&
+           OWN(meet, worker->totals, meet->places);
 }
 
 Meet *meet_new(int cells, Graph graph, int option_count, const int *first_cells,
                const uint64_t *windows, const uint32_t *uses, const SetFormat *format, int threads,
                InstructionSet instructions) {
-    Meet *meet = calloc(1, sizeof *meet);
+    Meet *meet = NEW(Meet);
     if (!meet) return NULL;
     lock_init(&meet->lock);
     meet->cells = cells, meet->option_count = option_count, meet->threads = threads;
@@ -121,8 +120,8 @@ Meet *meet_new(int cells, Graph graph, int option_count, const int *first_cells,
     /* Each option multiplies a count by less than 2^(31 - digit_bits). */
     meet->places = (cells + 1) * (31 - format->digit_bits) / format->digit_bits + 2;
     meet->memory = SIZE_MAX;
-    bool made = ALLOCATE(meet->options, option_count) && ALLOCATE(meet->levels, cells) &&
-                ALLOCATE(meet->layers, cells) && ALLOCATE(meet->workers, threads);
+    bool made = OWN(meet, meet->options, option_count) && OWN(meet, meet->levels, cells) &&
+                OWN(meet, meet->layers, cells) && OWN(meet, meet->workers, threads);
     if (made) {
         for (int n = 0; n < option_count; n++)
             meet->options[n] =
@@ -154,17 +153,11 @@ void meet_free(Meet *meet) {
         void *arrays[] = {layer->profiles, (void *)layer->slots, layer->chunks, layer->futures};
         for (size_t n = 0; n < sizeof arrays / sizeof *arrays; n++) give_back(meet, arrays[n]);
     }
-    for (int cell = 0; meet->levels && cell <= meet->cells; cell++)
-        free(meet->levels[cell].blocked);
-    for (Worker *w = meet->workers; w && w < meet->workers + meet->threads; w++) {
-        void *arrays[] = {w->reserved,    w->children, w->edges,  w->terms,
-                          w->other_terms, w->sums,     w->summed, w->totals};
-        for (size_t n = 0; n < sizeof arrays / sizeof *arrays; n++) free(arrays[n]);
+    for (Worker *w = meet->workers; w && w < meet->workers + meet->threads; w++)
         give_back(meet, w->list);
-    }
     free_blocks(meet, meet->graph_blocks);
     lock_destroy(&meet->lock);
-    free(meet->options), free(meet->levels), free(meet->layers), free(meet->workers), free(meet);
+    owner_free(meet);
 }
 
 void meet_begin_pass(Meet *meet, const uint8_t *weights, size_t memory) {

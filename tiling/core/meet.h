@@ -25,15 +25,14 @@
  *     meet.c           memory, threads and slices
  *
  * engines/meet/graph.py decides which step to take next. */
-#ifndef TILING_MEET_H
-#define TILING_MEET_H
+#pragma once
 
 #include "platform.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
-#include "core.h"
+#include "owner.h"
 
 enum {
     CHUNK = 64,    /* profiles in a unit of work */
@@ -269,5 +268,3 @@ Filter *choose_filter(bool avx2);
 void sum_forward(Worker *worker, uint32_t chunk);
 void sum_backward(Worker *worker, uint32_t chunk);
 void join(Worker *worker, uint32_t chunk);
-
-#endif

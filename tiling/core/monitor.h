@@ -2,10 +2,9 @@
  *
  * Count work with `monitor_due`, and call `monitor_tick` when it says so. Once a tick fails, the
  * search should unwind. */
-#ifndef TILING_MONITOR_H
-#define TILING_MONITOR_H
+#pragma once
 
-#include "core.h"
+#include "owner.h"
 
 typedef struct {
     Reporter reporter;
@@ -22,5 +21,3 @@ static inline bool monitor_tick(Monitor *monitor, uint64_t count) {
     monitor->stopped = monitor->stopped || !monitor->reporter(count);
     return !monitor->stopped;
 }
-
-#endif

@@ -11,8 +11,7 @@
  *
  * Memory goes back through the partner of the call that gave it: on Windows, `free` of aligned
  * memory corrupts the heap. Both partners accept a null pointer. */
-#ifndef TILING_PLATFORM_H
-#define TILING_PLATFORM_H
+#pragma once
 
 #ifdef _WIN32
 /* These keep names such as `min`, `near` and `Rectangle` free for our own use. */
@@ -176,5 +175,3 @@ static inline void prefer_huge_pages(void *memory, size_t size) {
     (void)size;
 #endif
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Which instructions this x86-64 processor has: `processor_has(AVX2)`.
  *
  * It asks the processor itself, because with Zig `__builtin_cpu_supports` is always false. */
-#ifndef TILING_PROCESSOR_H
-#define TILING_PROCESSOR_H
+#pragma once
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAS_X86_KERNELS
@@ -47,5 +46,4 @@ static inline bool processor_has(Feature feature) {
     return features & feature;
 }
 
-#endif
 #endif

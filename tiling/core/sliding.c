@@ -156,49 +156,26 @@ static void read_kinds(Search *search, const Spot *kinds) {
             search->blocks[piece] = (Block){first, first + kinds[0], kinds[1], kinds + 2};
 }
 
-static bool allocate(Search *search) {
-    search->blocks = calloc(search->pieces, sizeof(Block));
-    search->taken = calloc(search->spots, 1);
-    search->queued = calloc(search->spots, 1);
-    search->reach = calloc(search->spots, sizeof(Spot));
-    search->position = calloc(search->pieces, sizeof(Spot));
-    search->moved = calloc(search->pieces, sizeof(Spot));
-    return search->blocks && search->taken && search->queued && search->reach && search->position &&
-           search->moved;
-}
-
-static void release(Search *search) {
-    free(search->blocks);
-    free(search->taken);
-    free(search->queued);
-    free(search->reach);
-    free(search->position);
-    free(search->moved);
-    positions_free(&search->seen);
-}
-
 SlidingReport explore_blocks(Reporter reporter, const uint8_t *walls, size_t spots, size_t stride,
                              size_t pieces, const uint16_t *kinds, const uint16_t *goal,
                              size_t goals, const uint16_t *starts, size_t start_count,
                              bool whole_moves, uint64_t memory) {
-    Search search = {pieces,
-                     spots,
-                     goals,
-                     stride,
-                     whole_moves,
-                     .goal = goal,
-                     .status = SEARCHING,
-                     .monitor = {reporter, 1 << 22, 1 << 22, false}};
     SlidingReport report = {.status = NO_MEMORY};
-    if (allocate(&search)) {
-        memcpy(search.taken, walls, spots);
-        read_kinds(&search, kinds);
-        search.seen = positions_new(pieces, spots, memory, &search.monitor);
-        size_t roots = explore(&search, starts, start_count);
-        report.positions = search.seen.count;
-        if (search.status == FULL || !report.positions || trace_back(&search, roots, &report))
-            report.status = search.status;
+    Search *search = NEW(Search);
+    if (!search) return report;
+    *search = (Search){pieces, spots, goals, stride, whole_moves, .goal = goal};
+    search->status = SEARCHING, search->monitor = (Monitor){reporter, 1 << 22, 1 << 22, false};
+    if (OWN(search, search->blocks, pieces) && OWN(search, search->taken, spots) &&
+        OWN(search, search->queued, spots) && OWN(search, search->reach, spots) &&
+        OWN(search, search->position, pieces) && OWN(search, search->moved, pieces)) {
+        memcpy(search->taken, walls, spots);
+        read_kinds(search, kinds);
+        search->seen = positions_new(pieces, spots, memory, &search->monitor);
+        size_t roots = explore(search, starts, start_count);
+        report.positions = search->seen.count;
+        if (search->status == FULL || !report.positions || trace_back(search, roots, &report))
+            report.status = search->status;
     }
-    release(&search);
-    return report;
+    positions_free(&search->seen);
+    return owner_free(search), report;
 }

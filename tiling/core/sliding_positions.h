@@ -3,8 +3,7 @@
  * A position is a row of spots, packed into as few 64-bit words as hold it. Positions lie end to
  * end, so the set is also the queue of a breadth-first search. An open hash table, never more
  * than half full, holds their numbers. */
-#ifndef TILING_POSITIONS_H
-#define TILING_POSITIONS_H
+#pragma once
 
 #include "monitor.h"
 
@@ -25,5 +24,3 @@ void positions_free(Positions *set);
 Addition positions_add(Positions *set, const Spot *position);
 size_t positions_find(Positions *set, const Spot *position); /* SIZE_MAX if it is not there */
 void positions_get(const Positions *set, size_t number, Spot *position);
-
-#endif

@@ -202,31 +202,16 @@ void sweep_spill_to(Sweep *sweep, intptr_t file) {
     else sweep->failed = true;
 }
 
-/* Zeroed, and aligned for vectors. */
-static void *planes(size_t count) {
-    void *memory = aligned_new(sizeof(Plane), count * sizeof(Plane));
-    return memory ? memset(memory, 0, count * sizeof(Plane)) : NULL;
-}
-
 static bool worker_init(Worker *worker, Sweep *sweep) {
     const Layout *layout = &sweep->layout;
     *worker = (Worker){.sweep = sweep, .random = sweep->settings.seed};
-    size_t key_bits = (size_t)layout->key_words * 64;
-    return ALLOCATE(worker->buckets, layout->cells + 1) && ALLOCATE(worker->origins, BATCH) &&
-           (worker->slots = planes(2 * (size_t)(layout->cells + layout->tests + 2))) &&
-           (worker->fits = planes((size_t)layout->widest_level + 1)) &&
-           (worker->key_planes = planes(key_bits)) && (worker->parents.keys = planes(key_bits)) &&
-           (worker->children.keys = planes(key_bits));
-}
-
-static void worker_free(Worker *worker, const Layout *layout) {
-    for (int level = 0; worker->buckets && level <= layout->cells; level++)
-        free(worker->buckets[level]);
-    void *arrays[] = {worker->buckets, worker->origins, worker->table, worker->index, worker->run};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
-    void *aligned[] = {worker->slots, worker->fits, worker->key_planes, worker->parents.keys,
-                       worker->children.keys};
-    for (size_t i = 0; i < sizeof aligned / sizeof *aligned; i++) aligned_free(aligned[i]);
+    size_t key_bits = (size_t)layout->key_words * 64, keys_size = key_bits * sizeof(Plane);
+    return OWN(sweep, worker->buckets, layout->cells + 1) && OWN(sweep, worker->origins, BATCH) &&
+           OWN(sweep, worker->slots, layout->cells + layout->tests + 1) &&
+           OWN(sweep, worker->fits, layout->widest_level) &&
+           OWN(sweep, worker->key_planes, key_bits) &&
+           (worker->parents.keys = owned_new(sweep, keys_size, sizeof(Plane))) &&
+           (worker->children.keys = owned_new(sweep, keys_size, sizeof(Plane)));
 }
 
 /* Blocks, buckets and tables small enough that their slack stays well inside the ceiling. */
@@ -257,12 +242,10 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, Graph graph, const uint
     laid_out = laid_out && (sweep->settings.beam || layout_add_traps(&sweep->layout, graph));
     sweep->record_words = layout->key_words + sweep->settings.value_words;
     divide_memory(sweep);
-    size_t workers_size = (size_t)sweep->settings.threads * sizeof(Worker);
-    if (!laid_out || !ALLOCATE(sweep->weights, layout->options) || !thinning_init(sweep) ||
-        !ALLOCATE(sweep->compacted, layout->cells + 1) ||
-        !(sweep->workers = aligned_new(_Alignof(Worker), workers_size)))
+    if (!laid_out || !OWN(sweep, sweep->weights, layout->options) || !thinning_init(sweep) ||
+        !OWN(sweep, sweep->compacted, layout->cells + 1) ||
+        !OWN(sweep, sweep->workers, sweep->settings.threads))
         return false;
-    memset(sweep->workers, 0, workers_size);
     for (int option = 0; option < layout->options; option++)
         sweep->weights[option] = weights[layout->sources[option]];
     sweep->lowest = layout->cells;
@@ -273,7 +256,7 @@ static bool sweep_init(Sweep *sweep, const Cover *cover, Graph graph, const uint
 
 Sweep *sweep_new(const Cover *cover, Graph graph, const uint8_t *weights, const int *order,
                  SweepSettings settings) {
-    Sweep *sweep = calloc(1, sizeof *sweep);
+    Sweep *sweep = NEW(Sweep);
     if (!sweep) return NULL;
     sweep->settings = settings;
     sweep->kernel = portable_kernel;
@@ -281,22 +264,16 @@ Sweep *sweep_new(const Cover *cover, Graph graph, const uint8_t *weights, const 
     if (settings.instructions == ISA_AVX2) sweep->kernel = avx2_kernel;
     if (settings.instructions == ISA_AVX512) sweep->kernel = avx512_kernel;
 #endif
-    if (sweep_init(sweep, cover, graph, weights, order)) return sweep;
-    sweep_free(sweep);
-    return NULL;
+    return sweep_init(sweep, cover, graph, weights, order) ? sweep : (sweep_free(sweep), NULL);
 }
 
 void sweep_free(Sweep *sweep) {
-    for (int t = 0; sweep->workers && t < sweep->settings.threads; t++)
-        worker_free(&sweep->workers[t], &sweep->layout);
+    for (Worker *w = sweep->workers; w && w < sweep->workers + sweep->settings.threads; w++) {
+        for (int level = 0; w->buckets && level <= sweep->layout.cells; level++)
+            free(w->buckets[level]);
+        free(w->table), free(w->index);
+    }
     spill_free(sweep);
     pool_free(&sweep->pool);
-    layout_free(&sweep->layout);
-    aligned_free(sweep->workers);
-    free(sweep->weights);
-    free(sweep->level_stats);
-    free(sweep->bonuses);
-    free(sweep->options_left);
-    free(sweep->compacted);
-    free(sweep);
+    owner_free(sweep);
 }

@@ -27,8 +27,7 @@
  *     sweep_thinning.c  a random sample of each level, for probes
  *     sweep_records.c   records in and out: the start, the results and checkpoints
  *     sweep.c           rounds, threads and the memory ceiling */
-#ifndef TILING_SWEEP_H
-#define TILING_SWEEP_H
+#pragma once
 
 #include "platform.h"
 
@@ -106,7 +105,6 @@ typedef struct {
 bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
                  bool no_locals);
 bool layout_add_traps(Layout *layout, Graph graph);
-void layout_free(Layout *layout);
 int uses_of(const Layout *layout, const Word *key, int quota);
 bool meets_quotas(const Layout *layout, const Word *key);
 bool key_is_valid(const Layout *layout, int level, const Word *key);
@@ -227,7 +225,7 @@ typedef struct {
 typedef void Kernel(Worker *worker, int bucket);
 
 struct Sweep {
-    Layout layout;
+    Layout layout; /* first, so that its address is the owner's */
     SweepSettings settings;
     Kernel *kernel;
     int record_words;
@@ -317,5 +315,3 @@ static inline Word as_word(double number) {
     memcpy(&word, &number, sizeof word);
     return word;
 }
-
-#endif

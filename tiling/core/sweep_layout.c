@@ -250,34 +250,33 @@ static void measure_levels(Layout *layout, Scratch *s) {
 static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
                   bool no_locals, Scratch *s) {
     const int entries = cover->start[cover->options], quotas = cover->items - cover->cells;
-    if (!ALLOCATE(s->drafts, cover->options) || !ALLOCATE(s->slots, entries) ||
-        !ALLOCATE(s->position, cover->cells) || !ALLOCATE(s->by_level, cover->options) ||
-        !ALLOCATE(s->level_start, cover->cells + 2) || !ALLOCATE(s->first, quotas) ||
-        !ALLOCATE(s->last, quotas) || !ALLOCATE(s->number, quotas) ||
-        !ALLOCATE(s->by_last, quotas) || !ALLOCATE(s->next_free, quotas) ||
-        !ALLOCATE(layout->fields, quotas) || !ALLOCATE(layout->first_test, quotas + 1) ||
-        !ALLOCATE(layout->first_level, quotas) || !ALLOCATE(layout->last_level, quotas) ||
-        !ALLOCATE(layout->bounds, quotas) || !ALLOCATE(layout->handovers, quotas) ||
-        !ALLOCATE(layout->levels, cover->cells + 1))
+    if (!OWN(s, s->drafts, cover->options) || !OWN(s, s->slots, entries) ||
+        !OWN(s, s->position, cover->cells) || !OWN(s, s->by_level, cover->options) ||
+        !OWN(s, s->level_start, cover->cells + 2) || !OWN(s, s->first, quotas) ||
+        !OWN(s, s->last, quotas) || !OWN(s, s->number, quotas) || !OWN(s, s->by_last, quotas) ||
+        !OWN(s, s->next_free, quotas) || !OWN(layout, layout->fields, quotas) ||
+        !OWN(layout, layout->first_test, quotas + 1) || !OWN(layout, layout->first_level, quotas) ||
+        !OWN(layout, layout->last_level, quotas) || !OWN(layout, layout->bounds, quotas) ||
+        !OWN(layout, layout->handovers, quotas) || !OWN(layout, layout->levels, cover->cells + 1))
         return false;
     for (int level = 0; level < cover->cells; level++) s->position[order[level]] = level;
     find_spans(layout, cover, weights, s);
     number_quotas(layout, cover, no_locals, s);
     list_tests(layout, cover, s);
-    if (!ALLOCATE(layout->test, layout->tests)) return false;
+    if (!OWN(layout, layout->test, layout->tests)) return false;
     draft_options(layout, cover, weights, s);
     place_fields(layout, s);
     measure_levels(layout, s);
 
     uint32_t table_size = 16;
     while (table_size < 2u * (uint32_t)layout->widest_level) table_size *= 2;
-    if (!ALLOCATE(s->table, table_size) || !ALLOCATE(layout->bundles, layout->options) ||
-        !ALLOCATE(layout->heads, entries) || !ALLOCATE(layout->tails, layout->options) ||
-        !ALLOCATE(layout->sources, layout->options) ||
-        !ALLOCATE(layout->first_trap, layout->options + 1) ||
-        !ALLOCATE(layout->changes, (size_t)layout->options * (size_t)layout->key_words) ||
-        !ALLOCATE(layout->root_key, layout->key_words) ||
-        !ALLOCATE(layout->quota_bits, layout->key_words))
+    if (!OWN(s, s->table, table_size) || !OWN(layout, layout->bundles, layout->options) ||
+        !OWN(layout, layout->heads, entries) || !OWN(layout, layout->tails, layout->options) ||
+        !OWN(layout, layout->sources, layout->options) ||
+        !OWN(layout, layout->first_trap, layout->options + 1) ||
+        !OWN(layout, layout->changes, (size_t)layout->options * (size_t)layout->key_words) ||
+        !OWN(layout, layout->root_key, layout->key_words) ||
+        !OWN(layout, layout->quota_bits, layout->key_words))
         return false;
     for (int g = 0, bundles = form_bundles(layout, s, table_size - 1), next = 0; g < bundles; g++) {
         int size = layout->bundles[g].end_option;
@@ -297,12 +296,10 @@ static bool build(Layout *layout, const Cover *cover, const uint8_t *weights, co
 bool layout_init(Layout *layout, const Cover *cover, const uint8_t *weights, const int *order,
                  bool no_locals) {
     *layout = (Layout){.cells = cover->cells, .window = 1};
-    Scratch s = {0};
-    bool built = build(layout, cover, weights, order, no_locals, &s);
-    void *scratch[] = {s.drafts, s.slots, s.position, s.by_level, s.level_start, s.table,
-                       s.first,  s.last,  s.number,   s.by_last,  s.next_free};
-    for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++) free(scratch[i]);
-    return built;
+    Scratch *scratch = NEW(Scratch);
+    if (!scratch) return false;
+    bool built = build(layout, cover, weights, order, no_locals, scratch);
+    return owner_free(scratch), built;
 }
 
 int uses_of(const Layout *layout, const Word *key, int quota) {
@@ -325,13 +322,4 @@ bool key_is_valid(const Layout *layout, int level, const Word *key) {
         if (key[w] & ~window & ~layout->quota_bits[w]) return false;
     }
     return !(key[0] & 1);
-}
-
-void layout_free(Layout *layout) {
-    void *arrays[] = {layout->root_key,   layout->quota_bits, layout->fields,      layout->test,
-                      layout->first_test, layout->last_level, layout->levels,      layout->bundles,
-                      layout->heads,      layout->tails,      layout->changes,     layout->sources,
-                      layout->traps,      layout->first_trap, layout->first_level, layout->bounds,
-                      layout->handovers};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }

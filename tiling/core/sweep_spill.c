@@ -21,9 +21,9 @@ bool spill_open(Sweep *sweep, File file) {
     if (spill->page_words < RUN_WORDS + sweep->pool.block_words)
         spill->page_words = RUN_WORDS + sweep->pool.block_words;
     for (int t = 0; t < sweep->settings.threads; t++)
-        if (!ALLOCATE(sweep->workers[t].run, spill->page_words)) return false;
-    if (!ALLOCATE(spill->page, spill->page_words) ||
-        !ALLOCATE(spill->levels, sweep->layout.cells + 1))
+        if (!OWN(sweep, sweep->workers[t].run, spill->page_words)) return false;
+    if (!OWN(sweep, spill->page, spill->page_words) ||
+        !OWN(sweep, spill->levels, sweep->layout.cells + 1))
         return false;
     spill->file = file;
     lock_init(&spill->lock);
@@ -48,9 +48,7 @@ void spill_free(Sweep *sweep) {
     for (int level = 0; spill->levels && level <= sweep->layout.cells; level++)
         free(spill->levels[level].buckets);
     if (spill->levels) lock_destroy(&spill->lock);
-    free(spill->levels);
     free(spill->next_page);
-    free(spill->page);
 }
 
 /* ---- Writing ---- */

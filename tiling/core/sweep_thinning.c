@@ -21,8 +21,9 @@ static void count_options(Sweep *sweep, int first, int end, int change) {
 
 bool thinning_init(Sweep *sweep) {
     const Layout *layout = &sweep->layout;
-    if (!ALLOCATE(sweep->level_stats, layout->cells + 1) ||
-        !ALLOCATE(sweep->bonuses, layout->quotas) || !ALLOCATE(sweep->options_left, layout->quotas))
+    if (!OWN(sweep, sweep->level_stats, layout->cells + 1) ||
+        !OWN(sweep, sweep->bonuses, layout->quotas) ||
+        !OWN(sweep, sweep->options_left, layout->quotas))
         return false;
     for (int level = 0; level <= layout->cells; level++)
         sweep->level_stats[level] = (LevelStats){-INFINITY, -INFINITY, 0};

@@ -74,7 +74,8 @@ static bool set_trap(const Layout *layout, const Partners *partners, int level, 
 bool layout_add_traps(Layout *layout, Graph graph) {
     if (layout->window > WIDEST_WINDOW || layout->options > MOST_OPTIONS) return true;
     Partners *all;
-    if (!ALLOCATE(layout->traps, layout->options * MOST_TRAPS) || !ALLOCATE(all, layout->cells))
+    if (!OWN(layout, layout->traps, layout->options * MOST_TRAPS) ||
+        !OWN(layout, all, layout->cells))
         return false;
     find_partners(layout, graph, all);
     int count = 0;
@@ -87,6 +88,5 @@ bool layout_add_traps(Layout *layout, Graph graph) {
                                   &layout->traps[count]);
         layout->first_trap[option + 1] = count;
     }
-    free(all);
     return true;
 }

@@ -85,8 +85,9 @@ def cut_rules(
             if not (obstacle := _obstacle(rules)):
                 return rules
             if smallest == 1 and _least_area(rules._replace(largest=area)) > area:
-                obstacle = _obstacle(rules._replace(largest=area))
+                obstacle = _obstacle(rules._replace(largest=area)) or obstacle
                 break
+        assert obstacle
         raise PuzzleError(obstacle)
     bounds = tuple(sizes) if isinstance(sizes, Sequence) else (sizes, sizes)
     if len(bounds) != 2:

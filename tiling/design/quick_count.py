@@ -76,7 +76,7 @@ class CompiledCounter:
         packed = [
             number for covered, piece in options for number in (piece, len(covered), *covered)
         ]
-        self._box = core.owned(lib.box_new(packed, len(packed), cells, pieces), lib.box_free)
+        self._box = core.owned(lib.box_new(packed, len(packed), cells, pieces))
         self._length = (cells + 7) // 8
         self._bits, self._options = ffi.new("double *"), ffi.new("size_t *")
 

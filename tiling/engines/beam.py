@@ -35,7 +35,7 @@ class BeamSearch:
         self._cover, self._seed = cover, seed << 32
         compiled, graph = compiled_cover(cover), compiled_graph(cover, range(cover.cells))
         self._handle = core.owned(
-            lib.beam_new(compiled, graph, memory // 3), lib.beam_free, compiled
+            lib.beam_new(compiled, graph, memory // 3), compiled, lib.beam_free
         )
         self._widest = max(1, min(WIDEST, memory // 4 // (4 * cover.items + 100)))
         self._rewards, self._work = [0] * cover.items, 0

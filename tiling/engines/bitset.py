@@ -61,7 +61,7 @@ class BitsetSearch(Search):
         self._work = min(FIRST_LISTING_WORK, SLICE_WORK) if listing else SLICE_WORK
         compiled = compiled_cover(cover)
         made = lib.bitset_new(compiled, weights, core.instruction_set(), threads, shared_depth)
-        self._handle = core.owned(made, lib.bitset_free, compiled)
+        self._handle = core.owned(made, compiled, lib.bitset_free)
 
     def advance(self) -> Rows:
         rows = self._rows

@@ -23,7 +23,7 @@ def compiled_cover(cover: Cover) -> object:
         made = lib.cover_new(
             cover.cells, len(quotas), quotas, len(options), sizes, items, cover.longest_solution
         )
-        _covers[cover] = core.owned(made, lib.cover_free)
+        _covers[cover] = core.owned(made)
     return _covers[cover]
 
 

@@ -41,7 +41,7 @@ class DlxSearch(SteppableSearch):
     def __init__(self, cover: Cover, weights: Weights, *, listing: bool = False) -> None:
         self.cover = cover
         compiled = compiled_cover(cover)
-        self._handle = core.owned(lib.dlx_new(compiled, weights), lib.dlx_free, compiled)
+        self._handle = core.owned(lib.dlx_new(compiled, weights), compiled)
         self._rows = RowBuffer(cover, listing)
 
     def advance(self, cost: float = costs.SLICE) -> Rows:

@@ -40,7 +40,7 @@ class Frontier(Search):
         compiled = compiled_cover(self.cover)
         graph = compiled_graph(self.cover, () if self._settings.beam else self.order)
         made = lib.sweep_new(compiled, graph, self.weights, self.order, self._settings[0])
-        self._handle = core.owned(made, lib.sweep_free, compiled)
+        self._handle = core.owned(made, compiled, lib.sweep_free)
         report = lib.sweep_report(self._handle)
         self._key_size, self._has_locals = 8 * report.key_words, report.has_locals
         self._record_size = self._key_size + 8 * self._settings.value_words

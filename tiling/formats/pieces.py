@@ -183,10 +183,10 @@ def _marked(block: Block, following: Block, first: bool) -> list[Entry]:
             )
         entries.append(Entry(_name_in(lines.pop()) if lines else "", below := rows[::-1]))
     for index, line in enumerate(lines):
-        if is_mistyped_row(line, below) or (
-            is_drawn(line.text) and not is_rule(line.text) and not entries
-        ):
+        has_cells = is_drawn(line.text) and not (entries or is_rule(line.text))
+        if has_cells or is_mistyped_row(line, below):
             read_drawing(lines[index:])  # names the stray mark
+    for line in lines:
         if not (first or line.text.startswith("# ")) or (len(line.bare) < 3 and not entries):
             raise PuzzleError(
                 f"{quoted(lines[-1].bare)} has no drawing right under it", lines[-1].number

@@ -39,7 +39,7 @@ class Graph:
             threads,
             core.instruction_set(),
         )
-        self._handle = core.owned(made, lib.meet_free)
+        self._handle = core.owned(made, free=lib.meet_free)
         sizes = {option.window.bit_count() for option in options} or {1}
         self._smallest, self._largest = min(sizes), max(sizes)
         self._layers: list[int] = []  # those that have profiles
