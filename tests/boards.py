@@ -1,8 +1,10 @@
-"""Boards and problems of any size, for tests and benchmarks."""
+"""Boards, problems and plans of any size, for tests and benchmarks."""
 
 from itertools import product
 
 from tiling import Board, Piece, Puzzle
+from tiling.engines.engine import Engine, Plan
+from tiling.engines.frontier import probe
 from tiling.formats.cover_problem import CoverProblem, Item
 
 
@@ -39,3 +41,9 @@ def dlx_problem(items, options):
     number = {item: index for index, item in enumerate(items)}
     rows = tuple(tuple((number[item], "") for item in option) for option in options)
     return CoverProblem(tuple(Item(f"i{index}", True, 1, 1) for index in number.values()), rows)
+
+
+def whole_plan(cover, order=None, beam=0, **forecast):
+    """For all of a cover's options. With a `beam` it has a forecast, changed as the rest says."""
+    plan = Plan(Engine(), cover, cover.all_options, order or range(cover.cells))
+    return plan._replace(forecast=probe(plan, beam)._replace(**forecast)) if beam else plan

@@ -138,7 +138,7 @@ def test_a_board_or_pieces_alone_convert_too(cli, file, tmp_path):
         ("lonpos", {"flip": False}, "out.xmpuzzle", "piece A may not be"),
         ("tetrahexes-4x7", {}, "out.xmpuzzle", "not the hex grid"),
         ("lonpos", {}, "out.txt", "no room for pieces"),
-        ("lonpos", {}, "out.pdf", "cannot tell a format"),
+        ("lonpos", {}, "out.pdf", "must end in"),
         ("a b\na\nb\n", {}, "out.toml", "only as .dlx"),
     ],
 )

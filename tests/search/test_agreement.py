@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
+from tests.boards import whole_plan
 from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.division import divide
 from tiling.cover.problem import encode
 from tiling.engines.engine import Goal, Plan
-from tiling.engines.frontier import probe
 from tiling.engines.registry import engine_named, usable_engines
 from tiling.engines.sweep import SweepCount
 
@@ -91,8 +91,7 @@ def test_every_kernel_lists_the_same_and_counts_in_any_order(puzzle, chance):
     for kernel in KERNELS:
         with mock.patch.dict(os.environ, TILING_ISA=kernel):
             listings.append(list(tiling.solutions(puzzle, engine="sweep")))
-            forecast = probe(cover, cover.all_options, order, 4)
-            assert finish(SweepCount(cover, cover.all_options, order, forecast)) == len(listings[0])
+            assert finish(SweepCount(whole_plan(cover, order, 4), Settings())) == len(listings[0])
     assert all(listing == listings[0] for listing in listings)
 
 
@@ -145,20 +144,17 @@ def test_windows_across_word_boundaries(length):
     pieces = [tiling.Piece("I", "#" * (length - 1), 2), tiling.Piece("o", "#", "0-2")]
     pieces.append(tiling.Piece("d", "#/#", "0-1", rotate=False))
     cover = encode(tiling.Puzzle(tiling.Board.rectangle(2, length), pieces)).cover
-    order = range(cover.cells)
-    forecast = probe(cover, cover.all_options, order, 64)
-    assert finish(SweepCount(cover, cover.all_options, order, forecast)) == 4 + 2
+    assert finish(SweepCount(whole_plan(cover, beam=64), Settings())) == 4 + 2
 
 
 @pytest.mark.compiled
 def test_counts_that_outgrow_their_forecast_start_again_wider():
     cover = encode(tiling.load("300x2", pieces="domino=any")).cover
-    order = range(cover.cells)
-    blind = probe(cover, cover.all_options, order, 8)._replace(log_most_paths=0, log_solutions=0)
     a, b = 1, 1
     for _ in range(300):
         a, b = b, a + b
-    assert finish(SweepCount(cover, cover.all_options, order, blind)) == a > 2**200
+    blind = whole_plan(cover, beam=8, log_most_paths=0, log_solutions=0)
+    assert finish(SweepCount(blind, Settings())) == a > 2**200
 
 
 @pytest.mark.slow

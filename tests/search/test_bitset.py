@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
+from tests.boards import whole_plan
 from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.cover.problem import encode
 from tiling.engines import bitset
 from tiling.engines.bitset import BitsetSearch
+from tiling.engines.engine import Goal
 
 pytestmark = pytest.mark.compiled
 
@@ -36,7 +38,7 @@ def carved_solid(seed):
 
 
 def finish(cover, **arguments):
-    return BitsetSearch(cover, cover.all_options, **arguments).run(Monitor())
+    return BitsetSearch(whole_plan(cover), **arguments).run(Monitor())
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -50,7 +52,7 @@ def test_every_kernel_visits_one_tree_and_finds_what_dancing_links_finds(seed, m
     trees = set()
     for kernel in core.instruction_sets()[::-1]:
         monkeypatch.setenv("TILING_ISA", kernel)
-        search = BitsetSearch(cover, cover.all_options, listing=True)
+        search = BitsetSearch(whole_plan(cover)._replace(goal=Goal.LIST))
         trees.add((b"".join(search.slices(Monitor())), search.nodes))
         assert search.solutions == expected.solutions
     assert len(trees) == 1
@@ -77,7 +79,7 @@ def test_threads_may_part_at_any_depth(puzzle, threads, depth):
 
 def test_samples_are_unbiased_and_a_full_one_is_exact():
     cover = encode(tiling.load("soma")).cover
-    search = BitsetSearch(cover, cover.all_options)
+    search = BitsetSearch(whole_plan(cover))
     assert 2 ** search.sample(2**30).log_solutions == pytest.approx(11_520)
     chance = random.Random(0)
     samples = [search.sample(40, chance.getrandbits(64)).log_solutions for _ in range(200)]

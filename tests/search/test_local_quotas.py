@@ -5,11 +5,12 @@ import random
 import pytest
 
 import tiling
+from tests.boards import whole_plan
 from tiling import core
 from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.cover.cover import Cover
 from tiling.engines.engine import split_rows
-from tiling.engines.frontier import probe
 from tiling.engines.sweep import SweepCount, SweepList
 
 pytestmark = pytest.mark.compiled
@@ -74,11 +75,13 @@ def test_every_kernel_counts_and_lists_what_plain_recursion_finds(monkeypatch):
                 chance.sample(range(cover.cells), cover.cells),
             ]
         )
-        arguments = cover, cover.all_options, order, probe(cover, cover.all_options, order, 4)
-        counting = SweepCount(*arguments, memory=chance.choice([3000, 2**30]), threads=1 + seed % 2)
+        plan = whole_plan(cover, order, 4)
+        counting = SweepCount(plan, Settings("sweep", 1 + seed % 2, chance.choice([3000, 2**30])))
         with_locals += counting.saved_table().has_locals
         assert counting.run(Monitor()).solutions == len(expected), seed
-        rows = split_rows(b"".join(SweepList(*arguments).slices(Monitor())), cover.longest_solution)
+        rows = split_rows(
+            b"".join(SweepList(plan, 2**30).slices(Monitor())), cover.longest_solution
+        )
         assert sorted(map(sorted, expected)) == sorted(sorted(set(row) - {-1}) for row in rows), (
             seed
         )

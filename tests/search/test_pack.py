@@ -135,7 +135,7 @@ def test_it_draws_and_saves(cli, tmp_path):
         ("--pieces domino=any", "give it a count"),
         ("--pieces tetrahexes", "no boxes on the hex grid"),
         ("lonpos --square", "name only the pieces"),
-        ("--pieces domino --block A1", "--block needs a board"),
+        ("--pieces domino --block A1", "--block needs a PUZZLE"),
     ],
 )
 def test_bad_requests(cli, arguments, words):

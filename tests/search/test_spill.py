@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import tiling
 from tests import plain
+from tests.boards import whole_plan
 from tiling import core
 from tiling.common.monitor import Monitor
+from tiling.common.settings import Settings
 from tiling.cover.problem import encode
-from tiling.engines.frontier import probe
 from tiling.engines.sweep import SweepCount
 
 pytestmark = pytest.mark.compiled
@@ -38,9 +39,7 @@ def files(monkeypatch, tmp_path):
 
 
 def spilling(cover, **arguments):
-    order = range(cover.cells)
-    forecast = probe(cover, cover.all_options, order, 4)._replace(log_unmerged_cost=inf)
-    return SweepCount(cover, cover.all_options, order, forecast, **arguments)
+    return SweepCount(whole_plan(cover, beam=4, log_unmerged_cost=inf), Settings(**arguments))
 
 
 @settings(max_examples=30)

@@ -68,4 +68,4 @@ def test_unsaved_work_is_printed_when_the_editor_is_ended(terminal):
 def test_refusals(cli):
     assert "needs a terminal" in cli("edit", "lonpos").err
     assert "must end in .toml" in cli("edit", "lonpos", "-o", "board.png").err
-    assert "need a PUZZLE" in cli("edit", "--block", "A1").err
+    assert "needs a PUZZLE" in cli("edit", "--block", "A1").err

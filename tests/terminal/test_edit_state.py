@@ -17,12 +17,13 @@ from tiling.engines.registry import checked_settings
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.terminal.background import BackgroundJob, FinishedCount
 from tiling.terminal.edit import moves as edit_moves
-from tiling.terminal.edit.analysis import Findings
+from tiling.terminal.edit.analysis import DraftFindings
 from tiling.terminal.edit.draft import CELL, Draft
 from tiling.terminal.edit.moves import after, moves_adding, suggestions
 from tiling.terminal.edit.screen import carry_out
 from tiling.terminal.edit.state import Editor, click, drag, press
-from tiling.terminal.edit.view import Page, draw
+from tiling.terminal.edit.view import draw
+from tiling.terminal.window import Page
 
 CAPS = [TerminalCaps(), TerminalCaps(16, True), TerminalCaps(0, True), TerminalCaps(0, False)]
 NAMED_KEYS = ["up", "down", "left", "right", "tab", "enter", "escape", "backspace"]
@@ -39,7 +40,7 @@ def pressed(editor, *keys):
     return editor
 
 
-def drawn(editor, findings=Findings(), caps=CAPS[2], rows=24, columns=80):  # noqa: B008
+def drawn(editor, findings=DraftFindings(), caps=CAPS[2], rows=24, columns=80):  # noqa: B008
     return draw(editor, findings, caps, rows, columns, Page(Canvas(0, 0)))
 
 
@@ -57,7 +58,7 @@ def count(draft):
 def test_any_keys_can_be_drawn_undone_and_redone(name, keys, caps, size):
     start = Editor.start(Draft.of(SAMPLES[name]))
     editor = pressed(start, *keys)
-    assert drawn(editor, Findings(), caps, *size).canvas.rows == size[0]
+    assert drawn(editor, DraftFindings(), caps, *size).canvas.rows == size[0]
     undone = pressed(editor, "u" * len(editor.past))
     assert undone.draft.puzzle == SAMPLES[name]
     assert not undone.unsaved
@@ -110,20 +111,20 @@ def test_a_large_board_scrolls_with_the_cursor():
     editor = pressed(opened("60x60"), "j" * 40, "l" * 50)
     page = drawn(editor)
     assert page.window.high == editor.cursor
-    assert draw(pressed(editor, "hk"), Findings(), CAPS[2], 24, 80, page).window == page.window
+    assert draw(pressed(editor, "hk"), DraftFindings(), CAPS[2], 24, 80, page).window == page.window
 
 
 def test_a_long_reason_takes_two_lines():
     reason = tiling.count(tiling.load("4x5", pieces="tetrominoes")).reason
     screen = CAPS[2].text(
-        drawn(opened("4x5", "tetrominoes"), Findings(FinishedCount(0, reason))).canvas
+        drawn(opened("4x5", "tetrominoes"), DraftFindings(FinishedCount(0, reason))).canvas
     )
     assert f"no solution: {reason}" in " ".join(screen.split())
 
 
 def test_a_huge_count_is_never_cut_short():
     assert "about 1.23e+80 solutions" in CAPS[2].text(
-        drawn(opened("2x2"), Findings(FinishedCount(123 * 10**78))).canvas
+        drawn(opened("2x2"), DraftFindings(FinishedCount(123 * 10**78))).canvas
     )
 
 
@@ -209,5 +210,5 @@ def test_a_worker_drops_old_work_and_remembers_finished_work():
     assert answer(quick) == ("done", "")
     assert answer(refused) == (None, "too large")
     assert worker.ask(quick) == ("done", "")
-    worker.close()
+    worker.__exit__()
     assert runs == [slow, quick, refused]

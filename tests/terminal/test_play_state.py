@@ -11,10 +11,11 @@ from tiling.files.givens import with_givens
 from tiling.geometry.turning import Grip, Turning
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.shapes.grid import GRIDS
-from tiling.terminal.play.analysis import Findings
+from tiling.terminal.play.analysis import GameFindings
 from tiling.terminal.play.state import Game, advised, click, drag, press, release, take
 from tiling.terminal.play.table import Hand
-from tiling.terminal.play.view import Page, draw
+from tiling.terminal.play.view import draw
+from tiling.terminal.window import Page
 
 EVERY_GRID = ["lonpos", "hexiamonds-4x9", "tetrahexes-4x7", "soma", "lonpos-pyramid"]
 PLAIN = TerminalCaps(0, unicode=False)
@@ -27,7 +28,7 @@ def pressed(game, *keys):
 
 
 def drawn(game, caps=PLAIN, findings=None):
-    return draw(game, findings or Findings(), caps, 24, 80, Page(Canvas(0, 0)))
+    return draw(game, findings or GameFindings(), caps, 24, 80, Page(Canvas(0, 0)))
 
 
 def reachable(start, following):

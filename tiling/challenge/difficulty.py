@@ -10,14 +10,13 @@ placements that fit there. A way is *plausible* unless it leaves some cell or pi
     expert  trials are needed inside trials
 """
 
-from collections.abc import Iterator
 from enum import Enum
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from tiling.common.monitor import Monitor
-from tiling.cover.cover import Cover
+from tiling.cover.cover import Cover, set_bits
 from tiling.cover.problem import encode
 from tiling.model.puzzle import Puzzle
 
@@ -87,7 +86,7 @@ class Deducer:
             spots = self._spots(position)
             only_ways = {ways for ways in spots if ways.bit_count() == 1}
             if not only_ways:
-                return Fork(position, list(_members(min(spots, key=int.bit_count))))
+                return Fork(position, list(set_bits(min(spots, key=int.bit_count))))
             for way in only_ways:
                 if way & position.fitting:  # if not, its spot is now blocked
                     position = self._place(position, way.bit_length() - 1)
@@ -125,7 +124,7 @@ class Deducer:
         best: list[int] | None = None
         for spot in self._spots(position):
             self._monitor.tick()
-            ways = list(islice(filter(plausible, _members(spot)), len(best) if best else None))
+            ways = list(islice(filter(plausible, set_bits(spot)), len(best) if best else None))
             if best is None or len(ways) < len(best):
                 best = ways
             if len(best) < 2:
@@ -165,9 +164,3 @@ class Deducer:
             if item < self._cover.cells:
                 overlapping |= self._options_with[item]
         return ~overlapping
-
-
-def _members(options: int) -> Iterator[int]:
-    while options:
-        yield (options & -options).bit_length() - 1
-        options &= options - 1

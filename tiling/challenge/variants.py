@@ -15,19 +15,20 @@ from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.common.text import plural
+from tiling.cover.cover import set_bits
 from tiling.cover.placements import Remainder
 from tiling.cover.problem import encode
 from tiling.design.anneal import UNSOLVABLE, Annealer
-from tiling.design.bitboard import BitBox, BitPermutation, box_of, singles
-from tiling.design.cases import real_dates, without_cases
+from tiling.design.bitboard import BitBox, box_of, singles
+from tiling.design.cases import without_cases
 from tiling.design.evaluate import COUNT_STEPS
 from tiling.design.moves import Moves, PieceSetMoves
-from tiling.design.quick_count import Candidate, set_bits
+from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, Goal, choice_request
 from tiling.design.runs import CHECK_STEPS
 from tiling.design.stable_random import StableRandom
-from tiling.design.task import HIT, Rank
-from tiling.model.calendar import calendar_of, with_date_groups
+from tiling.design.task import HIT
+from tiling.model.calendar import is_calendar, on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
 from tiling.search.sample import RandomSolutions
@@ -64,11 +65,11 @@ def block_variants(
     puzzle: Puzzle, only_unique: bool, rng: random.Random, settings: Settings, monitor: Monitor
 ) -> Variants:
     """The puzzle on different dates, in different cases of its groups, or with free blocks."""
-    dates = _is_calendar(puzzle)
+    dates = is_calendar(puzzle.board)
     if dates or puzzle.open_limits:
         puzzle = with_date_groups(puzzle) if dates else puzzle
         cases = open_choices(puzzle, settings.memory)
-        cases = real_dates(cases, puzzle.board) if dates else cases
+        cases = on_real_dates(cases, puzzle.board) if dates else cases
         free = set(puzzle.free_cells())
         cases = [case for case in cases if case <= free]
         return _cases(puzzle, rng.sample(cases, len(cases)), only_unique, monitor)
@@ -82,14 +83,6 @@ def block_variants(
     request = choice_request(puzzle, Goal(1, False, 1, rng.getrandbits(32)))
     moves = BlockMoves(puzzle, rng.getrandbits(32), settings, monitor)
     return _annealed(request, moves, monitor) if moves.solvable else iter(())
-
-
-def _is_calendar(puzzle: Puzzle) -> bool:
-    try:
-        calendar_of(puzzle.board)
-    except PuzzleError:
-        return False
-    return True
 
 
 def _all_bounded(puzzle: Puzzle) -> bool:
@@ -154,10 +147,8 @@ def _annealed(request: DesignRequest, moves: Moves, monitor: Monitor) -> Variant
             yield Variant(puzzle, best.miss == HIT)
 
 
-class BlockMoves:
+class BlockMoves(Moves):
     """The `Moves` that shift blocked cells: among the optional ones, if the board has any."""
-
-    symmetries: Sequence[BitPermutation] = ()
 
     def __init__(self, puzzle: Puzzle, seed: int, settings: Settings, monitor: Monitor) -> None:
         board = puzzle.board
@@ -169,10 +160,7 @@ class BlockMoves:
         self.move_steps = 20 + len(board.cells)
         self._blockable = box.mask(board.optional or board.cells) & ~box.given
         self._copies = (*(most for _, most in self._whole.copies_left().values()), 0)
-        self._motions = [
-            {box.index[cell]: box.index[image] for cell, image in symmetry.cells.items()}
-            for symmetry in symmetries(puzzle)
-        ]
+        self._motions = box.permutations(symmetries(puzzle))
         # A walk starts from the cells that a random solution leaves open, so it has that solution.
         loose = self._whole.replace(board=board.with_optional(board.optional or board.cells))
         self._draws = iter(
@@ -187,9 +175,6 @@ class BlockMoves:
         covered = self.box.mask(cell for _, cells in solution.placements for cell in cells)
         return Candidate(covered & ~self.box.given, self._copies, self._copies)
 
-    def nearest(self) -> list[Candidate]:
-        return []
-
     def neighbour(
         self, here: Candidate, solution: Sequence[int], rng: StableRandom
     ) -> Candidate | None:
@@ -197,15 +182,6 @@ class BlockMoves:
         reach = self.box.spread(block) if rng.fraction() < NEARBY_MOVES else here.free
         targets = singles(reach & here.free & self._blockable)
         return here._replace(free=here.free ^ block ^ rng.pick(targets)) if targets else None
-
-    def allowed(self, candidate: Candidate) -> bool:
-        return True
-
-    def rank(self, candidate: Candidate) -> Rank:
-        return 0, 0
-
-    def key(self, candidate: Candidate) -> Hashable:
-        return candidate.free
 
     def identity(self, candidate: Candidate) -> Hashable:
         cells = list(set_bits(candidate.free))

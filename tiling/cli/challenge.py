@@ -1,6 +1,5 @@
 """Make starting positions that have exactly one completion, graded by difficulty."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 
@@ -9,84 +8,55 @@ from tiling.challenge.generate import USUAL_COUNT, VARY, Challenge, challenges, 
 from tiling.challenge.ladder import has_one_solution, sole_puzzle
 from tiling.cli import options
 from tiling.cli.design import piece_list
-from tiling.cli.options import add_puzzle, read_puzzle
-from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
-from tiling.cli.view import add_view, check_view
-from tiling.common.errors import Interrupted, PuzzleError
-from tiling.common.text import plural, printable
-from tiling.common.writing import check_writable
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json, say
+from tiling.cli.parser import Arguments, Parser, refuse, whole_number
+from tiling.common.errors import Interrupted
+from tiling.common.text import plural
+from tiling.common.writing import checked_format
 from tiling.cover.problem import encode
 from tiling.export.booklet import FORMATS, booklet
 from tiling.export.page.document import check_playable, play_page
-from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
 from tiling.search.listing import solutions
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser)
-    add = parser.add_argument
-    add(
-        "--count",
-        type=options.positive,
-        metavar="N",
-        help=f"how many (default: {USUAL_COUNT}; with --clues 1, all there are)",
-    )
-    add(
-        "--vary",
-        type=str.lower,
-        choices=VARY,
-        default=VARY[0],
-        help="what differs: pieces placed (default), cells blocked, or which pieces fill the board",
-    )
-    add(
-        "--clues",
-        type=options.whole_number,
-        metavar="N",
-        help="exactly this many pieces given (default: none to spare)",
-    )
-    add("--difficulty", metavar="LEVEL", help=f"{', '.join(LEVELS)}, several with commas, or all")
-    add("--answers", action="store_true", help="print each answer too")
-    add("-o", "--output", metavar="FILE", help="write a booklet to print (.html)")
-    add("--play", action="store_true", help="with -o: a page to play in a browser instead")
-    add("--title", metavar="TEXT", help="of the booklet or page (default: the puzzle's)")
-    add_view(parser)
+def configure(parser: Parser) -> None:
+    parser.value("--count N", f"how many (default: {USUAL_COUNT}; with --clues 1, all there are)")
+    differs = "what differs: pieces placed (default), cells blocked, or which pieces fill the board"
+    parser.choice("--vary", VARY, differs, VARY[0])
+    parser.value("--clues N", "so many pieces given (default: none to spare)", whole_number)
+    parser.value("--difficulty LEVEL", f"{', '.join(LEVELS)}, several with commas, or all")
     options.add_seed(parser)
+    parser.section("output")
+    parser.flag("--answers", "print each answer too")
+    parser.output("write a booklet to print (.html)")
+    parser.flag("--play", "with -o: a page to play in a browser instead")
+    parser.value("--title TEXT", "of the booklet or page (default: the puzzle's)")
+    options.add_view(parser)
+    parser.json()
+    options.add_puzzle(parser)
     options.add_search(parser)
-    add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     levels = parse_levels(args.difficulty)
-    if args.output is not None:
-        format_of(args.output, FORMATS)
-        check_writable(args.output)
-    elif args.play:
-        raise PuzzleError("--play writes a page; name it with -o FILE.html")
-    puzzle = read_puzzle(args)
-    check_view(args, puzzle.board.grid, args.output is not None and not args.play)
+    if not checked_format(args.output, FORMATS):
+        refuse(args, "play", "writes a page; name it with -o FILE.html")
+    puzzle = options.read_puzzle(args)
+    options.check_view(args, puzzle.board.grid, args.output is not None and not args.play)
     if args.play:
         check_playable(puzzle)
     booklet_alone = args.output and not (args.play or args.json or args.answers)
-    search = options.search_options(args)
-    del search["threads"]  # the searches are too short to share out
+    search = options.search_options(args, threads=False)  # too short to share out
     seed = options.chosen_seed(args)
     status = DONE
     if booklet_alone and args.vary == "clues" and has_one_solution(puzzle):
         args.count, args.clues, levels = 1, None, []  # the booklet will have a ladder instead
     try:
         with ProgressBar("challenge") as bar:
-            found = challenges(
-                puzzle,
-                args.count,
-                vary=args.vary,
-                clues=args.clues,
-                difficulty=levels,
-                seed=seed,
-                progress=bar,
-                **search,
-            )
+            search |= {"vary": args.vary, "clues": args.clues, "difficulty": levels, "seed": seed}
+            found = challenges(puzzle, args.count, progress=bar, **search)
     except Interrupted as stop:
         found, status = stop.result, INTERRUPTED
         note(f"interrupted after {plural(len(found), 'challenge')}")
@@ -117,17 +87,14 @@ def _print(found: Sequence[Challenge], vary: str, answers: bool) -> None:
             facts.append(f"block {','.join(challenge.blocked)}")
         elif vary == "pieces":
             facts.append(f"pieces {piece_list(challenge.puzzle)}")
-        print(printable(f"{gap}Challenge {number}: {', '.join(facts)}"))
+        say(f"{gap}Challenge {number}: {', '.join(facts)}")
         print(solution_text(challenge.start, sys.stdout))
     for number, challenge in enumerate(found if answers else (), 1):
         print(f"\nAnswer {number}\n{solution_text(challenge.answer, sys.stdout)}")
 
 
 def _shortfall(
-    puzzle: Puzzle,
-    found: Sequence[Challenge],
-    args: argparse.Namespace,
-    levels: list[str],
+    puzzle: Puzzle, found: Sequence[Challenge], args: Arguments, levels: list[str]
 ) -> str | None:
     """Why there are fewer than were asked for, or none of some level."""
     count, clues, varied = args.count, args.clues, args.vary != "clues"

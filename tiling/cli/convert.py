@@ -1,30 +1,28 @@
 """Write a puzzle as TOML, as a BurrTools file or as DLX text."""
 
-import argparse
 import sys
 
-from tiling.cli.options import add_puzzle, note_twins, puzzle_request
-from tiling.cli.output import DONE, add_json, note, print_json
+from tiling.cli import options
+from tiling.cli.output import DONE, note, print_json
+from tiling.cli.parser import Arguments, Parser
 from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
+from tiling.common.writing import format_of
 from tiling.files.load import load_any
-from tiling.files.save import FORMATS, Savable, file_bytes, format_of, save
-from tiling.formats.sets import load_pieces
+from tiling.files.save import FORMATS, Savable, file_bytes, save
 from tiling.model.puzzle import Puzzle
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser, optional=True, metavar="FILE")
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", required=True, help=".toml, .xmpuzzle, .dlx, or -"
-    )
-    parser.add_argument("--format", type=str.lower, choices=FORMATS, help="default: by the suffix")
-    add_json(parser)
+def configure(parser: Parser) -> None:
+    parser.output(".toml, .xmpuzzle, .dlx, or -", required=True)
+    parser.choice("--format", FORMATS, "default: by the suffix")
+    parser.json()
+    options.add_puzzle(parser, optional=True, metavar="FILE")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     to_stdout = args.output == "-"
-    format = args.format or ("toml" if to_stdout else format_of(args.output))
+    format = args.format or ("toml" if to_stdout else format_of(args.output, FORMATS))
     if to_stdout and (args.json or (format == "xmpuzzle" and is_terminal(sys.stdout))):
         raise PuzzleError(f"{'--json' if args.json else 'a BurrTools file'} needs -o FILE")
     thing = _read(args)
@@ -33,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         save(thing, args.output, format)
     if isinstance(thing, Puzzle):
-        note_twins(thing)
+        options.note_twins(thing)
         if thing.givens and format == "xmpuzzle":
             note("note: BurrTools has no givens, so their cells and pieces are left out")
     if args.json:
@@ -41,10 +39,10 @@ def run(args: argparse.Namespace) -> int:
     return DONE
 
 
-def _read(args: argparse.Namespace) -> Savable:
+def _read(args: Arguments) -> Savable:
     """The puzzle; or its board or its pieces, if that is all there is."""
     if args.puzzle is not None:
-        return load_any(puzzle_request(args))
+        return load_any(options.puzzle_request(args))
     if args.pieces is None:
         raise PuzzleError("name a FILE to convert, or --pieces alone to write a set of pieces")
-    return load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
+    return options.read_pieces(args)

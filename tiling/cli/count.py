@@ -1,41 +1,37 @@
 """Count every solution of a puzzle."""
 
-import argparse
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from tiling.cli import options
-from tiling.cli.options import add_puzzle, read_problem
-from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, duration, note, print_json
-from tiling.common.errors import Interrupted, PuzzleError
-from tiling.common.text import plural, printable
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, duration, note, print_json, say
+from tiling.cli.parser import Arguments, Parser, refuse
+from tiling.common.errors import Interrupted
+from tiling.common.text import plural
 from tiling.search.count import Count, count
 
 if TYPE_CHECKING:
     from tiling.search.estimate import Estimate
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+def configure(parser: Parser) -> None:
     options.add_distinct(parser, "also count without rotations and reflections")
-    add("--limit", type=options.positive, metavar="N", help="stop at N solutions")
-    add("--estimate", action="store_true", help="guess the count and its time, in about a second")
-    add("--checkpoint", metavar="FILE", help="save the work here, and resume from it")
-    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or local")
+    parser.value("--limit N", "stop at N solutions")
+    parser.flag("--estimate", "guess the count and its time, in about a second")
+    parser.json()
+    options.add_puzzle(parser)
     options.add_search(parser)
+    parser.value("--checkpoint FILE", "save the work here, and resume from it")
+    parser.value("--cluster ADDRESS", "a Dask scheduler, or local")
     options.add_seed(parser)
-    add_json(parser)
-    add_puzzle(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     if args.estimate:
         return _estimate(args)
-    puzzle, status = read_problem(args), DONE
+    puzzle, status = options.read_problem(args), DONE
     keywords = {"distinct": args.distinct, "symmetry": args.symmetry, "limit": args.limit}
     keywords |= options.search_options(args)
-    with ExitStack() as cleanup:
-        client = cleanup.enter_context(options.cluster_client(args))
+    with options.cluster_client(args) as client:
         try:
             with ProgressBar(doing="counting") as bar:
                 result = count(
@@ -48,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json(_as_json(result, args.distinct))
         else:
-            print(_as_text(result, status == INTERRUPTED), flush=True)
+            say(_as_text(result, status == INTERRUPTED))
     if status == INTERRUPTED and args.checkpoint:
         note("run the same command again to resume")
     return status
@@ -65,23 +61,21 @@ def _as_text(result: Count, interrupted: bool) -> str:
     if not result.complete:
         return f"at least {text} (incomplete: {'interrupted' if interrupted else 'limit reached'})"
     if result.reason:
-        return printable(f"{text}: {result.reason}")
+        return f"{text}: {result.reason}"
     return text if result.distinct is None else f"{text}, {result.distinct:,} distinct"
 
 
-def _estimate(args: argparse.Namespace) -> int:
+def _estimate(args: Arguments) -> int:
     from tiling.search.estimate import estimate  # start-up: a count does not need it
 
-    for name in ("distinct", "limit", "checkpoint", "cluster"):
-        if getattr(args, name):
-            raise PuzzleError(f"--estimate does not count, so it cannot be used with --{name}")
-    puzzle, seed = read_problem(args), options.chosen_seed(args)
+    refuse(args, "distinct limit checkpoint cluster", "has no use: --estimate does not count")
+    puzzle, seed = options.read_problem(args), options.chosen_seed(args)
     result = estimate(puzzle, seed=seed, **options.search_options(args))
     if args.json:
         answer = {key: value for key, value in vars(result).items() if key != "reason" or value}
         print_json({**answer, "complete": result.exact, "seed": seed})
     else:
-        print(printable(_describe(result)))
+        say(_describe(result))
     return DONE
 
 

@@ -14,74 +14,50 @@ from pathlib import Path
 from typing import Any
 
 from tiling.cli import options
-from tiling.cli.options import add_puzzle, note_twins, read_puzzle
-from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.parser import Arguments, Parser, refuse, seconds, whole_number
 from tiling.common.console import is_terminal
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
-from tiling.common.writing import check_writable
+from tiling.common.writing import checked_format
 from tiling.design.api import choose_pieces, cut_board, design_board
 from tiling.design.results import Design, Designs
 from tiling.files.load import load_any
-from tiling.files.save import format_of, save
-from tiling.formats.sets import load_pieces
+from tiling.files.save import PUZZLE_FORMATS, save
 from tiling.geometry.board import Board
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import puzzle_text, solution_text
 from tiling.search.listing import solutions
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser, optional=True)
-    positive = options.positive
-    add = parser.add_argument_group("what to find").add_argument
-    add("--solutions", type=positive, default=1, metavar="N", help="exactly so many (default: 1)")
-    add("--within", type=_size, metavar="SIZE", help="the board fits this box, such as 9x9")
-    add(
-        "--holes",
-        type=options.whole_number,
-        metavar="N",
-        help="at most so many (default: none, or as many as PUZZLE has)",
-    )
-    add("--symmetric", action="store_true", help="a symmetric outline; count distinct solutions")
-    add("--smooth", action="store_true", help="no cell hangs by a single edge")
-    add(
-        "--keep",
-        metavar="CELLS",
-        action="append",
-        help="these stay as PUZZLE has them, cell or gap: D4,E5",
-    )
-    add("--choose-pieces", action="store_true", help="keep the board, and pick from the pieces")
-    add("--dates", action="store_true", help="pick pieces that solve every date of a calendar")
-    add("--all-cases", action="store_true", help="pick pieces that solve every case of [groups]")
-    add("--cut", type=positive, metavar="N", help="keep the board, and cut it into N new pieces")
-    add("--sizes", type=_sizes, metavar="A-B", help="of those (default: near the average)")
-    add("--count", type=positive, default=1, metavar="N", help="so many different designs")
-    add = parser.add_argument_group("how long to look").add_argument
-    add("--seconds", type=options.seconds, metavar="S", help="default: 10")
-    add(
-        "--work",
-        type=positive,
-        metavar="N",
-        help="in place of a time: N million steps, which a seed repeats on any machine",
-    )
-    add("--cluster", metavar="ADDRESS", help="search on a Dask scheduler's workers, or `local`")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="save the puzzle; further ones go to FILE-2 and so on",
-    )
-    options.add_seed(parser)
+def configure(parser: Parser) -> None:
+    parser.output("save the puzzle; further ones go to FILE-2 and so on")
+    parser.json()
+    parser.section("what to find")
+    parser.value("--solutions N", "exactly so many (default: 1)", default=1)
+    parser.value("--within SIZE", "the board fits this box, such as 9x9", _size)
+    parser.value("--holes N", "at most so many (default: none, or as PUZZLE has)", whole_number)
+    parser.flag("--symmetric", "a symmetric outline; count distinct solutions")
+    parser.flag("--smooth", "no cell hangs by a single edge")
+    parser.add("--keep", metavar="CELLS", action="append", help="these stay as PUZZLE has them")
+    parser.flag("--choose-pieces", "keep the board, and pick from the pieces")
+    parser.flag("--dates", "pick pieces that solve every date of a calendar")
+    parser.flag("--all-cases", "pick pieces that solve every case of [groups]")
+    parser.value("--cut N", "keep the board, and cut it into N new pieces")
+    parser.value("--sizes A-B", "of those (default: near the average)", _sizes)
+    parser.value("--count N", "so many different designs", default=1)
+    options.add_puzzle(parser, optional=True)
     options.add_search(parser)
-    add_json(parser)
+    parser.value("--seconds S", "how long to look (default: 10)", seconds)
+    parser.value("--work N", "in place of a time: N million steps, which a seed repeats anywhere")
+    parser.value("--cluster ADDRESS", "search on a Dask scheduler's workers, or `local`")
+    options.add_seed(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     search = _search(args)
-    if args.output is not None:
-        _check_output(args.output)
+    checked_format(args.output, PUZZLE_FORMATS)
     seed = options.chosen_seed(args)
     try:
         designs = _watched(partial(search, seed=seed, **options.search_options(args)), args, seed)
@@ -109,39 +85,39 @@ def _sizes(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def _search(args: argparse.Namespace) -> Callable[..., Designs]:
+def _search(args: Arguments) -> Callable[..., Designs]:
     """The library call that the arguments ask for."""
 
-    def taken(*names: str) -> dict[str, Any]:
-        return {name: getattr(args, name) for name in ("count", "seconds", "work", *names)}
+    def taken(names: str) -> dict[str, Any]:
+        return {name: getattr(args, name) for name in f"count seconds work {names}".split()}
 
-    outline, cases = ["within", "holes", "symmetric", "smooth"], ["dates", "all_cases"]
+    outline = "within holes symmetric smooth"
     if not args.choose_pieces:
-        _refuse(args, cases, "goes with --choose-pieces")
+        refuse(args, "dates all_cases", "goes with --choose-pieces")
     if args.cut is not None:
-        _refuse(args, [*outline, "keep"], "shapes the board, which --cut keeps")
-        _refuse(args, ["pieces", "given", "choose_pieces"], "has no use: --cut invents the pieces")
+        refuse(args, f"{outline} keep", "shapes the board, which --cut keeps")
+        refuse(args, "pieces given choose_pieces", "has no use: --cut invents the pieces")
         if args.solutions != 1:
             raise PuzzleError("--solutions has no use: a cut has one distinct solution")
-        return partial(cut_board, _board(args), args.cut, **taken("sizes", "flip", "rotate"))
-    _refuse(args, ["sizes"], "goes with --cut")
+        return partial(cut_board, _board(args), args.cut, **taken("sizes flip rotate"))
+    refuse(args, "sizes", "goes with --cut")
     if args.choose_pieces:
         if args.puzzle is None:
             raise PuzzleError("--choose-pieces needs a board, as in `tiling design 5x5 ...`")
-        _refuse(args, [*outline, "keep"], "shapes the board, which --choose-pieces keeps")
-        return partial(choose_pieces, read_puzzle(args), **taken("solutions", *cases))
+        refuse(args, f"{outline} keep", "shapes the board, which --choose-pieces keeps")
+        return partial(
+            choose_pieces, options.read_puzzle(args), **taken("solutions dates all_cases")
+        )
+    search = partial(design_board, **taken(f"solutions {outline}"))
     if args.puzzle is not None:
-        keep = args.keep and ",".join(args.keep)
-        return partial(design_board, read_puzzle(args), keep=keep, **taken("solutions", *outline))
+        return partial(search, options.read_puzzle(args), keep=args.keep and ",".join(args.keep))
     if args.pieces is None:
         raise PuzzleError("name the pieces, as in --pieces lonpos, or a puzzle to start from")
-    changes = ["given", "block", "date", "fit", "invert", "problem", "keep"]
-    _refuse(args, changes, "needs a PUZZLE to start from")
-    pieces = load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
-    return partial(design_board, pieces, grid=args.grid, **taken("solutions", *outline))
+    refuse(args, "keep", "needs a PUZZLE")
+    return partial(search, options.read_pieces(args), grid=args.grid)
 
 
-def _board(args: argparse.Namespace) -> Board | Puzzle:
+def _board(args: Arguments) -> Board | Puzzle:
     """What is to be cut, which need not come with pieces."""
     if args.puzzle is None:
         raise PuzzleError("--cut needs a board, as in `tiling design 6x10 --cut 10`")
@@ -151,29 +127,16 @@ def _board(args: argparse.Namespace) -> Board | Puzzle:
     return loaded
 
 
-def _refuse(args: argparse.Namespace, names: list[str], cause: str) -> None:
-    for name in names:
-        if getattr(args, name) is not None and getattr(args, name) is not False:
-            raise PuzzleError(f"--{name.replace('_', '-')} {cause}")
-
-
-def _check_output(name: str) -> None:
-    """Before the search, not after it."""
-    if format_of(name) == "txt":
-        raise PuzzleError("plain text has no room for pieces; write .toml, .xmpuzzle or .dlx")
-    check_writable(name)
-
-
-def _watched(search: Callable[..., Designs], args: argparse.Namespace, seed: int) -> Designs:
+def _watched(search: Callable[..., Designs], args: Arguments, seed: int) -> Designs:
     with (
         interrupting_signals(),
         options.cluster_client(args) as client,
-        _display(args, seed) as progress,
+        _display(args, seed) as bar,
     ):
-        return search(client=client, progress=progress)
+        return search(client=client, progress=bar)
 
 
-def _display(args: argparse.Namespace, seed: int) -> Any:
+def _display(args: Arguments, seed: int) -> Any:
     if is_terminal(sys.stdout) and not args.json:
         from tiling.terminal.design import LiveDesign  # start-up: it imports blessed
         from tiling.terminal.screen import has_terminal  # start-up: it imports blessed
@@ -183,7 +146,7 @@ def _display(args: argparse.Namespace, seed: int) -> Any:
     return ProgressBar("design")
 
 
-def _wanted(args: argparse.Namespace) -> str:
+def _wanted(args: Arguments) -> str:
     if args.dates or args.all_cases:
         return f"pieces that solve every {'date' if args.dates else 'case'}"
     kind = "smooth " * args.smooth + "symmetric " * args.symmetric
@@ -199,7 +162,7 @@ def _save(designs: Designs, path: Path) -> None:
         note(f"saved {target}")
 
 
-def _present(designs: Designs, args: argparse.Namespace) -> None:
+def _present(designs: Designs, args: Arguments) -> None:
     shown = designs.boards or tuple(filter(None, [designs.nearest]))
     if args.json:
         print_json(designs.to_json())
@@ -210,7 +173,7 @@ def _present(designs: Designs, args: argparse.Namespace) -> None:
     if not designs.boards:
         note(f"did not find {_wanted(args)}; a longer search or looser limits may")
         if designs.nearest and args.puzzle is None:
-            note_twins(designs.nearest.puzzle)
+            options.note_twins(designs.nearest.puzzle)
     elif len(designs.boards) < args.count:
         note(f"found only {len(designs.boards)} of {args.count}")
     if designs.boards and (args.seconds or not args.work):
@@ -218,7 +181,7 @@ def _present(designs: Designs, args: argparse.Namespace) -> None:
         note(f"--seed {designs.seed} --work {work} finds this again, or better, on any machine")
 
 
-def _text(design: Design, args: argparse.Namespace) -> str:
+def _text(design: Design, args: Arguments) -> str:
     """The board, with its pieces if they are the news; a solution; and its figures."""
     puzzle = design.puzzle
     parts = [puzzle_text(puzzle, sys.stdout) if args.cut or design.cases else str(puzzle.board)]

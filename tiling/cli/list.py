@@ -1,9 +1,9 @@
 """List the puzzles and the sets of pieces that come with the program."""
 
-import argparse
 from itertools import groupby
 
-from tiling.cli.output import DONE, add_json, print_json
+from tiling.cli.output import DONE, print_json
+from tiling.cli.parser import Arguments, Parser
 from tiling.formats.catalogue import catalogue
 from tiling.formats.generated import FAMILIES
 
@@ -15,11 +15,11 @@ HEADINGS = {
 }
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_json(parser)
+def configure(parser: Parser) -> None:
+    parser.json()
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     entries = catalogue()
     if args.json:
         print_json({"entries": [entry._asdict() for entry in entries]})

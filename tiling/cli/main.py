@@ -4,7 +4,6 @@ A subcommand is the module of its name, with `configure(parser)` and `run(args) 
 Only the one that runs is imported, so that start-up stays short.
 """
 
-import argparse
 import atexit
 import errno
 import gc
@@ -13,13 +12,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 from tiling import __version__
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
+from tiling.cli.parser import Parser
 from tiling.common import notes
-from tiling.common.console import columns_of
 from tiling.common.errors import PuzzleError
+from tiling.common.text import suggestion
 
 COMMANDS = {
     "count": "count every solution",
@@ -49,18 +48,6 @@ EXAMPLES = """\
   tiling design --pieces lonpos"""
 
 
-class Parser(argparse.ArgumentParser):
-    """Reports a bad argument as any other bad input is reported."""
-
-    def error(self, message: str) -> NoReturn:
-        raise PuzzleError(f"{message} (see `{self.prog} --help`)")
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    # Left to find the width itself, argparse imports shutil and three compressors on every run.
-    return argparse.HelpFormatter(prog, width=columns_of(sys.stdout) - 2)
-
-
 def overview() -> str:
     """The help for a bare `tiling`."""
     commands = "\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items())
@@ -77,19 +64,10 @@ def dispatch(arguments: Sequence[str]) -> int:
         print(f"tiling {__version__}" if name == "--version" else overview())
         return DONE
     if name not in COMMANDS:
-        from difflib import get_close_matches  # start-up: only an error needs it
-
-        nearest = get_close_matches(name.lower(), COMMANDS, 1)
-        advice = f"did you mean {nearest[0]}?" if nearest else "`tiling` lists the commands"
+        advice = suggestion(name, COMMANDS, "`tiling` lists the commands")
         raise PuzzleError(f"unknown command {name!r}; {advice}")
     command = importlib.import_module(f"tiling.cli.{name}")
-    # An abbreviation that works today would break when a later option shares its start.
-    parser = Parser(
-        prog=f"tiling {name}",
-        description=command.__doc__,
-        formatter_class=_formatter,
-        allow_abbrev=False,
-    )
+    parser = Parser(prog=f"tiling {name}", description=command.__doc__)
     command.configure(parser)
     with notes.handled_by(lambda text: note(f"note: {text}")):
         status: int = command.run(parser.parse_args(arguments[1:]))

@@ -2,18 +2,14 @@
 
 import argparse
 from dataclasses import asdict
+from functools import partial
 
-from tiling.cli.options import add_puzzle, read_puzzle
-from tiling.cli.output import DONE, add_json, print_json
-from tiling.common.text import plural, printable, quoted
+from tiling.cli import options
+from tiling.cli.output import DONE, print_json, say
+from tiling.cli.parser import Arguments, Parser
+from tiling.common.text import plural, quoted
+from tiling.export.physical import dimensions as sizes
 from tiling.export.physical.api import PARTS, make
-from tiling.export.physical.dimensions import (
-    CELL,
-    CUT_CLEARANCE,
-    PRINT_CLEARANCE,
-    THICKNESS,
-    size_text,
-)
 
 
 def millimetres(text: str) -> float:
@@ -26,27 +22,25 @@ def millimetres(text: str) -> float:
         ) from None
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser)
-    add = parser.add_argument
-    formats = ".svg or .dxf to cut, .stl or .3mf to print"
-    add("-o", "--output", metavar="FILE", required=True, help=formats)
-    gaps = f"{CUT_CLEARANCE:g} to cut, {PRINT_CLEARANCE:g} to print"
-    for flag, default, meaning in (
-        ("--cell", CELL, f"the width of a cell (default: {CELL:g})"),
-        ("--clearance", None, f"the gap between finished parts (default: {gaps})"),
-        ("--kerf", 0, "the width that the cutter removes (default: 0)"),
-        ("--thickness", None, f"of printed flat pieces (default: {THICKNESS:g})"),
-    ):
-        add(flag, type=millimetres, default=default, metavar="MM", help=meaning)
-    add("--part", type=str.lower, choices=PARTS, default="all", help="default: all")
-    add("--sheet", metavar="WxH", help="the material or the bed, as 300x200 or a4; a file for each")
-    add_json(parser)
+def configure(parser: Parser) -> None:
+    parser.output(".svg or .dxf to cut, .stl or .3mf to print", required=True)
+    gaps = f"{sizes.CUT_CLEARANCE:g} to cut, {sizes.PRINT_CLEARANCE:g} to print"
+    add = partial(parser.value, kind=millimetres)
+    add("--cell MM", f"the width of a cell (default: {sizes.CELL:g})", default=sizes.CELL)
+    add("--clearance MM", f"the gap between finished parts (default: {gaps})")
+    add("--kerf MM", "the width that the cutter removes (default: 0)", default=0)
+    add("--thickness MM", f"of printed flat pieces (default: {sizes.THICKNESS:g})")
+    parser.choice("--part", PARTS, "default: all", "all")
+    parser.value("--sheet WxH", "the material or the bed, as 300x200 or a4; a file for each")
+    parser.json()
+    options.add_puzzle(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     names = ("cell", "clearance", "kerf", "thickness", "part", "sheet")
-    made = make(read_puzzle(args), args.output, **{name: getattr(args, name) for name in names})
+    made = make(
+        options.read_puzzle(args), args.output, **{name: getattr(args, name) for name in names}
+    )
     if args.json:
         print_json(asdict(made))
         return DONE
@@ -54,5 +48,5 @@ def run(args: argparse.Namespace) -> int:
     *others, last = things + ["a tray"] * (args.part != "pieces")
     what = f"{', '.join(others)} and {last}" if others else last
     each = " each" * (len(made.files) > 1)
-    print(printable(f"{what} in {', '.join(made.files)} ({size_text(made.size)}{each})"))
+    say(f"{what} in {', '.join(made.files)} ({sizes.size_text(made.size)}{each})")
     return DONE

@@ -4,14 +4,14 @@ import argparse
 import importlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from tiling import core
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
-from tiling.common.errors import Interrupted, PuzzleError
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json, say
+from tiling.cli.parser import Arguments, Parser, refuse
+from tiling.common.errors import Interrupted
 from tiling.common.monitor import ProgressCallback
-from tiling.common.text import printable
-from tiling.common.writing import check_writable
+from tiling.common.writing import checked_format
 from tiling.motion.answer import Answer, animate
 from tiling.motion.game import Game, History, State
 
@@ -19,50 +19,31 @@ Result = TypeVar("Result")
 
 
 def _speed(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0.01 <= (value := float(text)) <= 1e6:
             return value
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"expected a number from 0.01 to 1000000, not {text!r}")
 
 
-def add_output(parser: argparse.ArgumentParser, play: bool = False) -> None:
-    add_json(parser)
-    parser.add_argument("--watch", action="store_true", help="animate the solution")
+def add_output(parser: Parser, play: bool = False) -> None:
+    parser.section("output")
+    parser.json()
+    parser.flag("--watch", "animate the solution")
     if play:
-        parser.add_argument("--play", action="store_true", help="solve it yourself, with hints")
-    parser.add_argument("-o", "--output", metavar="FILE.gif", help="save the solution as a GIF")
-    parser.add_argument(
-        "--speed", type=_speed, metavar="N", help="steps a second, for --watch and -o"
-    )
+        parser.flag("--play", "solve it yourself, with hints")
+    parser.output("save the solution as a .gif")
+    parser.value("--speed N", "steps a second, for --watch and -o", _speed)
 
 
-def refuse_with(args: argparse.Namespace, option: str, *others: str) -> None:
-    """Raise if `option` was given together with any of the others."""
-    for other in others:
-        if getattr(args, option, None) and getattr(args, other):
-            raise PuzzleError(f"--{option} cannot be combined with --{other}")
-
-
-def check_output(args: argparse.Namespace) -> None:
+def check_output(args: Arguments) -> None:
     """Fail before the search, and not after it."""
-    refuse_with(args, "play", "watch", "output", "json")
-    if args.output is not None:
-        from tiling.export.pictures import format_of  # start-up: only -o needs it
-
-        format_of(args.output, ["gif"])
+    if getattr(args, "play", False):
+        refuse(args, "watch output json", "cannot be combined with --play")
+    if checked_format(args.output, ["gif"]):
         importlib.import_module("tiling.export.gif")  # says so if Pillow is missing
-        check_writable(args.output)
 
 
-def note_slow_path() -> None:
-    """One line, when the package was installed without a compiler."""
-    if not core.available():
-        note(f"note: using the slower Python search; {core.ADVICE}")
-
-
-def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result]) -> Result:
+def search(args: Arguments, call: Callable[[ProgressCallback], Result]) -> Result:
     """Make a long call with a progress bar. After Ctrl-C, print what is known."""
     try:
         with ProgressBar("position") as bar:
@@ -72,14 +53,14 @@ def search(args: argparse.Namespace, call: Callable[[ProgressCallback], Result])
         raise
 
 
-def print_result(args: argparse.Namespace, result: Any, **more_json: Any) -> None:
+def print_result(args: Arguments, result: Any, **more_json: Any) -> None:
     if args.json:
         print_json(result.to_json() | more_json)
     else:
-        print(printable(str(result)))
+        say(result)
 
 
-def present(args: argparse.Namespace, answer: Answer[Any], **more_json: Any) -> int:
+def present(args: Arguments, answer: Answer[Any], **more_json: Any) -> int:
     """Show the answer in every way that was asked for, and return the exit status."""
     if args.watch and answer.solved:
         _watch(answer, args.speed)
@@ -113,7 +94,7 @@ def play(game: Game[State]) -> list[State]:
     try:
         screen.play(game, history)
     except KeyboardInterrupt:
-        print(printable(game.summary(history.played)))
+        say(game.summary(history.played))
         raise
-    print(printable(game.summary(history.played)))
+    say(game.summary(history.played))
     return history.played

@@ -3,9 +3,9 @@
 import argparse
 import re
 
-from tiling.cli import motion_output
-from tiling.cli.options import add_seed, chosen_seed
+from tiling.cli import motion_output, options
 from tiling.cli.output import DONE, ProgressBar, note
+from tiling.cli.parser import Arguments, Parser
 from tiling.common.errors import PuzzleError
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached, cache_folder
 from tiling.motion.npuzzle.puzzle import NPuzzle, check_size, load_npuzzle
@@ -19,35 +19,25 @@ def _size(text: str) -> tuple[int, int]:
     raise argparse.ArgumentTypeError(f"expected rows x columns, such as 5x5, not {text!r}")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="FILE",
-        help="rows of numbers, 0 or _ for the blank, as text, CSV or JSON; "
-        "- for standard input; or the rows themselves, as in '1 2 3/4 5 6/7 0 8'",
+def configure(parser: Parser) -> None:
+    forms = "rows of numbers, 0 or _ for the blank: a text, CSV or JSON file, -, or '1 2/0 3'"
+    parser.add("file", nargs="?", metavar="FILE", help=forms)
+    parser.value("--random SIZE", "a shuffle, such as 5x5", _size)
+    options.add_seed(parser)
+    parser.value(
+        "--goal GOAL", "blank-last (default), blank-first or a position", str, "blank-last"
     )
-    parser.add_argument("--random", type=_size, metavar="SIZE", help="a shuffle, such as 5x5")
-    add_seed(parser)
-    parser.add_argument(
-        "--goal",
-        default="blank-last",
-        help="blank-last (the default), blank-first, or any position, written as FILE is",
-    )
-    parser.add_argument(
-        "--optimal",
-        action=argparse.BooleanOptionalAction,
-        help="find the fewest moves, up to 4x4 (default: up to 3x3)",
-    )
+    fewest = "find the fewest moves, up to 4x4 (default: up to 3x3)"
+    parser.add("--optimal", action=argparse.BooleanOptionalAction, help=fewest)
     motion_output.add_output(parser, play=True)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     motion_output.check_output(args)
     puzzle = _puzzle(args)
     needs_tables = wants_optimal(puzzle, args.optimal) and len(puzzle.tiles) > SMALL_BOARD
     if needs_tables and puzzle.solvable:
-        motion_output.note_slow_path()
+        options.note_slow_path("Python search")
         if puzzle.tiles != puzzle.target and not are_cached(puzzle.rows, puzzle.columns):
             note(f"note: building this size's tables, to be kept in {cache_folder() or 'memory'}")
     if args.play:
@@ -65,11 +55,11 @@ def run(args: argparse.Namespace) -> int:
     return motion_output.present(args, answer, **({"seed": args.seed} if args.random else {}))
 
 
-def _puzzle(args: argparse.Namespace) -> NPuzzle:
+def _puzzle(args: Arguments) -> NPuzzle:
     if (args.file is None) == (args.random is None):
         raise PuzzleError("give either a FILE of tiles or --random with a size such as 4x4")
     if args.file is not None:
         return load_npuzzle(args.file, goal=args.goal)
     check_size(*args.random)
-    args.seed = chosen_seed(args)
+    args.seed = options.chosen_seed(args)
     return NPuzzle.shuffled(*args.random, seed=args.seed, goal=args.goal)

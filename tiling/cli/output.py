@@ -1,6 +1,5 @@
 """Exit statuses, notes, JSON and the progress bar."""
 
-import argparse
 import sys
 import time
 from math import inf
@@ -18,8 +17,9 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the answer as one JSON object")
+def say(text: object) -> None:
+    """Print on standard output."""
+    print(printable(str(text)), flush=True)
 
 
 def print_json(answer: dict[str, Any]) -> None:

@@ -1,17 +1,14 @@
 """Cover as much of a board as can be; with no board, find the least box for the pieces."""
 
-import argparse
 import sys
 
 from tiling.cli import options
-from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, add_json, note, print_json
-from tiling.cli.view import add_view, check_view
+from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
+from tiling.cli.parser import Arguments, Parser, seconds
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.text import printable
-from tiling.common.writing import atomic_write, check_writable
-from tiling.export.pictures import FORMATS, draw, format_of
-from tiling.files.load import LoadRequest
-from tiling.formats.sets import load_pieces
+from tiling.common.writing import checked_format, write_file
+from tiling.export.pictures import FORMATS, draw
 from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
@@ -19,31 +16,24 @@ from tiling.search.pack import Packing, box_grid, pack
 from tiling.shapes.grid import CUBE
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--square", action="store_true", help="with no board: the least square, or cube")
-    add("--count", action="store_true", help="also count the best packings")
-    add(
-        "--seconds",
-        type=options.seconds,
-        default=10,
-        metavar="S",
-        help="then give the best so far, with a bound (default: 10)",
+def configure(parser: Parser) -> None:
+    parser.flag("--square", "with no board: the least square, or cube")
+    parser.flag("--count", "also count the best packings")
+    parser.value(
+        "--seconds S", "then give the best so far, with a bound (default: 10)", seconds, 10
     )
-    add("-o", "--output", metavar="FILE", help="save the packing: .svg, .png or .txt")
-    add_view(parser)
-    options.add_search(parser)
-    add_json(parser)
+    parser.output("save the packing: .svg, .png or .txt")
+    options.add_view(parser)
+    parser.json()
     options.add_puzzle(parser, optional=True)
+    options.add_search(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    form = args.output and format_of(args.output, (*FORMATS, "txt"))
-    if args.output:
-        check_writable(args.output)
+def run(args: Arguments) -> int:
+    form = checked_format(args.output, (*FORMATS, "txt"))
     subject, status = _subject(args), DONE
     grid = subject.board.grid if isinstance(subject, Puzzle) else box_grid(subject)
-    check_view(args, grid, form in FORMATS)
+    options.check_view(args, grid, form in FORMATS)
     keywords = {"square": args.square, "count": args.count, "seconds": args.seconds}
     keywords |= options.search_options(args)
     best: Packing | None
@@ -57,8 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if args.count and best.solutions is None and status == DONE:
         note("note: only packings that are proved best are counted; allow more --seconds")
     if form == "txt":
-        with atomic_write(args.output) as stream:
-            stream.write(f"{printable(str(best.solution))}\n".encode())
+        write_file(args.output, f"{printable(str(best.solution))}\n")
     elif form:
         draw(best.solution, args.output, view=args.view)
     if args.json:
@@ -68,14 +57,10 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _subject(args: argparse.Namespace) -> Puzzle | list[Piece]:
+def _subject(args: Arguments) -> Puzzle | list[Piece]:
     if args.puzzle is not None:
         return options.read_puzzle(args)
     if args.pieces is None:
         raise PuzzleError("name a puzzle to pack, or --pieces to find the least box for them")
-    request, defaults = options.puzzle_request(args), LoadRequest("")
-    for name in ("given", "block", "date", "invert", "problem"):
-        if getattr(request, name) != getattr(defaults, name):
-            raise PuzzleError(f"--{name} needs a board")
-    pieces = load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
+    pieces = options.read_pieces(args)
     return [piece.replace(grid=CUBE) if args.grid == CUBE.name else piece for piece in pieces]

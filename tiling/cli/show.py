@@ -1,12 +1,11 @@
 """Draw a puzzle and its pieces."""
 
-import argparse
 import sys
 from typing import Any
 
-from tiling.cli.options import add_puzzle, read_puzzle
-from tiling.cli.output import DONE, add_json, note, print_json
-from tiling.cli.view import add_view, check_view
+from tiling.cli import options
+from tiling.cli.output import DONE, note, print_json
+from tiling.cli.parser import Arguments, Parser
 from tiling.common.text import plural, printable
 from tiling.export.pictures import draw
 from tiling.model.puzzle import Puzzle
@@ -14,16 +13,16 @@ from tiling.model.solution import Solution
 from tiling.render.text import puzzle_text
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="save a picture: .svg or .png")
-    add_view(parser)
-    add_json(parser)
+def configure(parser: Parser) -> None:
+    parser.output("save a picture: .svg or .png")
+    options.add_view(parser)
+    parser.json()
+    options.add_puzzle(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    puzzle = read_puzzle(args)
-    check_view(args, puzzle.board.grid, args.output is not None)
+def run(args: Arguments) -> int:
+    puzzle = options.read_puzzle(args)
+    options.check_view(args, puzzle.board.grid, args.output is not None)
     if args.output is not None:
         draw(puzzle, args.output, view=args.view)
         note(f"saved {args.output}")

@@ -1,45 +1,31 @@
 """Find a shortest solution of a sliding-block puzzle, or play it."""
 
-import argparse
-
-from tiling.cli import motion_output
-from tiling.cli.options import add_memory
+from tiling.cli import motion_output, options
 from tiling.cli.output import DONE, NOT_FOUND
+from tiling.cli.parser import Arguments, Parser, refuse
 from tiling.motion.sliding.loading import load_sliding
 from tiling.motion.sliding.puzzle import SlidingPuzzle
 from tiling.motion.sliding.solver import slide
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "puzzle",
-        metavar="PUZZLE",
-        help="a name such as huarongdao, a file, or a drawing such as ABBC/ABBC/DEEF/DGHF/I..J "
-        "(. is an open cell, # a wall)",
-    )
-    parser.add_argument("--goal", metavar="DRAWING", help="where one piece or more must go")
-    parser.add_argument(
-        "--by-shape", action="store_true", help="any piece of the right shape meets the goal"
-    )
-    parser.add_argument(
-        "--metric",
-        type=str.lower,
-        choices=["moves", "steps"],
-        default="moves",
-        help="a move takes one piece any distance, a step one cell (default: moves)",
-    )
-    parser.add_argument(
-        "--census", action="store_true", help="count the layouts of these pieces; find the hardest"
-    )
-    add_memory(parser)
+def configure(parser: Parser) -> None:
+    forms = "a name (huarongdao), a file, or a drawing such as ABBC/ABBC/D..E, with # for a wall"
+    parser.add("puzzle", metavar="PUZZLE", help=forms)
+    parser.value("--goal DRAWING", "where one piece or more must go")
+    parser.flag("--by-shape", "any piece of the right shape meets the goal")
+    meanings = "a move takes one piece any distance, a step one cell (default: moves)"
+    parser.choice("--metric", ["moves", "steps"], meanings, "moves")
+    parser.flag("--census", "count the layouts of these pieces; find the hardest")
+    options.add_memory(parser)
     motion_output.add_output(parser, play=True)
 
 
-def run(args: argparse.Namespace) -> int:
-    motion_output.refuse_with(args, "census", "play", "watch", "output")
+def run(args: Arguments) -> int:
+    if args.census:
+        refuse(args, "play watch output", "cannot be combined with --census")
     motion_output.check_output(args)
     puzzle = load_sliding(args.puzzle, goal=args.goal, by_shape=args.by_shape)
-    motion_output.note_slow_path()
+    options.note_slow_path("Python search")
     if args.census:
         return _take_census(args, puzzle)
     if args.play:
@@ -53,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     return motion_output.present(args, answer)
 
 
-def _take_census(args: argparse.Namespace, puzzle: SlidingPuzzle) -> int:
+def _take_census(args: Arguments, puzzle: SlidingPuzzle) -> int:
     from tiling.motion.sliding.census import census  # a heavy library
 
     result = motion_output.search(

@@ -1,12 +1,11 @@
 """Show, check, play or solve Sokoban levels."""
 
-import argparse
 import sys
 from typing import Any
 
-from tiling.cli import motion_output
-from tiling.cli.options import add_memory, positive, seconds
-from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, add_json, note, print_json
+from tiling.cli import motion_output, options
+from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.parser import Arguments, Parser, seconds
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import within
 from tiling.common.reading import is_file, read_text
@@ -21,51 +20,32 @@ from tiling.motion.sokoban.position import require_playable
 from tiling.motion.sokoban.solver import DEFAULT_SECONDS, totals, with_solutions
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     actions = parser.add_subparsers(required=True, metavar="show|check|play|solve")
 
-    def add(action: Any, default_level: str) -> argparse.ArgumentParser:
-        about = action.__doc__
+    def add(action: Any, default_level: str) -> Parser:
         command = actions.add_parser(
-            action.__name__, help=about, description=about, allow_abbrev=False
+            action.__name__, help=action.__doc__, description=action.__doc__
         )
         command.set_defaults(action=action)
-        command.add_argument(
-            "file", metavar="FILE", help="XSB or SOK levels, `starter`, or - for standard input"
-        )
-        command.add_argument(
-            "--level", type=positive, metavar="N", help=f"from 1 (default: {default_level})"
-        )
-        command.add_argument(
-            "--grid", type=str.lower, choices=TESSELLATIONS, help="for files that do not say"
-        )
+        command.add("file", metavar="FILE", help="XSB or SOK levels, `starter`, or -")
+        command.value("--level N", f"from 1 (default: {default_level})")
+        command.choice("--grid", TESSELLATIONS, "for files that do not say")
         return command
 
-    command = add(show, "all")
-    add_json(command)
-    command.add_argument("-o", "--output", metavar="FILE", help="save a level as .svg or .png")
-
-    command = add(check, "1 with --moves, else all")
-    add_json(command)
-    command.add_argument(
-        "--moves", metavar="LURD", help="or a file of them (default: the solutions in FILE)"
-    )
-
+    (command := add(show, "all")).json()
+    command.output("save a level as .svg or .png")
+    (command := add(check, "1 with --moves, else all")).json()
+    command.value("--moves LURD", "or a file of them (default: the solutions in FILE)")
     add(play, "1")
-
-    command = add(solve, "all")
+    options.add_memory(command := add(solve, "all"))
+    each = f"the time for each level (default: {DEFAULT_SECONDS:g})"
+    command.value("--seconds S", each, seconds, DEFAULT_SECONDS)
     motion_output.add_output(command)
-    add_memory(command)
-    command.add_argument(
-        "--seconds",
-        type=seconds,
-        default=DEFAULT_SECONDS,
-        help=f"the time for each level (default: {DEFAULT_SECONDS:g})",
-    )
-    command.add_argument("--save", metavar="FILE.sok", help="write the levels with their solutions")
+    command.value("--save FILE.sok", "write the levels with their solutions")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     collection = sokoban.load(args.file, grid=args.grid)
     if args.level:
         levels = {args.level: collection.level(args.level)}
@@ -95,7 +75,7 @@ def _only(levels: dict[int, Level], option: str) -> tuple[int, Level]:
     return next(iter(levels.items()))
 
 
-def show(args: argparse.Namespace, collection: Collection, levels: dict[int, Level]) -> int:
+def show(args: Arguments, collection: Collection, levels: dict[int, Level]) -> int:
     """Draw the levels."""
     if args.output is not None:
         sokoban.draw(_only(levels, "-o")[1], args.output)
@@ -108,7 +88,7 @@ def show(args: argparse.Namespace, collection: Collection, levels: dict[int, Lev
     return DONE
 
 
-def check(args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
+def check(args: Arguments, _: Collection, levels: dict[int, Level]) -> int:
     """Replay moves, and name the first illegal one."""
     if args.moves is None:
         return _check_stored(args, levels)
@@ -124,7 +104,7 @@ def check(args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> 
     return DONE if verdict.solved else NOT_FOUND
 
 
-def _check_stored(args: argparse.Namespace, levels: dict[int, Level]) -> int:
+def _check_stored(args: Arguments, levels: dict[int, Level]) -> int:
     verdicts = []
     for number, level in levels.items():
         with within(f"level {number}"):
@@ -141,7 +121,7 @@ def _check_stored(args: argparse.Namespace, levels: dict[int, Level]) -> int:
     return DONE if solved else NOT_FOUND
 
 
-def play(_args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> int:
+def play(_args: Arguments, _: Collection, levels: dict[int, Level]) -> int:
     """Play a level; the moves are printed on exit."""
     number, level = next(iter(levels.items()))
     with within(f"level {number}"):
@@ -150,7 +130,7 @@ def play(_args: argparse.Namespace, _: Collection, levels: dict[int, Level]) -> 
     return DONE
 
 
-def solve(args: argparse.Namespace, collection: Collection, levels: dict[int, Level]) -> int:
+def solve(args: Arguments, collection: Collection, levels: dict[int, Level]) -> int:
     """Find the fewest pushes."""
     motion_output.check_output(args)
     if args.save is not None:
@@ -174,7 +154,7 @@ def solve(args: argparse.Namespace, collection: Collection, levels: dict[int, Le
 
 
 def _solve_each(
-    args: argparse.Namespace, levels: dict[int, Level], answers: dict[int, SokobanAnswer]
+    args: Arguments, levels: dict[int, Level], answers: dict[int, SokobanAnswer]
 ) -> int:
     """Fills `answers` as it goes, so that an interruption loses none."""
     try:
@@ -193,7 +173,7 @@ def _solve_each(
     return _sum_up(args, answers, len(levels))
 
 
-def _sum_up(args: argparse.Namespace, answers: dict[int, SokobanAnswer], total: int) -> int:
+def _sum_up(args: Arguments, answers: dict[int, SokobanAnswer], total: int) -> int:
     line, summary = totals(answers, total)
     if args.json:
         print_json(summary)

@@ -1,19 +1,17 @@
 """Print one solution of a puzzle, or many."""
 
-import argparse
 import io
 import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from tiling.cli import options
-from tiling.cli.options import add_puzzle, read_problem
-from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, add_json, note, print_json
-from tiling.cli.view import add_view, check_view
+from tiling.cli.output import DONE, INTERRUPTED, NOT_FOUND, ProgressBar, note, print_json
+from tiling.cli.parser import Arguments, Parser
 from tiling.common.console import is_terminal
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled
@@ -29,34 +27,33 @@ FORMATS = ("text", "jsonl", "npy", "svg", "png")
 SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--all", action="store_true", help="every solution")
-    add("--limit", type=options.positive, metavar="N", help="at most N solutions")
+def configure(parser: Parser) -> None:
+    parser.flag("--all", "every solution")
+    parser.value("--limit N", "at most N solutions")
     options.add_distinct(parser, "one solution of each class under symmetry")
-    add("--random", action="store_true", help="draw them at random")
-    add("--format", type=str.lower, choices=FORMATS, help="default: text, or as -o is named")
-    add("-o", "--output", metavar="FILE", help="write to a file")
-    add_view(parser)
-    options.add_search(parser)
+    parser.flag("--random", "draw them at random")
     options.add_seed(parser)
-    add_json(parser)
-    add_puzzle(parser)
+    parser.section("output")
+    parser.choice("--format", FORMATS, "default: text, or as -o is named")
+    parser.output("write to a file")
+    options.add_view(parser)
+    parser.json()
+    options.add_puzzle(parser)
+    options.add_search(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    form, puzzle = _format(args), read_problem(args)
+def run(args: Arguments) -> int:
+    form, puzzle = _format(args), options.read_problem(args)
     if form not in ("text", "jsonl", "json") and not isinstance(puzzle, Puzzle):
         raise PuzzleError(f"an exact cover problem has no board to write as {form}")
     grid = puzzle.board.grid if isinstance(puzzle, Puzzle) else None
-    check_view(args, grid, form in ("svg", "png"))
+    options.check_view(args, grid, form in ("svg", "png"))
     if form == "png":
         # A heavy library, which may be missing: that is better said before the search than after.
         import tiling.render.raster  # noqa: F401
     if args.output:
         check_writable(args.output)
-    search = options.search_options(args)
-    del search["threads"]  # one thread keeps the order of solutions the same on every run
+    search = options.search_options(args, threads=False)  # one keeps the order the same
     if not args.random:
         search |= {"distinct": args.distinct, "symmetry": args.symmetry}
     elif args.distinct or args.symmetry != "all":
@@ -77,7 +74,8 @@ def run(args: argparse.Namespace) -> int:
         if not first:
             return _say_none(args, puzzle, facts)
         stream = _Stream(chain(first, found), bar if args.output is None else None)
-        with handled("SIGINT", stream.on_interrupt), _destination(args.output) as file:
+        destination = atomic_write(args.output) if args.output else nullcontext(sys.stdout.buffer)
+        with handled("SIGINT", stream.on_interrupt), destination as file:
             _write(form, stream, file, facts, args.view)
     if args.output:
         note(f"wrote {plural(stream.count, 'solution')} to {args.output}")
@@ -88,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
     return INTERRUPTED if stream.interrupted else DONE
 
 
-def _format(args: argparse.Namespace) -> str:
+def _format(args: Arguments) -> str:
     if args.output == "-":
         args.output = None
     if args.json and not args.output:
@@ -118,7 +116,7 @@ def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any)
         yield solution
 
 
-def _say_none(args: argparse.Namespace, puzzle: Any, facts: dict[str, Any]) -> int:
+def _say_none(args: Arguments, puzzle: Any, facts: dict[str, Any]) -> int:
     reason = (encode(puzzle).reason or turning_note(puzzle)) if isinstance(puzzle, Puzzle) else None
     note(f"no solution: {reason}" if reason else "no solution")
     if args.json:
@@ -153,15 +151,6 @@ class _Stream:
         if self.interrupted or not self._writing:
             raise KeyboardInterrupt
         self.interrupted = True
-
-
-@contextmanager
-def _destination(path: str | None) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-    else:
-        with atomic_write(path) as file:
-            yield file
 
 
 def _write(

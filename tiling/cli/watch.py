@@ -4,30 +4,26 @@ import argparse
 import time
 import traceback
 
-from tiling.cli.options import (
-    add_memory,
-    add_puzzle,
-    note_slow_path,
-    positive,
-    read_puzzle,
-)
+from tiling.cli import options
 from tiling.cli.output import (
     BAD_INPUT,
     DONE,
     INTERRUPTED,
     ProgressBar,
-    add_json,
     duration,
     note,
     print_json,
+    say,
 )
+from tiling.cli.parser import Arguments, Parser, positive
 from tiling.common.errors import PuzzleError
 from tiling.common.signals import interrupting_signals
-from tiling.common.text import plural, printable
+from tiling.common.text import plural
 from tiling.cover.problem import encode
 from tiling.engines.engine import Goal
 from tiling.engines.registry import engine_names
 from tiling.model.puzzle import Puzzle
+from tiling.search.count import Count
 from tiling.search.trace import Pacer, SearchTrace
 from tiling.terminal.screen import Screen, has_terminal
 from tiling.terminal.watch.screen import FLAT_OUT, Watch
@@ -36,22 +32,15 @@ _REPORT_INTERVAL = 1.0  # seconds between lines of plain progress
 _FAULT = 1
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_puzzle(parser)
-    add = parser.add_argument
-    add("--speed", type=_speed, metavar="N|max", help="steps a second (default: ever more)")
-    add(
-        "--engine",
-        type=str.lower,
-        choices=engine_names(Goal.STEP),
-        default="dlx",
-        help="default: dlx",
-    )
-    add("--exit", action="store_true", help="do not wait for a key at the end")
-    add("--record", metavar="FILE.gif", help="save an animation, and show no screen")
-    add("--frames", type=positive, metavar="N", help="the most frames to record (default: 120)")
-    add_memory(parser)
-    add_json(parser)
+def configure(parser: Parser) -> None:
+    parser.value("--speed N|max", "steps a second (default: ever more)", _speed)
+    parser.choice("--engine", engine_names(Goal.STEP), "default: dlx", "dlx")
+    parser.flag("--exit", "do not wait for a key at the end")
+    parser.value("--record FILE.gif", "save an animation, and show no screen")
+    parser.value("--frames N", "the most frames to record (default: 120)")
+    options.add_memory(parser)
+    parser.json()
+    options.add_puzzle(parser)
 
 
 def _speed(text: str) -> float:
@@ -65,26 +54,26 @@ def _speed(text: str) -> float:
         ) from None
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Arguments) -> int:
     if args.frames and not args.record:
         raise PuzzleError("--frames goes with --record")
-    puzzle = read_puzzle(args)
-    note_slow_path()
+    puzzle = options.read_puzzle(args)
+    options.note_slow_path()
     started = time.perf_counter()
     if args.record:
         with interrupting_signals():
             return _record(puzzle, args)
     if reason := encode(puzzle).reason:
-        _report(args, 0, True, args.engine, time.perf_counter() - started, reason)
+        _report(args, Count(0, True, args.engine, 1, time.perf_counter() - started, reason=reason))
         return DONE
     pacer = Pacer(SearchTrace(puzzle, args.engine, args.memory))
     status = _watch(puzzle, pacer, args)
-    view = pacer.view
-    _report(args, view.solutions, view.finished, pacer.trace.engine, time.perf_counter() - started)
+    view, seconds = pacer.view, time.perf_counter() - started
+    _report(args, Count(view.solutions, view.finished, pacer.trace.engine, 1, seconds))
     return status
 
 
-def _watch(puzzle: Puzzle, pacer: Pacer, args: argparse.Namespace) -> int:
+def _watch(puzzle: Puzzle, pacer: Pacer, args: Arguments) -> int:
     """Reports its own errors, so that the count is the last line whatever happens."""
     try:
         if has_terminal() and not args.json:
@@ -120,36 +109,31 @@ def _count_plainly(pacer: Pacer) -> None:
             return
 
 
-def _record(puzzle: Puzzle, args: argparse.Namespace) -> int:
+def _record(puzzle: Puzzle, args: Arguments) -> int:
     from tiling.export.recording import FRAMES, record  # a heavy library
 
     with ProgressBar(doing="recording") as bar:
-        frames = args.frames or FRAMES
-        count = record(
-            puzzle,
-            args.record,
-            engine=args.engine,
-            speed=args.speed,
-            frames=frames,
-            memory=args.memory,
-            progress=bar,
-        )
+        keywords = {"engine": args.engine, "speed": args.speed, "memory": args.memory}
+        count = record(puzzle, args.record, frames=args.frames or FRAMES, progress=bar, **keywords)
     note(f"saved {args.record}")
-    _report(args, count.solutions, count.complete, count.engine, count.seconds, count.reason)
+    _report(args, count)
     return DONE
 
 
-def _report(
-    args: argparse.Namespace,
-    solutions: int,
-    complete: bool,
-    engine: str,
-    seconds: float,
-    reason: str | None = None,
-) -> None:
+def _report(args: Arguments, count: Count) -> None:
     if args.json:
-        answer = {"solutions": solutions, "complete": complete, "engine": engine, "threads": 1}
-        print_json(answer | {"seconds": seconds} | ({"reason": reason} if reason else {}))
+        keys = [
+            "solutions",
+            "complete",
+            "engine",
+            "threads",
+            "seconds",
+            *["reason"] * bool(count.reason),
+        ]
+        print_json({key: getattr(count, key) for key in keys})
     else:
-        state = "(complete)" if complete else "so far (incomplete)"
-        print(printable(f"{plural(solutions, 'solution')} {state}" + f": {reason}" * bool(reason)))
+        state = "(complete)" if count.complete else "so far (incomplete)"
+        say(
+            f"{plural(count.solutions, 'solution')} {state}"
+            + f": {count.reason}" * bool(count.reason)
+        )

@@ -1,6 +1,6 @@
 """Words for messages: users' text made safe, long numbers, and what may have been meant."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
 
 _SURELY_PRINTABLE_BITS = 2000  # the limit can be set as low as 640 digits
@@ -34,6 +34,11 @@ class LongNumbers:
 def plural(number: int, noun: str) -> str:
     """`1 cell`, `21,200 solutions`."""
     return f"{digits(number, ',')} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(words: Sequence[str], joint: str = "and") -> str:
+    """`A`, `A and B`, `A, B and C`."""
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -5,12 +5,13 @@ import os
 import stat
 import time
 from binascii import crc32
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from tiling.common.errors import PuzzleError
+from tiling.common.text import listing
 
 _DRAFT = "{}.part"  # ends the name of the temporary file beside a target, with random digits
 _LONGEST_STEM = 50  # characters of the target's name; at 4 bytes each, within a file system's 255
@@ -30,6 +31,30 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         else:
             with _replacing(Path(os.path.realpath(path))) as stream:
                 yield stream
+
+
+def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write a file whole or not at all. Text is UTF-8."""
+    with atomic_write(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def format_of(path: str | os.PathLike[str], formats: Sequence[str]) -> str:
+    """The one of these formats that a file's extension asks for."""
+    extension = os.path.splitext(path)[1].lower().removeprefix(".")
+    if extension not in formats:
+        endings = listing([f".{name}" for name in formats], "or")
+        raise PuzzleError(f"cannot write {os.fspath(path)}: the name must end in {endings}")
+    return extension
+
+
+def checked_format(path: str | os.PathLike[str] | None, formats: Sequence[str]) -> str | None:
+    """The format of a file, once it is known that it can be written; None for no file."""
+    if path is None:
+        return None
+    format = format_of(path, formats)
+    check_writable(path)
+    return format
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

@@ -11,7 +11,7 @@ A search also takes *weights*, a byte for each option. A solution counts as the 
 options' weights, so 0 bans an option and 4 lets it stand for its three mirror images too.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -103,3 +103,10 @@ class Cover:
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are rebuilt faster than they travel.
         return Cover, (self.cells, self.quotas, self.options, self.board_graph)
+
+
+def set_bits(bits: int) -> Iterator[int]:
+    """The members of a set of options or cells that is kept as an integer, from the lowest."""
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1

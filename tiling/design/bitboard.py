@@ -9,6 +9,7 @@ from tiling.common.errors import PuzzleError
 from tiling.cover.problem import encode
 from tiling.design.quick_count import BitPlacement, QuickCounter, quick_counter
 from tiling.model.puzzle import Puzzle
+from tiling.model.symmetry import Symmetry
 from tiling.shapes.grid import Cell
 
 BitPermutation = dict[int, int]  # where a symmetry takes each cell's bit
@@ -65,6 +66,9 @@ class BitBox:
 
     def cells(self, mask: int) -> list[Cell]:
         return [self.places[single.bit_length() - 1] for single in singles(mask)]
+
+    def permutations(self, symmetries: Iterable[Symmetry]) -> list[BitPermutation]:
+        return [{self.index[a]: self.index[b] for a, b in s.cells.items()} for s in symmetries]
 
     def spread(self, mask: int) -> int:
         """The cells and their neighbours."""

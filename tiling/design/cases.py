@@ -11,7 +11,7 @@ total.
 
 import math
 import time
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,8 +26,8 @@ from tiling.design.request import Goal, choice_request
 from tiling.design.results import Design
 from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Run
-from tiling.geometry.board import Board, holes, perimeter
-from tiling.model.calendar import calendar_of, with_date_groups
+from tiling.geometry.board import holes, perimeter
+from tiling.model.calendar import on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
 from tiling.search.survey import limited_cells, open_choices, survey
@@ -42,13 +42,6 @@ SAMPLE_MARGIN = 1.25  # how far the foretold total may exceed the highest that i
 LOST_AFTER = 400  # new sets without a step to one that solves every case, before a restart
 FROZEN_AFTER = 3_000  # tries without a new set
 TOTAL_STEPS, STEPS_PER_ROOT = 300_000, 500  # charged for a total, and by its square root
-
-
-def real_dates(cases: Iterable[frozenset[Cell]], board: Board) -> list[frozenset[Cell]]:
-    """Those of the cases whose month and day make a date."""
-    calendar = calendar_of(board)
-    real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
-    return [cells for cells in cases if cells & on_calendar in real]
 
 
 def without_cases(puzzle: Puzzle, opened: int = 0) -> Puzzle:
@@ -89,7 +82,7 @@ class CasesTask:
     @cached_property
     def cases(self) -> list[frozenset[Cell]]:
         """The open cells of each."""
-        return real_dates(self._choices, self.pool.board) if self.dates else self._choices
+        return on_real_dates(self._choices, self.pool.board) if self.dates else self._choices
 
     def puzzle(self, candidate: Candidate) -> Puzzle:
         return self.pool.replace(pieces=self.moves.puzzle(candidate).pieces, title="")

@@ -4,10 +4,11 @@
 board.
 """
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
@@ -42,19 +43,22 @@ class _Changes(NamedTuple):
     pairs: list[int]  # of neighbours
 
 
-class Moves(Protocol):
+class Moves(ABC):
     """What the annealing needs to know of its candidates."""
 
     box: BitBox
     move_steps: int  # the work that a call of `neighbour` counts for
-    symmetries: Sequence[BitPermutation]  # under which solutions count once, but the identity
+    symmetries: Sequence[BitPermutation] = ()  # under which solutions count once; no identity
 
+    @abstractmethod
     def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         """Somewhere to begin, if this attempt finds anywhere."""
 
     def nearest(self) -> list[Candidate]:
         """All the candidates up to some cost, by rank, to be tried before any walk."""
+        return []
 
+    @abstractmethod
     def neighbour(
         self, here: Candidate, solution: Sequence[int], rng: StableRandom
     ) -> Candidate | None:
@@ -62,16 +66,21 @@ class Moves(Protocol):
 
     def allowed(self, candidate: Candidate) -> bool:
         """Whether it keeps the rules that `neighbour` leaves unchecked to save time."""
+        return True
 
     def rank(self, candidate: Candidate) -> Rank:
         """Its cost moves in steps of about 2."""
+        return 0, 0
 
     def key(self, candidate: Candidate) -> Hashable:
         """The part of it that moves change. Caches hold this, as it is far quicker to pickle."""
+        return candidate.free
 
+    @abstractmethod
     def identity(self, candidate: Candidate) -> Hashable:
         """Equal for candidates that make the same puzzle."""
 
+    @abstractmethod
     def puzzle(self, candidate: Candidate) -> Puzzle:
         """As the user gets it."""
 
@@ -81,7 +90,7 @@ def moves_for(request: DesignRequest) -> Moves:
     return PieceSetMoves(request) if request.choosing else BoardMoves(request)
 
 
-class BoardMoves:
+class BoardMoves(Moves):
     """Moves cells or pieces. The cost is the perimeter or, from a board, the cells changed."""
 
     def __init__(self, request: DesignRequest) -> None:
@@ -117,9 +126,6 @@ class BoardMoves:
         board = candidate.free | self.box.given
         broken = (board ^ self._origin) & self._kept or self._spikes(board)
         return not broken and self._holds_together(board)
-
-    def key(self, candidate: Candidate) -> Hashable:
-        return candidate.free
 
     def identity(self, candidate: Candidate) -> Hashable:
         cells = self.box.cells(candidate.free | self.box.given)
@@ -341,7 +347,7 @@ def _copies(request: DesignRequest) -> tuple[tuple[int, ...], tuple[int, ...]]:
     return (*least, 0), (*most, 0)
 
 
-class PieceSetMoves:
+class PieceSetMoves(Moves):
     """Swaps pieces for others of the pool, up to their counts. Every choice costs the same.
 
     The pieces are to cover all but `blocked` of the free cells.
@@ -350,10 +356,7 @@ class PieceSetMoves:
     def __init__(self, request: DesignRequest, blocked: int = 0) -> None:
         self._pool = pool = request.template
         self.box = box = box_of(pool)
-        self.symmetries: Sequence[BitPermutation] = [
-            {box.index[cell]: box.index[image] for cell, image in symmetry.cells.items()}
-            for symmetry in symmetries(pool)[1:]
-        ]
+        self.symmetries = box.permutations(symmetries(pool)[1:])
         self._free = box.inside & ~box.given
         optional = len(pool.board.optional.intersection(pool.free_cells()))
         self._sizes = [*(len(piece.cells) for piece in pool.pieces), 1]
@@ -367,9 +370,6 @@ class PieceSetMoves:
     def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         return self._filled([0] * len(self._sizes), self._area, rng)
 
-    def nearest(self) -> list[Candidate]:
-        return []
-
     def neighbour(
         self, here: Candidate, solution: Sequence[int], rng: StableRandom
     ) -> Candidate | None:
@@ -379,12 +379,6 @@ class PieceSetMoves:
         for piece in dropped:
             copies[piece] -= 1
         return self._filled(copies, sum(self._sizes[piece] for piece in dropped), rng)
-
-    def allowed(self, candidate: Candidate) -> bool:
-        return True
-
-    def rank(self, candidate: Candidate) -> Rank:
-        return 0, 0
 
     def key(self, candidate: Candidate) -> Hashable:
         return candidate.most

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from tiling.common.errors import PuzzleError, check_whole
 from tiling.common.limits import Limit
 from tiling.common.text import plural
+from tiling.cover.cover import set_bits
 from tiling.design.bitboard import singles
 from tiling.design.evaluate import MOST_REMEMBERED
-from tiling.design.quick_count import set_bits
 from tiling.design.request import AREA
 from tiling.design.stable_random import StableRandom
 from tiling.geometry.board import Board

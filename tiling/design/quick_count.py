@@ -14,15 +14,9 @@ from typing import NamedTuple, Protocol
 
 from tiling import core
 from tiling.core import ffi, lib
+from tiling.cover.cover import set_bits
 
 SCALING_ROUNDS = 8  # of Sinkhorn's iteration, as in core/design_estimate.c
-
-
-def set_bits(bits: int) -> Iterator[int]:
-    """The positions of the bits that are 1, from the lowest."""
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
 
 
 class BitPlacement(NamedTuple):

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from tiling import core
 from tiling.common.settings import Settings
 from tiling.core import ffi, lib
-from tiling.cover.cover import Cover, Weights
 from tiling.engines import costs
 from tiling.engines.compiled import RowBuffer, compiled_cover, pruned_weights
 from tiling.engines.engine import Declined, Engine, Plan, Planning, Rows, Search
@@ -43,15 +42,8 @@ class Sample(NamedTuple):
 class BitsetSearch(Search):
     """Algorithm X on a cover. Threads share out the subtrees that start at `shared_depth`."""
 
-    def __init__(
-        self,
-        cover: Cover,
-        weights: Weights,
-        *,
-        threads: int = 1,
-        shared_depth: int = 0,
-        listing: bool = False,
-    ) -> None:
+    def __init__(self, plan: Plan, threads: int = 1, shared_depth: int = 0) -> None:
+        cover, weights, listing = plan.cover, plan.weights, plan.lists
         if cover.items > MOST_ITEMS or len(cover.options) > MOST_OPTIONS:
             raise Declined(
                 f"the bitset engine takes up to {MOST_ITEMS:,} cells and pieces, and up to "
@@ -78,9 +70,8 @@ class BitsetSearch(Search):
         tree = lib.bitset_sample(self._handle, walks, seed, log_nodes)
         core.allocated(not tree.out_of_memory)
         log_cost = tree.log_work + log2(costs.BITSET_OPERATION)
-        return Sample(
-            log_cost, tree.log_solutions, list(log_nodes), tree.work * costs.BITSET_OPERATION
-        )
+        spent = tree.work * costs.BITSET_OPERATION
+        return Sample(log_cost, tree.log_solutions, list(log_nodes), spent)
 
 
 class BitsetEngine(Engine):
@@ -110,23 +101,23 @@ class BitsetEngine(Engine):
         return cheapest(plans if pivots else [whole], _probed, PIVOTS, planning)
 
     def probe(self, plan: Plan) -> float:
-        return BitsetSearch(plan.cover, plan.weights).sample(ROUGH_WALKS).log_cost
+        return BitsetSearch(plan).sample(ROUGH_WALKS).log_cost
 
     def start(self, plan: Plan, settings: Settings) -> BitsetSearch:
-        search = BitsetSearch(plan.cover, plan.weights, listing=plan.lists)
+        search = BitsetSearch(plan)
         if plan.lists or settings.threads == 1:
             return search
         enough = log2(SUBTREES_PER_THREAD * settings.threads)
         sizes = [min(nodes, enough) for nodes in search.sample(PIVOTS.first_size).log_nodes]
         depth = sizes.index(max(sizes))
-        return BitsetSearch(plan.cover, plan.weights, threads=settings.threads, shared_depth=depth)
+        return BitsetSearch(plan, settings.threads, depth)
 
 
 ENGINE = BitsetEngine()
 
 
 def _probed(plan: Plan, walks: int) -> Probed:
-    sample = BitsetSearch(plan.cover, plan.weights).sample(walks, seed=walks)
+    sample = BitsetSearch(plan).sample(walks, seed=walks)
     if walks == PIVOTS.first_size:
         orbits = 0 if plan.pivot is None else len(plan.cover.options_with[plan.pivot])
         return Probed(

@@ -65,11 +65,8 @@ class DlxSearch(SteppableSearch):
             self._handle, min(steps, ENDLESS), updates, self._rows.pointer, capacity
         )
         self.solutions, self.nodes, self.dead_ends = now.solutions, now.nodes, now.dead_ends
-        self.cost, self.finished, self.fraction = (
-            now.work * costs.DLX_UPDATE,
-            now.finished,
-            now.fraction,
-        )
+        self.finished, self.fraction = now.finished, now.fraction
+        self.cost = now.work * costs.DLX_UPDATE
         return self._rows.first(now.rows), now.steps
 
     def branching(self) -> Branching:

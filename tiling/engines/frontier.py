@@ -11,15 +11,17 @@ from typing import Any
 
 from tiling import core
 from tiling.common.errors import PuzzleError
+from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY
 from tiling.core import ffi, lib
-from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.cover import Cover
 from tiling.engines import costs
 from tiling.engines.compiled import compiled_cover, compiled_graph
-from tiling.engines.engine import Forecast, Rows, Search
+from tiling.engines.engine import Forecast, Goal, Plan, Rows, Search
 from tiling.engines.scratch import ScratchFile
 
 SLICE_NODES = 4_000_000
+_ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
 
 class Frontier(Search):
@@ -29,9 +31,10 @@ class Frontier(Search):
     size = 0  # of its states, in bytes
     _scratch: ScratchFile | None = None  # once its states have outgrown its memory
 
-    def __init__(self, cover: Cover, weights: Weights, order: Order, **settings: int) -> None:
-        self.cover, self.weights, self.order = cover, weights, tuple(order)
-        defaults = {"threads": 1, "instructions": core.instruction_set()}
+    def __init__(self, plan: Plan, **settings: int) -> None:
+        self.cover, self.weights, self.order = plan.cover, plan.weights, tuple(plan.order)
+        defaults = {"threads": 1, "memory": DEFAULT_MEMORY, "instructions": core.instruction_set()}
+        defaults["no_locals"] = plan.goal is Goal.TALLY
         self._settings = ffi.new("SweepSettings *", defaults | settings)
         self._open()
 
@@ -91,10 +94,8 @@ class Frontier(Search):
     def _rows(self, records: bytes, skipped_words: int = 0, digits: int = 0) -> Rows:
         """The options in the records' trails: `digits` of each, or a whole solution's."""
         count, digits = len(records) // self._record_size, digits or self.cover.longest_solution
-        trails, rows = (
-            records[self._key_size + 8 * skipped_words :],
-            ffi.new("int[]", count * digits),
-        )
+        trails = records[self._key_size + 8 * skipped_words :]
+        rows = ffi.new("int[]", count * digits)
         lib.sweep_read_trails(self._handle, trails, count, self._record_size, digits, rows)
         return bytes(ffi.buffer(rows))
 
@@ -114,36 +115,13 @@ class SampledFrontier(Frontier):
     log_solutions = -inf
     drawn: Rows = b""
 
-    def __init__(
-        self,
-        cover: Cover,
-        weights: Weights,
-        order: Order,
-        *,
-        seed: int,
-        beam: int = 0,
-        trail: bool = True,
-        by_states: bool = False,
-        no_locals: bool = False,
-        memory: int = DEFAULT_MEMORY,
-    ) -> None:
-        trail_words, digit_bits = trail_size(cover) if trail else (0, 0)
+    def __init__(self, plan: Plan, seed: int, trail: bool = True, **settings: int) -> None:
+        trail_words, bits = trail_size(plan.cover) if trail else (0, 0)
         # Seeds that are close together must give streams that are not.
         mixed = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64
-        self._seed = mixed ^ mixed >> 29
-        super().__init__(
-            cover,
-            weights,
-            order,
-            mode=lib.DRAW,
-            value_words=lib.ESTIMATES + trail_words,
-            digit_bits=digit_bits,
-            beam=beam,
-            by_states=by_states,
-            no_locals=no_locals,
-            seed=self._seed,
-            memory=memory,
-        )
+        self._seed = settings["seed"] = mixed ^ mixed >> 29
+        words = lib.ESTIMATES + trail_words
+        super().__init__(plan, mode=lib.DRAW, value_words=words, digit_bits=bits, **settings)
         self._add_root(0)  # as a float, 0 is the logarithm of one path
 
     def advance(self) -> Rows:
@@ -173,28 +151,11 @@ class SampledFrontier(Frontier):
         )
 
 
-def probe(
-    cover: Cover,
-    weights: Weights,
-    order: Order,
-    beam: int,
-    seed: int | None = None,
-    no_locals: bool = False,
-) -> Forecast:
+def probe(plan: Plan, beam: int, seed: int | None = None) -> Forecast:
     """Sweep a sample of about `beam` states a level.
 
     With a seed the sample aims at the number of solutions, and without one at the work.
     """
-    search = SampledFrontier(
-        cover,
-        weights,
-        order,
-        seed=seed or 0,
-        beam=beam,
-        trail=False,
-        by_states=seed is None,
-        no_locals=no_locals,
-    )
-    while not search.finished:
-        search.advance()
-    return search.forecast()
+    plan = plan._replace(weights=plan.weights.translate(_ONES)) if seed is None else plan
+    search = SampledFrontier(plan, seed or 0, trail=False, beam=beam, by_states=seed is None)
+    return search.run(Monitor()).forecast()

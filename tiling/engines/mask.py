@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tiling.common.settings import DEFAULT_MEMORY, Settings
-from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.orders import narrowest
 from tiling.engines import costs
 from tiling.engines.engine import Branching, Engine, Plan, Planning, Rows, SteppableSearch
@@ -55,16 +54,9 @@ class Frame:
 class MaskSearch(SteppableSearch):
     """A first-empty-cell search on numpy masks."""
 
-    def __init__(
-        self,
-        cover: Cover,
-        weights: Weights,
-        order: Order,
-        *,
-        listing: bool = False,
-        memory: int = DEFAULT_MEMORY,
-    ) -> None:
-        self._cover, self.order, self._listing = cover, order, listing
+    def __init__(self, plan: Plan, memory: int = DEFAULT_MEMORY) -> None:
+        cover, weights, order = plan.cover, plan.weights, plan.order
+        self._cover, self.order, self._listing = cover, order, plan.lists
         self._weights = np.frombuffer(weights + b"\x01", np.uint8)  # option -1 weighs 1
         self._weighted = bool(self._weights.max() > 1)
         # A quota of one is a bit, like a cell; any other is a counter.
@@ -265,11 +257,10 @@ class MaskEngine(Engine):
         return _probed(plan, 64).plan.log_cost
 
     def start(self, plan: Plan, settings: Settings) -> MaskSearch:
-        cover, weights, order = plan.cover, plan.weights, plan.order
-        return MaskSearch(cover, weights, order, listing=plan.lists, memory=settings.memory)
+        return MaskSearch(plan, settings.memory)
 
     def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
-        search = MaskSearch(plan.cover, plan.weights, plan.order)
+        search = MaskSearch(plan)
         for _ in range(max(4, SAMPLED_CELLS // (plan.cover.cells + 1))):
             yield search.probe(SAMPLE_BEAM, generator.getrandbits(32))[1]
 
@@ -278,7 +269,7 @@ ENGINE = MaskEngine()
 
 
 def _probed(plan: Plan, beam: int) -> Probed:
-    search = MaskSearch(plan.cover, plan.weights, plan.order)
+    search = MaskSearch(plan)
     log_cost = search.probe(beam, beam)[0] + log2(costs.MASK_STATE)
     spent = costs.MASK_STATE * search.nodes + 5 * costs.MASK_CALL * plan.cover.cells
     return Probed(plan._replace(log_cost=log_cost), spent)

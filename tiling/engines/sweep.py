@@ -14,9 +14,9 @@ from math import inf, log2
 from typing import TYPE_CHECKING
 
 from tiling.common.monitor import Monitor
-from tiling.common.settings import DEFAULT_MEMORY, Settings
+from tiling.common.settings import Settings
 from tiling.core import ffi, lib
-from tiling.cover.cover import Cover, Order, Weights
+from tiling.cover.cover import Order
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem
 from tiling.engines import costs
@@ -59,7 +59,6 @@ LARGE_BOARD = 80  # cells, above which only the narrow scan orders are probed
 PROBES_IN_AN_ESTIMATE = 40  # at most: a dozen wide samples beat many narrow ones
 FIRST_SAMPLE, LARGEST_SAMPLE = 64, 2**15  # states in a level, in a try at one solution
 LOG_LEAST_DRAW = costs.log_ns(seconds=0.001)
-_ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
 
 
 def _bucket_bits(forecast: Forecast, threads: int) -> int:
@@ -68,33 +67,21 @@ def _bucket_bits(forecast: Forecast, threads: int) -> int:
 
 
 class SweepCount(Frontier):
-    """A sweep that counts. With `by_quotas`, `tally` has a count for each use of the quotas."""
+    """A sweep that counts. For `Goal.TALLY`, it has a count for each use of the quotas."""
 
-    def __init__(
-        self,
-        cover: Cover,
-        weights: Weights,
-        order: Order,
-        forecast: Forecast,
-        *,
-        threads: int = 1,
-        memory: int = DEFAULT_MEMORY,
-        by_quotas: bool = False,
-    ) -> None:
-        self._forecast = forecast
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        assert plan.forecast
+        self._forecast = forecast = plan.forecast
         log_count = max(0, forecast.log_most_paths, forecast.log_solutions)
         super().__init__(
-            cover,
-            weights,
-            order,
+            plan,
             mode=lib.COUNT,
             value_words=int(log_count * 1.06 + 6) // 64 + 1,  # with room for the forecast's error
-            threads=threads,
-            bucket_bits=_bucket_bits(forecast, threads),
-            keep_quotas=by_quotas,
-            no_locals=by_quotas,
+            threads=settings.threads,
+            bucket_bits=_bucket_bits(forecast, settings.threads),
+            keep_quotas=plan.goal is Goal.TALLY,
             spills=forecast.needs_merging,
-            memory=memory,
+            memory=settings.memory,
         )
         self._tally: Counter[bytes] = Counter()
         self._add_root(1)
@@ -155,26 +142,12 @@ class SweepCount(Frontier):
 class SweepList(Frontier):
     """A sweep that lists. Nothing merges, and it goes depth first so that solutions stream."""
 
-    def __init__(
-        self,
-        cover: Cover,
-        weights: Weights,
-        order: Order,
-        forecast: Forecast,
-        *,
-        memory: int = DEFAULT_MEMORY,
-    ) -> None:
-        self._log_solutions = forecast.log_solutions
-        words, bits = trail_size(cover)
-        super().__init__(
-            cover,
-            weights,
-            order,
-            mode=lib.LIST,
-            value_words=words,
-            digit_bits=bits,
-            memory=min(memory, LISTING_MEMORY),
-        )
+    def __init__(self, plan: Plan, memory: int) -> None:
+        assert plan.forecast
+        self._log_solutions = plan.forecast.log_solutions
+        words, bits = trail_size(plan.cover)
+        memory = min(memory, LISTING_MEMORY)
+        super().__init__(plan, mode=lib.LIST, value_words=words, digit_bits=bits, memory=memory)
         self._add_root(0)
 
     def advance(self) -> Rows:
@@ -194,18 +167,15 @@ class SweepFind(Frontier):
 
     found: list[int] | None = None
 
-    def __init__(self, plan: Plan, words: int, *, memory: int = DEFAULT_MEMORY) -> None:
+    def __init__(self, plan: Plan, words: int, memory: int) -> None:
         assert plan.forecast
         whole, digit_bits = trail_size(plan.cover)
-        bucket_bits = _bucket_bits(plan.forecast, 1)
         super().__init__(
-            plan.cover,
-            plan.weights,
-            plan.order,
+            plan,
             mode=lib.FIND,
             value_words=min(words, whole),
             digit_bits=digit_bits,
-            bucket_bits=bucket_bits,
+            bucket_bits=_bucket_bits(plan.forecast, 1),
             spills=plan.needs_merging,
             memory=memory,
         )
@@ -238,13 +208,10 @@ class SweepEngine(Engine):
         if cover.cells > LARGE_BOARD:
             orders = narrowest(cover, orders)
 
+        whole = Plan(self, cover, weights, (), goal=planning.goal)
+
         def best_of(choices: Iterable[tuple[Order, int | None]]) -> Plan:
-            plans = (
-                Plan(self, cover, weights, order, goal=planning.goal).breaking_symmetry(
-                    problem, pivot
-                )
-                for order, pivot in choices
-            )
+            plans = (whole._replace(order=o).breaking_symmetry(problem, p) for o, p in choices)
             return cheapest(plans, partial(_probed, budget=planning.budget), ORDERS, planning)
 
         first = best_of((order, None) for order in orders)
@@ -273,15 +240,10 @@ class SweepEngine(Engine):
         yield self.plan(planning)
 
     def probe(self, plan: Plan) -> float:
-        return probe(plan.cover, plan.weights.translate(_ONES), plan.order, ROUGH_BEAM).log_cost
+        return probe(plan, ROUGH_BEAM).log_cost
 
     def start(self, plan: Plan, settings: Settings) -> Search:
-        assert plan.forecast
-        arguments = plan.cover, plan.weights, plan.order, plan.forecast
-        if plan.lists:
-            return SweepList(*arguments, memory=settings.memory)
-        threads, tallies = settings.threads, plan.goal is Goal.TALLY
-        return SweepCount(*arguments, threads=threads, memory=settings.memory, by_quotas=tallies)
+        return SweepList(plan, settings.memory) if plan.lists else SweepCount(plan, settings)
 
     def steps_to_a_solution(self, plan: Plan, settings: Settings) -> Iterator[Step]:
         """Two sweeps, since one that keeps whole solutions is several times slower than a count.
@@ -289,7 +251,7 @@ class SweepEngine(Engine):
         The first remembers only the last few options. With those in place, a sweep from the other
         end is short, unless that order is a poor one; then the first order is used again.
         """
-        first = SweepFind(plan, 1, memory=settings.memory)
+        first = SweepFind(plan, 1, settings.memory)
         yield from _slices(first)
         if first.found is None:
             yield Step(0, final=True)
@@ -297,7 +259,7 @@ class SweepEngine(Engine):
         cover, held = plan.cover, plan.cover.holding(plan.weights, first.found)
         for order, most_nodes in (plan.order[::-1], first.nodes), (plan.order, inf):
             whole = SweepFind(
-                plan._replace(weights=held, order=order), cover.cells, memory=settings.memory
+                plan._replace(weights=held, order=order), cover.cells, settings.memory
             )
             yield from _slices(whole, most_nodes)
             if whole.finished:
@@ -313,7 +275,7 @@ class SweepEngine(Engine):
         beam, spent = 64, 0.0
         samples: list[float] = []
         while len(samples) < 4 or spent < budget:
-            forecast = probe(plan.cover, plan.weights, plan.order, beam, generator.getrandbits(64))
+            forecast = probe(plan, beam, generator.getrandbits(64))
             spent += forecast.probe_cost
             if forecast.probe_cost < budget / PROBES_IN_AN_ESTIMATE and not forecast.exact:
                 beam, samples = 2 * beam, []
@@ -329,8 +291,7 @@ class SweepEngine(Engine):
         log_output = plan.forecast.log_solutions + log2(costs.LISTED_SOLUTION)
         log_listing = max(plan.forecast.log_unmerged_cost, log_output)
         for drawn in range(int(costs.unlog(log_listing - max(plan.log_cost, LOG_LEAST_DRAW) - 2))):
-            seed, memory = generator.getrandbits(64), settings.memory
-            search = SampledFrontier(plan.cover, plan.weights, plan.order, seed=seed, memory=memory)
+            search = SampledFrontier(plan, generator.getrandbits(64), memory=settings.memory)
             for _ in search.slices(monitor.aside()):
                 monitor.fraction = search.fraction
             if not search.drawn or drawn > costs.unlog(search.log_solutions - 1):
@@ -343,9 +304,9 @@ ENGINE = SweepEngine()
 
 def _probed(plan: Plan, beam: int, budget: float) -> Probed:
     """The plan with its forecast. A sample that dies early is tried again, four times as wide."""
-    cost, ones = 0.0, plan.weights.translate(_ONES)
+    cost = 0.0
     while True:
-        forecast = probe(plan.cover, ones, plan.order, beam, no_locals=plan.goal is Goal.TALLY)
+        forecast = probe(plan, beam)
         cost += forecast.probe_cost
         if not forecast.died_early or beam > ORDERS.largest_size or ORDERS.growth * cost > budget:
             return Probed(plan._replace(log_cost=forecast.log_cost, forecast=forecast), cost)
@@ -364,7 +325,9 @@ def _sampled_steps(problem: Problem, seed: int, memory: int) -> Iterator[Step]:
     orders = cycle(narrowest(cover, problem.orders))
     order, set_up = next(orders), costs.SAMPLED_OPTION * len(cover.options)
     for own_seed in count(seed + 1):
-        search = SampledFrontier(cover, weights, order, seed=own_seed, beam=beam, memory=memory)
+        search = SampledFrontier(
+            Plan(ENGINE, cover, weights, order), own_seed, beam=beam, memory=memory
+        )
         while not search.finished:
             before = search.nodes
             search.advance()

@@ -11,8 +11,7 @@ from tiling.challenge.generate import Challenge
 from tiling.challenge.ladder import Ladder, ladder, sole_puzzle
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural, printable
-from tiling.common.writing import atomic_write
-from tiling.export.pictures import format_of
+from tiling.common.writing import format_of, write_file
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.model.symmetry import symmetries
@@ -100,8 +99,7 @@ def booklet(
     """
     format_of(path, FORMATS)
     text = booklet_html(list(challenges), title, view)
-    with atomic_write(path) as stream:
-        stream.write(text.encode())
+    write_file(path, text)
 
 
 def booklet_html(

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor, ProgressCallback
-from tiling.common.writing import atomic_write
-from tiling.export.pictures import format_of
+from tiling.common.writing import atomic_write, format_of
 from tiling.render.figure import Area, Disc, Figure, framed
 from tiling.render.painting import MARGIN, cell_size, scene_figure
 from tiling.render.palette import WHITE

@@ -1,10 +1,9 @@
-"""Pictures saved as SVG or PNG, and what the other exports share with them."""
+"""Pictures saved as SVG or PNG."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from tiling.common.errors import PuzzleError
-from tiling.common.writing import atomic_write
+from tiling.common.writing import format_of, write_file
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.render.sheet import Drawable, sheet
@@ -22,18 +21,7 @@ def draw(
 
     `view` is `layers`, `steps`, or `solid`, which is the default for cubes and spheres.
     """
-    picture = picture_bytes(things, format_of(path), view)
-    with atomic_write(path) as stream:
-        stream.write(picture)
-
-
-def format_of(path: str | os.PathLike[str], formats: Sequence[str] = FORMATS) -> str:
-    """The format that a file's extension asks for."""
-    extension = os.path.splitext(path)[1].lower().removeprefix(".")
-    if extension not in formats:
-        endings = " or ".join(f".{name}" for name in formats)
-        raise PuzzleError(f"cannot write {os.fspath(path)}: the name must end in {endings}")
-    return extension
+    write_file(path, picture_bytes(things, format_of(path, FORMATS), view))
 
 
 def picture_bytes(

@@ -17,10 +17,10 @@ from tiling.common.errors import PuzzleError, check_kind, check_limit
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
 from tiling.common.text import plural
-from tiling.common.writing import atomic_write, check_writable
+from tiling.common.writing import atomic_write, check_writable, format_of
 from tiling.cover.problem import BoardProblem, encode
 from tiling.engines.registry import checked_settings
-from tiling.export.pictures import format_of
+from tiling.export.pictures import FORMATS
 from tiling.export.poster_layout import (
     GROUND,
     LETTERING,
@@ -71,7 +71,11 @@ def poster(
     `aspect` is the width over the height, as a number or as `16:9`; `cell` is in pixels.
     """
     check_kind(puzzle, Puzzle)
-    is_svg, ratio, budget = format_of(path) == "svg", parse_aspect(aspect), parse_size(memory)
+    is_svg, ratio, budget = (
+        format_of(path, FORMATS) == "svg",
+        parse_aspect(aspect),
+        parse_size(memory),
+    )
     if cell is not None and not 1 <= cell <= LARGEST_CELL:
         raise PuzzleError(f"a poster's cell is 1 to {LARGEST_CELL} pixels, not {cell}")
     if not is_svg:
@@ -164,11 +168,7 @@ def _regions(builder: SceneBuilder, placements: Iterator[Placement]) -> Iterator
 
 
 def _png(
-    content: PosterContent,
-    cell: int | None,
-    aspect: float,
-    budget: int,
-    monitor: Monitor,
+    content: PosterContent, cell: int | None, aspect: float, budget: int, monitor: Monitor
 ) -> tuple[PosterLayout, bytes]:
     from tiling.export.mosaic import mosaic_image, mosaic_layout  # a heavy library
     from tiling.render.raster import figure_image, png_bytes  # a heavy library

@@ -10,11 +10,10 @@ from importlib import import_module
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import parse_size
-from tiling.common.writing import check_writable
+from tiling.common.writing import check_writable, format_of
 from tiling.cover.problem import encode
 from tiling.export.commentary import FOLLOWABLE, commentary, describe_engine, marked_scene
 from tiling.export.gif import LAST_FRAME_SECONDS, MOST_FRAMES, save_gif
-from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.render.figure import Area, Figure, Text, column_of, framed, row_of, text_length, wrapped
 from tiling.render.painting import MARGIN, cell_size, scene_figure

@@ -29,9 +29,7 @@ from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
 from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
 from tiling.formats.sets import Pieces, load_pieces, pieces_in, restricted
-from tiling.formats.specs import (
-    is_inline_json,
-)
+from tiling.formats.specs import is_inline_json
 from tiling.formats.toml import TomlTable
 from tiling.geometry.board import Board
 from tiling.geometry.naming import Cells, cells_named

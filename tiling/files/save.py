@@ -1,11 +1,10 @@
 """Saving a puzzle, in the format that a file's name asks for."""
 
-import os
 from collections.abc import Sequence
 
 from tiling.common.errors import PuzzleError
 from tiling.common.reading import FilePath
-from tiling.common.writing import atomic_write
+from tiling.common.writing import format_of, write_file
 from tiling.files import toml_writing
 from tiling.files.dlx_writing import as_cover_problem, dlx_text
 from tiling.formats.cover_problem import CoverProblem
@@ -13,7 +12,8 @@ from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece, checked_pieces
 from tiling.model.puzzle import Puzzle
 
-FORMATS = ("toml", "xmpuzzle", "dlx", "txt")
+PUZZLE_FORMATS = ("toml", "xmpuzzle", "dlx")
+FORMATS = (*PUZZLE_FORMATS, "txt")
 
 Savable = Puzzle | Board | Sequence[Piece] | CoverProblem
 
@@ -23,17 +23,7 @@ def save(puzzle: Savable, path: FilePath, format: str | None = None) -> None:
 
     A board alone may be written as `.toml` or `.txt`, and a list of pieces as `.toml`.
     """
-    data = file_bytes(puzzle, format or format_of(path))
-    with atomic_write(path) as stream:
-        stream.write(data)
-
-
-def format_of(path: FilePath) -> str:
-    """The format that a file's suffix stands for."""
-    suffix = os.path.splitext(path)[1].lower().removeprefix(".")
-    if suffix not in FORMATS:
-        raise PuzzleError(f"cannot tell a format from {path}; end it in .toml, .xmpuzzle or .dlx")
-    return suffix
+    write_file(path, file_bytes(puzzle, format or format_of(path, FORMATS)))
 
 
 def file_bytes(thing: Savable, format: str) -> bytes:

@@ -90,12 +90,7 @@ def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
     if number is None and found.problems_in_file > 1:
         note(f"this is problem 1 of {found.problems_in_file}; --problem picks another")
     return ParsedFile(
-        name,
-        found.board,
-        found.pieces,
-        grid=found.board.grid,
-        rules=found.rules,
-        title=found.title,
+        name, found.board, found.pieces, grid=found.board.grid, rules=found.rules, title=found.title
     )
 
 

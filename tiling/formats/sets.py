@@ -7,25 +7,14 @@ from collections.abc import Iterable, Sequence
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import gathered, within
-from tiling.common.reading import (
-    FilePath,
-    read_text,
-    source_name,
-)
+from tiling.common.reading import FilePath, read_text, source_name
 from tiling.common.text import quoted
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import read_entry
 from tiling.formats.generated import Family
 from tiling.formats.pieces import read_piece_file
 from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
-from tiling.formats.specs import (
-    SetFile,
-    find_set,
-    pick,
-    repeated,
-    split_spec,
-    with_unique_names,
-)
+from tiling.formats.specs import SetFile, find_set, pick, repeated, split_spec, with_unique_names
 from tiling.formats.toml import TomlTable
 from tiling.geometry.piece import Piece, checked_pieces
 from tiling.shapes.grid import Grid, grid_named

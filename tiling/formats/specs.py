@@ -15,10 +15,7 @@ from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats.catalogue import catalogue_files
 from tiling.formats.generated import Family, family_named
 from tiling.geometry.piece import Copies, Piece
-from tiling.shapes.drawings import (
-    is_drawn,
-    is_size,
-)
+from tiling.shapes.drawings import is_drawn, is_size
 
 
 class SpecTerm(NamedTuple):

@@ -140,8 +140,7 @@ class Board:
         gone = {cell: self.labels.get(cell, "") for cell in map(as_cell, cells)}
         colors = {cell: each for cell, each in self.cell_colors.items() if cell in gone}
         return self.without(gone)._with(
-            blocked={**self.blocked, **gone},
-            blocked_colors={**self.blocked_colors, **colors},
+            blocked={**self.blocked, **gone}, blocked_colors={**self.blocked_colors, **colors}
         )
 
     def unblocked(self) -> Self:

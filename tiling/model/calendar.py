@@ -1,7 +1,7 @@
 """Calendar puzzles: boards whose cells are labelled, in English, with months, days and weekdays."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -51,6 +51,21 @@ def calendar_of(board: Board) -> Calendar:
             raise PuzzleError(f"the board has no cell for the {kind} {missing[0]}")
         cells.append(tuple(found[kind, index] for index in range(len(wanted))))
     return Calendar(*cells)
+
+
+def is_calendar(board: Board) -> bool:
+    """Whether `calendar_of` takes the board."""
+    try:
+        return bool(calendar_of(board))
+    except PuzzleError:
+        return False
+
+
+def on_real_dates(cases: Iterable[frozenset[Cell]], board: Board) -> list[frozenset[Cell]]:
+    """Those of the sets of open cells whose month and day make a date."""
+    calendar = calendar_of(board)
+    real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
+    return [cells for cells in cases if cells & on_calendar in real]
 
 
 def with_date_groups(puzzle: Puzzle) -> Puzzle:

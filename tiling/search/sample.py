@@ -18,7 +18,7 @@ from tiling.cover.cover import Cover
 from tiling.cover.orders import narrowest
 from tiling.cover.problem import Problem, Subproblem, encode
 from tiling.engines.costs import log_ns
-from tiling.engines.engine import Goal, Plan, Rows, Step, split_rows
+from tiling.engines.engine import Engine, Goal, Plan, Rows, Step, split_rows
 from tiling.engines.frontier import probe
 from tiling.engines.planner import attempts, depth_first, plan
 from tiling.engines.registry import checked_settings
@@ -168,7 +168,8 @@ def _is_out_of_reach(problem: Problem) -> bool:
     cover = problem.cover
     if len(cover.options) < SLOW_TO_PLAN or not core.available():
         return False
-    forecast = probe(cover, problem.weights, narrowest(cover, problem.orders)[0], ROUGH_BEAM)
+    order = narrowest(cover, problem.orders)[0]
+    forecast = probe(Plan(Engine(), cover, problem.weights, order), ROUGH_BEAM)
     if forecast.died_early or forecast.log_cost < OUT_OF_REACH:
         return False
     search = depth_first(problem, Settings(), Monitor())

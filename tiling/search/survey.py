@@ -16,7 +16,7 @@ from tiling.cover.problem import BoardProblem, Subproblem, encode
 from tiling.engines.engine import Goal
 from tiling.engines.planner import plan
 from tiling.engines.registry import checked_settings, usable_engines
-from tiling.model.calendar import calendar_of, with_date_groups
+from tiling.model.calendar import on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
 from tiling.search.refuting import is_refuted
@@ -126,10 +126,8 @@ def survey(
     if choices is None:
         return Survey(puzzle, _cases(puzzle, counts))
     if dates:
-        calendar = calendar_of(puzzle.board)
-        real, on_calendar = set(map(frozenset, calendar.dates())), frozenset().union(*calendar)
-        counts = {cells: n for cells, n in counts.items() if cells & on_calendar in real}
-        choices = [cells for cells in choices if cells & on_calendar in real]
+        counts = {cells: counts[cells] for cells in on_real_dates(counts, puzzle.board)}
+        choices = on_real_dates(choices, puzzle.board)
     grouped = limited_cells(puzzle)
     impossible = set(choices).difference(cells & grouped for cells in counts)
     return Survey(puzzle, _cases(puzzle, counts), _cases(puzzle, dict.fromkeys(impossible, 0)))

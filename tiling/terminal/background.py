@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from decimal import Decimal
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from tiling.common.colors import RGB
 from tiling.common.errors import PuzzleError
@@ -54,7 +54,10 @@ class BackgroundJob(Generic[Subject, Result]):
         """Of the work on the wanted subject."""
         return Progress(self._monitor.fraction, self._monitor.found)
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         """Stop the thread. Set-up for a very large board cannot be stopped, so is left behind."""
         with self._changed:
             self._closed, self._wanted = True, None

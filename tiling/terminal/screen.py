@@ -17,6 +17,7 @@ from tiling.common.signals import handled, interrupting_signals, signals_held
 from tiling.render.canvas import RESET, Canvas, Glyph, TerminalCaps, text_width
 from tiling.render.palette import DIM
 from tiling.shapes.grid import Cell
+from tiling.terminal.window import notice
 
 # Blessed reads the keys. What is sent is plain ANSI, which needs no entry for `TERM` and no answer.
 _CLEAR = "\x1b[H\x1b[2J"
@@ -107,11 +108,7 @@ class Screen:
 
     def too_small(self) -> None:
         """Show that the terminal must grow."""
-        canvas = self.canvas()
-        lines = ["Terminal too small", f"({self.columns}x{self.rows})", "Enlarge it; q quits"]
-        for row, line in enumerate(lines, max(0, (self.rows - len(lines)) // 2)):
-            canvas.centre(row, line)
-        self.show(canvas)
+        self.show(notice(self.canvas()).canvas)
 
     def read(self, timeout: float | None = None) -> Event | None:
         """The next event, or None after `timeout` seconds. Redraw after a `resize`."""

@@ -1,10 +1,12 @@
 """The part of a board that fits on the screen, and the cursor with which it scrolls."""
 
-from collections.abc import Callable, Iterable
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import NamedTuple, Self
+from types import MappingProxyType
+from typing import Any, NamedTuple, Self
 
 from tiling.render.canvas import Canvas, TerminalCaps
 from tiling.render.scene import Scene
@@ -38,6 +40,23 @@ class Bounds(NamedTuple):
     def holding(self, cell: Cell) -> Self:
         """The smallest box that holds this one and the cell."""
         return self.of([*self, cell])
+
+
+class Page(NamedTuple):
+    """A drawn screen, the part of the board that it shows, and what a click picks or presses."""
+
+    canvas: Canvas
+    window: Bounds | None = None
+    pieces: Mapping[tuple[int, int] | None, Any] = MappingProxyType({})
+    keys: Mapping[tuple[int, int] | None, str] = MappingProxyType({})
+
+
+def notice(canvas: Canvas, text: str = "") -> Page:
+    """The page for a terminal that is too small for anything else."""
+    lines = textwrap.wrap(text or "Terminal too small. Enlarge it; q quits.", canvas.columns)
+    for row, line in enumerate(lines):
+        canvas.write(row, 0, line)
+    return Page(canvas)
 
 
 def windowed(

@@ -31,10 +31,7 @@ READING, PIVOT, ENTRY = 10, 150_000, 3
 
 
 def attempts(
-    remainder: Remainder,
-    cover: Cover,
-    names: Sequence[str | None],
-    rule_quotas: Mapping[int, str],
+    remainder: Remainder, cover: Cover, names: Sequence[str | None], rule_quotas: Mapping[int, str]
 ) -> Iterator[float | str]:
     """The cost of each attempt in nanoseconds, before it is made; at last the reason, if found.
 

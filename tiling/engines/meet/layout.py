@@ -21,14 +21,14 @@ class ScanOption(NamedTuple):
     uses: int
 
 
-def set_bits(cover: Cover) -> int:
+def bits_in_a_set(cover: Cover) -> int:
     """The bits that it takes to say how often each quota has been used."""
     return sum(most.bit_length() for _, most in cover.quotas)
 
 
 def bytes_per_thread(cover: Cover) -> int:
     """Of the arrays in which a thread sums lists."""
-    return 8 << set_bits(cover)
+    return 8 << bits_in_a_set(cover)
 
 
 class Layout:

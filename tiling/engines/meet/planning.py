@@ -12,16 +12,12 @@ from typing import NamedTuple
 from tiling.core import lib
 from tiling.cover.cover import Cover
 from tiling.cover.orders import narrowest
-from tiling.engines import costs, frontier
+from tiling.engines import costs
 from tiling.engines.compiled import pruned_weights
 from tiling.engines.costs import log_sum
 from tiling.engines.engine import Declined, Engine, Plan, Planning
-from tiling.engines.meet.layout import (
-    GRAPH_SHARE,
-    Layout,
-    bytes_per_thread,
-    set_bits,
-)
+from tiling.engines.frontier import probe
+from tiling.engines.meet.layout import GRAPH_SHARE, Layout, bits_in_a_set, bytes_per_thread
 
 FEWEST_SET_BITS = 8  # with fewer sets than this allows, profiles have little to share
 ORDERS_TRIED = 4
@@ -76,7 +72,7 @@ def required_plan(engine: Engine, planning: Planning) -> Plan:
 def better_plan(engine: Engine, planning: Planning) -> Plan | None:
     """A plan that is clearly cheaper than the best so far, if there is one."""
     cover, memory, best = planning.problem.cover, planning.settings.memory, planning.rival(engine)
-    if set_bits(cover) < FEWEST_SET_BITS or _obstacle(cover, memory):
+    if bits_in_a_set(cover) < FEWEST_SET_BITS or _obstacle(cover, memory):
         return None
     to_beat = best.log_cost if best else inf
     # With nothing to beat, it bids only if its graph fits.
@@ -99,7 +95,7 @@ def rough_log_cost(plan: Plan) -> float:
 
 
 def _obstacle(cover: Cover, memory: int) -> str | None:
-    if (bits := set_bits(cover)) > lib.MOST_SET_BITS:
+    if (bits := bits_in_a_set(cover)) > lib.MOST_SET_BITS:
         return f"a set of its pieces takes {bits} bits, and the limit is {lib.MOST_SET_BITS}"
     if (needed := 2 * bytes_per_thread(cover)) > memory:
         return f"so many pieces need a --memory of {ceil(needed / 2**20)}M or more"
@@ -147,21 +143,18 @@ def _log_profiles(layout: Layout) -> float:
 
 
 def _size(candidate: _Candidate) -> _Size:
-    (_, cover, weights, order, *_), layout, log_profiles = candidate
+    plan, layout, log_profiles = candidate
+    cover, orders = plan.cover, (plan.order, plan.order[::-1])
     if not layout.options:
         return _Size(log_profiles, 0)
-    ones = bytes(map(bool, weights))
-    forward, backward = (
-        frontier.probe(cover, ones, each, PROBE_BEAM).log_costs for each in (order, order[::-1])
-    )
-    gap = (
-        UNSTORED_OPTIONS * sum(m.window.bit_count() for m in layout.options) // len(layout.options)
-    )
+    forward, backward = (probe(plan._replace(order=o), PROBE_BEAM).log_costs for o in orders)
+    cells = sum(option.window.bit_count() for option in layout.options)
+    gap = UNSTORED_OPTIONS * cells // len(layout.options)
     reach, slack = max(0, cover.cells - gap), SLACK_POWER * log2(max(1, layout.last_sets()))
     cheapest = min(log_sum(forward[n], backward[reach - n] + slack) for n in range(reach + 1))
     cheapest += log2(costs.MEET_LIST_SHARE)
     cheapest -= MERGING_POWER * max(0, cheapest - log_profiles - WELL_PROBED_LIST)
-    return _Size(log_profiles, max(0, min(cheapest, log_profiles + set_bits(cover))))
+    return _Size(log_profiles, max(0, min(cheapest, log_profiles + bits_in_a_set(cover))))
 
 
 def _suggest_memory(size: _Size, log_cost: float, planning: Planning) -> None:

@@ -13,10 +13,9 @@ from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.common.text import printable
-from tiling.common.writing import atomic_write
+from tiling.common.writing import format_of, write_file
 from tiling.cover.problem import BoardProblem, encode
 from tiling.export.page.data import CELL, CELLS, PLACEMENTS, puzzle_data
-from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.listing import solution_options
@@ -59,8 +58,7 @@ def play_page(
         style=_source("page.css"),
         script=_source("page.js"),
     )
-    with atomic_write(path) as stream:
-        stream.write(page.encode())
+    write_file(path, page)
 
 
 def check_playable(puzzle: Puzzle) -> None:

@@ -7,12 +7,11 @@ from importlib.util import find_spec
 from tiling.common import notes
 from tiling.common.errors import PuzzleError, Remark, check_kind
 from tiling.common.text import excerpt
-from tiling.common.writing import atomic_write, check_writable
+from tiling.common.writing import check_writable, format_of, write_file
 from tiling.cover.infeasible import area_reason
 from tiling.cover.placements import Remainder
 from tiling.export.physical import kit
 from tiling.export.physical.dimensions import CELL, Size, checked_dimensions, checked_sheet
-from tiling.export.pictures import format_of
 from tiling.model.puzzle import Puzzle
 
 PARTS = ("all", "pieces", "tray")
@@ -102,6 +101,5 @@ def _save(contents: list[bytes], path: str) -> tuple[str, ...]:
     for name in files:
         check_writable(name)
     for name, content in files.items():
-        with atomic_write(name) as stream:
-            stream.write(content)
+        write_file(name, content)
     return tuple(files)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from tiling import core
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
-from tiling.common.writing import atomic_write
+from tiling.common.writing import write_file
 from tiling.core import ffi, lib
 
 SMALL_BOARD = 9  # cells; such a board's tables take less time to build than to read
@@ -130,9 +130,7 @@ def write_table(name: str, table: bytes) -> None:
     if folder := cache_folder():
         with suppress(OSError, PuzzleError):
             folder.mkdir(parents=True, exist_ok=True)
-            with atomic_write(folder / name) as file:
-                file.write(table)
-                file.write(_checksum(name, table))
+            write_file(folder / name, table + _checksum(name, table))
 
 
 def _checksum(name: str, table: bytes) -> bytes:

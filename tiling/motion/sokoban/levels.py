@@ -6,12 +6,7 @@ from typing import Any
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
-from tiling.motion.sokoban.position import (
-    Position,
-    play_until_illegal,
-    require_playable,
-    tagged,
-)
+from tiling.motion.sokoban.position import Position, play_until_illegal, require_playable, tagged
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from tiling.common.limits import Limit
 from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_folder, read_text
 from tiling.common.text import quoted, suggestion
-from tiling.common.writing import atomic_write
+from tiling.common.writing import write_file
 from tiling.formats.catalogue import catalogue_files
 from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
 from tiling.motion.sokoban.levels import Collection, Level
@@ -371,5 +371,4 @@ def load(source: FilePath, *, grid: str | None = None) -> Collection:
 def save(collection: Collection, path: FilePath, *, run_lengths: bool = False) -> None:
     """Write a SOK file."""
     text = write_sok(collection, run_lengths=run_lengths)
-    with atomic_write(path) as stream:
-        stream.write(text.encode(errors="replace"))
+    write_file(path, text.encode(errors="replace"))

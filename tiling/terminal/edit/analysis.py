@@ -1,7 +1,8 @@
 """What the editor works out in the background: the count, a solution and suggested moves."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from tiling.common.monitor import Monitor, Progress
 from tiling.common.settings import Settings
@@ -13,7 +14,7 @@ from tiling.terminal.edit.moves import Suggestions, suggestions
 from tiling.terminal.edit.state import Editor
 
 
-class Findings(NamedTuple):
+class DraftFindings(NamedTuple):
     """What is known about the current draft. None stands for work that is not finished."""
 
     counted: FinishedCount | None = None
@@ -23,29 +24,24 @@ class Findings(NamedTuple):
     refusal: str = ""  # why a search was refused
 
 
-class Analyst:
-    """The editor's three background jobs, as a context manager."""
+@contextmanager
+def analysis(settings: Settings) -> Iterator[Callable[[Editor], DraftFindings]]:
+    """A function that sets three jobs to what an editor shows, and returns what they have."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._counter = BackgroundJob(_count, settings)
-        self._solver = BackgroundJob(_solution, settings)
-        self._adviser = BackgroundJob(suggestions, settings)
-
-    def findings(self, editor: Editor) -> Findings:
-        """Set the jobs to what the editor shows, and return what they have so far."""
+    def findings(editor: Editor) -> DraftFindings:
         draft = editor.draft if editor.draft.cells else None
-        counted, uncounted = self._counter.ask(draft)
-        solution, unsolved = self._solver.ask(draft if editor.view == "solution" else None)
-        moves, unadvised = self._adviser.ask(draft if editor.view == "moves" else None)
+        counted, uncounted = counter.ask(draft)
+        solution, unsolved = solver.ask(draft if editor.view == "solution" else None)
+        moves, unadvised = adviser.ask(draft if editor.view == "moves" else None)
         refusal = uncounted or unsolved or unadvised
-        return Findings(counted, self._counter.progress, solution, moves, refusal)
+        return DraftFindings(counted, counter.progress, solution, moves, refusal)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for job in (self._counter, self._solver, self._adviser):
-            job.close()
+    with (
+        BackgroundJob(_count, settings) as counter,
+        BackgroundJob(_solution, settings) as solver,
+        BackgroundJob(suggestions, settings) as adviser,
+    ):
+        yield findings
 
 
 def _count(draft: Draft, settings: Settings, monitor: Monitor) -> Iterator[FinishedCount]:

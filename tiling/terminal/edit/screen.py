@@ -8,10 +8,11 @@ from tiling.common.settings import Settings
 from tiling.common.signals import handled
 from tiling.files.save import save
 from tiling.terminal.background import REFRESH
-from tiling.terminal.edit.analysis import Analyst, Findings
+from tiling.terminal.edit.analysis import DraftFindings, analysis
 from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press
-from tiling.terminal.edit.view import Page, draw
+from tiling.terminal.edit.view import draw
 from tiling.terminal.screen import Event, Screen
+from tiling.terminal.window import Page
 
 
 def edit(editor: Editor, settings: Settings) -> Editor:
@@ -22,11 +23,11 @@ def edit(editor: Editor, settings: Settings) -> Editor:
     interrupts: list[int] = []  # Ctrl-C is answered between two keys
     ctrl_c = handled("SIGINT", lambda number, _: interrupts.append(number))
     try:
-        with Analyst(settings) as analyst, Screen(mouse=True) as screen, ctrl_c:
+        with analysis(settings) as found_for, Screen(mouse=True) as screen, ctrl_c:
             page, shown = Page(screen.canvas()), None
             event: Event | None = None
             while editor.request != "quit":
-                findings = analyst.findings(editor)
+                findings = found_for(editor)
                 # Keys that are already waiting are dealt with before the next drawing.
                 if event is None and shown != (editor, findings):
                     page = draw(editor, findings, screen.caps, screen.rows, screen.columns, page)
@@ -73,7 +74,7 @@ def carry_out(editor: Editor) -> Editor:
     )
 
 
-def _respond(editor: Editor, event: Event, findings: Findings, page: Page) -> Editor:
+def _respond(editor: Editor, event: Event, findings: DraftFindings, page: Page) -> Editor:
     if event.key == "click" and event.position in page.pieces:
         return click_piece(editor, page.pieces[event.position])
     if event.key == "click":

@@ -1,11 +1,8 @@
 """The editor's screen, as a function of its state and of what is known about the draft."""
 
 import textwrap
-from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
-from types import MappingProxyType
-from typing import NamedTuple
+from functools import lru_cache, partial
 
 from tiling.common.colors import RGB
 from tiling.common.text import plural
@@ -16,12 +13,12 @@ from tiling.render.scene import Mark, Scene, SceneBuilder
 from tiling.render.text import flow_corners, scene_canvas
 from tiling.shapes.grid import Cell
 from tiling.terminal.background import count_text, figure
-from tiling.terminal.edit.analysis import Findings
+from tiling.terminal.edit.analysis import DraftFindings
 from tiling.terminal.edit.draft import CELL, GAP, Draft
 from tiling.terminal.edit.moves import Suggestions
 from tiling.terminal.edit.state import DEFAULT_NAME, Editor
 from tiling.terminal.screen import write_help, write_keys
-from tiling.terminal.window import Bounds, cropped, windowed
+from tiling.terminal.window import Page, cropped, notice, windowed
 
 PANEL = 27  # columns, to the right of the board
 FOOTER = 4  # rows: the areas, the count, a message and the keys
@@ -42,19 +39,14 @@ HELP = [
     ("q", "quit"),
 ]
 
-Hotspots = Mapping[tuple[int, int] | None, int]  # the piece that a click at each position picks
-
-
-class Page(NamedTuple):
-    """A drawn screen, where its pieces are listed, and the part of the frame that it shows."""
-
-    canvas: Canvas
-    pieces: Hotspots = MappingProxyType({})
-    window: Bounds | None = None
-
 
 def draw(
-    editor: Editor, findings: Findings, caps: TerminalCaps, rows: int, columns: int, before: Page
+    editor: Editor,
+    findings: DraftFindings,
+    caps: TerminalCaps,
+    rows: int,
+    columns: int,
+    before: Page,
 ) -> Page:
     """The whole screen."""
     canvas = Canvas(rows, columns)
@@ -64,13 +56,11 @@ def draw(
     height, width = rows - FOOTER - 1, columns - PANEL - 2
     board = None
     if rows >= SMALLEST[0] and columns >= SMALLEST[1]:
-        board = _draw_board(editor, findings, caps, height, width, before.window)
+        part = partial(_cut, _scene(editor, findings, caps))
+        board = windowed(part, editor.bounds, editor.cursor, before.window, caps, height, width)
     if board is None:
         # The question about unsaved work must be readable at any size.
-        text = _question(editor, columns) or "Terminal too small. Enlarge it; q quits."
-        for row, line in enumerate(textwrap.wrap(text, columns)):
-            canvas.write(row, 0, line)
-        return Page(canvas)
+        return notice(canvas, _question(editor, columns))
     picture, window = board
     canvas.paste(1 + (height - picture.rows) // 2, 1 + (width - picture.columns) // 2, picture)
     _draw_title(canvas, editor, scrolls=window != editor.bounds)
@@ -81,7 +71,7 @@ def draw(
         return Page(canvas, window=window)
     panel, spots = _pieces_panel(editor, caps, height - 1)
     canvas.paste(2, left, panel)
-    return Page(canvas, {(r + 2, c + left): index for (r, c), index in spots.items()}, window)
+    return Page(canvas, window, {(r + 2, c + left): index for (r, c), index in spots.items()})
 
 
 def _draw_title(canvas: Canvas, editor: Editor, scrolls: bool) -> None:
@@ -93,7 +83,7 @@ def _draw_title(canvas: Canvas, editor: Editor, scrolls: bool) -> None:
     canvas.write(0, canvas.columns - text_width(place) - 1, place, DIM)
 
 
-def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
+def _draw_footer(canvas: Canvas, editor: Editor, findings: DraftFindings) -> None:
     row = canvas.rows - FOOTER
     areas, surplus = editor.draft.balance()
     column = canvas.write(row, 1, f"{areas}: ")
@@ -116,7 +106,7 @@ def _draw_footer(canvas: Canvas, editor: Editor, findings: Findings) -> None:
     write_keys(canvas, row + 3, _keys(editor))
 
 
-def _count(draft: Draft, findings: Findings) -> tuple[str, RGB | None]:
+def _count(draft: Draft, findings: DraftFindings) -> tuple[str, RGB | None]:
     if not draft.cells:
         return "draw a board with space or the mouse", DIM
     return count_text(findings.counted, findings.progress, findings.refusal)
@@ -146,7 +136,7 @@ def _keys(editor: Editor) -> list[tuple[str, str]]:
     return [*keys, ("u", "undo"), ("s", "save"), ("?", "help"), ("q", "quit")]
 
 
-def _moves_panel(draft: Draft, findings: Findings, rows: int) -> Canvas:
+def _moves_panel(draft: Draft, findings: DraftFindings, rows: int) -> Canvas:
     panel = Canvas(rows, PANEL)
     moves, fraction = findings.suggestions or Suggestions()
     panel.write(0, 0, "Moves", bold=True)
@@ -208,28 +198,7 @@ def _scene_builder(draft: Draft) -> SceneBuilder:
     return SceneBuilder((draft if draft.cells else draft.marked((0, 0, 0), CELL)).puzzle)
 
 
-def _draw_board(
-    editor: Editor,
-    findings: Findings,
-    caps: TerminalCaps,
-    rows: int,
-    columns: int,
-    before: Bounds | None,
-) -> tuple[Canvas, Bounds] | None:
-    """The picture and the window that it shows, which moves as little as it can from `before`."""
-    scene = _scene(editor, findings, caps)
-    return windowed(
-        lambda places: _cut(scene, places),
-        editor.bounds,
-        editor.cursor,
-        before,
-        caps,
-        rows,
-        columns,
-    )
-
-
-def _scene(editor: Editor, findings: Findings, caps: TerminalCaps) -> Scene:
+def _scene(editor: Editor, findings: DraftFindings, caps: TerminalCaps) -> Scene:
     """The whole draft, in its own coordinates."""
     draft = editor.draft
     marks = {}

@@ -1,7 +1,8 @@
 """What a game works out in the background: the solutions that remain, and a hint."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from tiling.challenge.hints import Hint, hint
 from tiling.common.monitor import Monitor, Progress
@@ -20,7 +21,7 @@ class Question(NamedTuple):
     clues: frozenset[Placement]
 
 
-class Findings(NamedTuple):
+class GameFindings(NamedTuple):
     """What is known about the current position. None stands for work that is not finished."""
 
     counted: FinishedCount | None = None
@@ -29,31 +30,21 @@ class Findings(NamedTuple):
     refusal: str = ""  # why a search was refused
 
 
-class Analyst:
-    """A game's two background jobs, as a context manager."""
+@contextmanager
+def analysis(settings: Settings) -> Iterator[Callable[[Game], GameFindings]]:
+    """A function that sets two jobs to what a player asks for, and returns what they have."""
+    hinted: Question | None = None
 
-    def __init__(self, settings: Settings) -> None:
-        self._counter = BackgroundJob(_count, settings)
-        self._adviser = BackgroundJob(_hint, settings)
-        self._hinted: Question | None = None
-
-    def findings(self, game: Game) -> Findings:
-        """Set the jobs to what the player asks for, and return what they have so far."""
+    def findings(game: Game) -> GameFindings:
+        nonlocal hinted
         question = Question(game.table, game.position, game.clues.intersection(game.position))
-        counted, uncounted = self._counter.ask(question if game.counting else None)
-        if game.wants_hint or (counted and not counted.solutions):
-            self._hinted = question
-        elif self._hinted != question:
-            self._hinted = None
-        advice, unadvised = self._adviser.ask(self._hinted)
-        return Findings(counted, self._counter.progress, advice, uncounted or unadvised)
+        counted, uncounted = counter.ask(question if game.counting else None)
+        is_wanted = game.wants_hint or (counted and not counted.solutions) or hinted == question
+        advice, unadvised = adviser.ask(hinted := question if is_wanted else None)
+        return GameFindings(counted, counter.progress, advice, uncounted or unadvised)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._counter.close()
-        self._adviser.close()
+    with BackgroundJob(_count, settings) as counter, BackgroundJob(_hint, settings) as adviser:
+        yield findings
 
 
 def _count(question: Question, settings: Settings, monitor: Monitor) -> Iterator[FinishedCount]:

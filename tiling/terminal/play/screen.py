@@ -5,20 +5,21 @@ from dataclasses import replace
 from tiling.common.errors import Interrupted
 from tiling.common.settings import Settings
 from tiling.terminal.background import REFRESH
-from tiling.terminal.play.analysis import Analyst
+from tiling.terminal.play.analysis import analysis
 from tiling.terminal.play.state import Game, advised, click, drag, hover, press, release, take
-from tiling.terminal.play.view import Page, draw
+from tiling.terminal.play.view import draw
 from tiling.terminal.screen import Event, Screen
+from tiling.terminal.window import Page
 
 
 def play(game: Game, settings: Settings) -> Game:
     """Play until the user leaves; returns the last state. Ctrl-C raises `Interrupted` with it."""
     try:
-        with Analyst(settings) as analyst, Screen(pointer=True) as screen:
+        with analysis(settings) as found_for, Screen(pointer=True) as screen:
             page, shown = Page(screen.canvas()), None
             event: Event | None = None
             while not game.over:
-                findings = analyst.findings(game)
+                findings = found_for(game)
                 if game.wants_hint and findings.hint:
                     game = advised(game, findings.hint)
                 # Events that are already waiting are dealt with before the next drawing.

@@ -1,10 +1,7 @@
 """A game's screen, as a function of its state and of what is known about the position."""
 
-import textwrap
-from collections.abc import Mapping
 from dataclasses import replace
-from types import MappingProxyType
-from typing import NamedTuple
+from functools import partial
 
 from tiling.challenge.hints import Hint
 from tiling.common.colors import RGB
@@ -13,11 +10,11 @@ from tiling.render.canvas import Canvas, TerminalCaps, shortened, text_width
 from tiling.render.palette import DIM, GOLD, GREEN, ON_TERMINAL, RED, mix
 from tiling.render.scene import Mark, Region, Scene
 from tiling.terminal.background import count_text
-from tiling.terminal.play.analysis import Findings
+from tiling.terminal.play.analysis import GameFindings
 from tiling.terminal.play.state import MOVES, Game
 from tiling.terminal.play.tray import Box, draw_tray, lay_out, position_scene, scene_builder
 from tiling.terminal.screen import write_help, write_keys
-from tiling.terminal.window import Bounds, cropped, windowed
+from tiling.terminal.window import Bounds, Page, cropped, notice, windowed
 
 FOOTER = 2  # rows: a message and the keys
 SMALLEST = (14, 44)  # rows and columns of terminal
@@ -36,20 +33,9 @@ HELP = [
 ]
 MOVE_NAMES = {"r": "turn", "f": "flip", "t": "tip", "a": "other"}
 
-Hotspots = Mapping[tuple[int, int] | None, str]
-
-
-class Page(NamedTuple):
-    """A drawn screen, what clicks on it take or press, and the part of the board that it shows."""
-
-    canvas: Canvas
-    pieces: Hotspots = MappingProxyType({})
-    keys: Hotspots = MappingProxyType({})
-    window: Bounds | None = None
-
 
 def draw(
-    game: Game, findings: Findings, caps: TerminalCaps, rows: int, columns: int, before: Page
+    game: Game, findings: GameFindings, caps: TerminalCaps, rows: int, columns: int, before: Page
 ) -> Page:
     """The whole screen."""
     canvas = Canvas(rows, columns)
@@ -62,16 +48,10 @@ def draw(
     if rows >= SMALLEST[0] and columns >= SMALLEST[1]:
         layout = lay_out(game.table, caps, Box(1, 1, rows - FOOTER - 1, columns - 2))
     if layout:
-        room = layout.board[2:]
-        board = windowed(
-            lambda places: cropped(scene, places), bounds, game.cursor, before.window, caps, *room
-        )
+        part, room = partial(cropped, scene), layout.board[2:]
+        board = windowed(part, bounds, game.cursor, before.window, caps, *room)
     if not (layout and board):
-        for row, line in enumerate(
-            textwrap.wrap("Terminal too small. Enlarge it; q quits.", columns)
-        ):
-            canvas.write(row, 0, line)
-        return Page(canvas)
+        return notice(canvas)
     (top, left, height, width), (picture, window) = layout.board, board
     canvas.paste(top + (height - picture.rows) // 2, left + (width - picture.columns) // 2, picture)
     pieces = draw_tray(canvas, game, caps, layout)
@@ -79,10 +59,10 @@ def draw(
     remark, color = _remark(game, findings)
     canvas.centre(rows - 2, shortened(remark, columns - 2), color, bold=color != DIM)
     keys = write_keys(canvas, rows - 1, _keys(game))
-    return Page(canvas, pieces, {(rows - 1, column): key for column, key in keys.items()}, window)
+    return Page(canvas, window, pieces, {(rows - 1, column): key for column, key in keys.items()})
 
 
-def _draw_title(canvas: Canvas, game: Game, findings: Findings, scrolls: bool) -> None:
+def _draw_title(canvas: Canvas, game: Game, findings: GameFindings, scrolls: bool) -> None:
     place = game.table.puzzle.board.name_of(game.cursor) + (" (scrolls)" if scrolls else "")
     end = canvas.columns - text_width(place) - 1
     canvas.write(0, end, place, DIM)
@@ -94,7 +74,7 @@ def _draw_title(canvas: Canvas, game: Game, findings: Findings, scrolls: bool) -
         canvas.write(0, 1, shortened(game.table.puzzle.title, end - 3), bold=True)
 
 
-def _remark(game: Game, findings: Findings) -> tuple[str, RGB]:
+def _remark(game: Game, findings: GameFindings) -> tuple[str, RGB]:
     if game.message or findings.refusal:
         return game.message or findings.refusal, GOLD
     if game.solved and not game.hand:
@@ -131,7 +111,7 @@ def _keys(game: Game) -> list[tuple[str, str]]:
     return [*keys, ("?", "help"), ("q", "quit")]
 
 
-def _scene(game: Game, findings: Findings, caps: TerminalCaps) -> Scene:
+def _scene(game: Game, findings: GameFindings, caps: TerminalCaps) -> Scene:
     """The position, with the held piece over it and the pieces to lift marked."""
     scene = position_scene(game.table, game.position)
     clues = {cells for _, cells in game.clues}

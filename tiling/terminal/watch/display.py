@@ -4,13 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tiling.common.colors import RGB
-from tiling.export.commentary import (
-    FOLLOWABLE,
-    commentary,
-    describe_engine,
-    marked_scene,
-    marks,
-)
+from tiling.export.commentary import FOLLOWABLE, commentary, describe_engine, marked_scene, marks
 from tiling.geometry.placement import Placement
 from tiling.model.puzzle import Puzzle
 from tiling.render.canvas import Canvas, TerminalCaps, clipped, shortened, text_width
