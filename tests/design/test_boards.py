@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import combinations, pairwise
 from multiprocessing import active_children, current_process
+from random import Random
 
 import pytest
 
@@ -17,10 +18,9 @@ from tiling.design.best import BestDesigns
 from tiling.design.bitboard import box_of, singles
 from tiling.design.forecast import FIT_EVERY, Forecaster
 from tiling.design.moves import BoardMoves
-from tiling.design.request import Goal, board_request
+from tiling.design.request import Target, board_request
 from tiling.design.runs import Slice
-from tiling.design.stable_random import StableRandom
-from tiling.design.task import HIT, Find
+from tiling.design.task import HIT, Find, shuffled
 from tiling.formats.sets import load_pieces
 from tiling.geometry import board as measures
 from tiling.model.symmetry import symmetries
@@ -189,7 +189,7 @@ def test_a_seed_gives_the_same_boards_on_any_number_of_threads():
 
 
 def finds(steps, every=None, pieces=SMALL):
-    run = AnnealTask(board_request(pieces, Goal(1, False, 1, seed=7))).run(0, steps)
+    run = AnnealTask(board_request(pieces, Target(1, False, 1, seed=7))).run(0, steps)
     found = []
     while not run.finished:
         found += run.advance(every or steps, Monitor())
@@ -213,7 +213,7 @@ def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
     def ending(every):
         pieces = load_pieces("pentominoes:LPUYNV,tetrominoes:L")
-        run = AnnealTask(board_request(pieces, Goal(1, False, 1, seed=7))).run(0, 60_000)
+        run = AnnealTask(board_request(pieces, Target(1, False, 1, seed=7))).run(0, 60_000)
         while not run.finished:
             run.advance(every, Monitor())
             run = pickle.loads(pickle.dumps(run))
@@ -229,9 +229,9 @@ def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
 @pytest.mark.parametrize("board", ["9x9", "4x4x4"])
 def test_a_forecast_learns_a_measure_that_is_linear_in_shapes(board):
-    box, rng = box_of(tiling.load(board, pieces="monomino=any")), StableRandom(1)
+    box, rng = box_of(tiling.load(board, pieces="monomino=any")), Random(1)
     forecaster, cells = Forecaster(box), singles(box.inside)
-    boards = [sum(rng.shuffled(cells)[:40]) for _ in range(FIT_EVERY + 10)]
+    boards = [sum(shuffled(rng, cells)[:40]) for _ in range(FIT_EVERY + 10)]
     for here, there in pairwise(boards):
         rise = box.perimeter(there) - box.perimeter(here)
         foretold = forecaster.rise(here, there)
@@ -240,9 +240,9 @@ def test_a_forecast_learns_a_measure_that_is_linear_in_shapes(board):
 
 
 def test_a_find_that_fails_its_proof_is_not_reported():
-    request = board_request(load_pieces("domino=2"), Goal(1, False, 1, 0), (2, 2))
+    request = board_request(load_pieces("domino=2"), Target(1, False, 1, 0), (2, 2))
     moves, best = BoardMoves(request), BestDesigns(AnnealTask(request), Settings())
-    square = moves.start(StableRandom(0), 0)
+    square = moves.start(Random(0), 0)
     best.add(Slice(0, [Find(HIT, (8, 0), 0, 0, square, True)], 0, None), float("inf"), Monitor())
     assert (best.boards, best.settled) == ((), False)
 

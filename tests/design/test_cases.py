@@ -8,7 +8,7 @@ import tiling
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.design.cases import CasesTask
-from tiling.design.request import Goal
+from tiling.design.request import Target
 from tiling.design.task import HIT
 
 GROUPS = {"top": [(0, 0), (0, 1)], "bottom": [(3, 0), (3, 3)]}
@@ -42,7 +42,7 @@ def test_a_pool_that_cannot_solve_every_case_gives_its_nearest_miss():
 
 @pytest.mark.compiled
 def test_a_year_has_its_real_dates_alone():
-    task = CasesTask(tiling.load("calendar"), True, Goal(1, True, 1, 0), Settings(threads=1))
+    task = CasesTask(tiling.load("calendar"), True, Target(1, True, 1, 0), Settings(threads=1))
     (find,) = task.run(0, 1).advance(1, Monitor())
     design = task.prove(find, task.settings, float("inf"), Monitor())
     assert (find.miss, find.rank[0], design.solutions, design.cases) == (HIT, 24_405, 24_405, 366)

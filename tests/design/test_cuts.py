@@ -1,6 +1,7 @@
 """Cuts are found by one search, proved by `count`, and proved again here by the mask engine."""
 
 import pickle
+from random import Random
 
 import pytest
 
@@ -9,9 +10,8 @@ from tiling import core
 from tiling.common.monitor import Monitor
 from tiling.design.api import cut_board
 from tiling.design.cut import CutCounter, CutTask
-from tiling.design.partitions import Partitioner, cut_rules, in_order
-from tiling.design.request import Goal
-from tiling.design.stable_random import StableRandom
+from tiling.design.partitions import Partitioner, cut_request, in_order
+from tiling.design.request import Target
 
 pytestmark = pytest.mark.usefixtures("short_runs")
 
@@ -37,7 +37,7 @@ def test_a_cut_keeps_its_board_and_its_rules(board, pieces, options):
     puzzle = cut_board(board, pieces, seed=1, work=4, threads=1, **options).best.puzzle
     assert (puzzle.board, len(puzzle.pieces), distinct(puzzle)) == (board, pieces, 1)
     assert not puzzle.twins()
-    rules = cut_rules(board, pieces, options.get("sizes"), True, True)
+    rules = cut_request(board, pieces, options.get("sizes"), True, True)
     for piece in puzzle.pieces:
         assert len(board.grid.regions(piece.cells)) == 1
         assert rules.smallest <= len(piece.cells) <= rules.largest
@@ -46,8 +46,8 @@ def test_a_cut_keeps_its_board_and_its_rules(board, pieces, options):
 
 @pytest.mark.parametrize(("board", "pieces", "options"), BOARDS)
 def test_the_quick_verdict_on_a_cut_is_the_true_one(board, pieces, options):
-    rules = cut_rules(board, pieces, None, options.get("flip", True), "rotate" not in options)
-    partitioner, counter, rng = Partitioner(rules), CutCounter(rules), StableRandom(1)
+    rules = cut_request(board, pieces, None, options.get("flip", True), "rotate" not in options)
+    partitioner, counter, rng = Partitioner(rules), CutCounter(rules), Random(1)
     cuts = [cut for _ in range(5) if (cut := partitioner.start(rng))]
     assert cuts
     for forms in (in_order(map(partitioner.form, cut)) for cut in cuts):
@@ -64,8 +64,8 @@ def test_several_cuts_differ_and_the_hardest_comes_first():
 
 def test_a_run_is_the_same_in_slices_and_without_a_compiler(monkeypatch):
     def finds(every):
-        rules = cut_rules(tiling.Board.rectangle(4, 5), 4, None, True, True)
-        run, found = CutTask(rules, Goal(1, True, 1, 2)).run(0, 60_000), []
+        rules = cut_request(tiling.Board.rectangle(4, 5), 4, None, True, True)
+        run, found = CutTask(rules, Target(1, True, 1, 2)).run(0, 60_000), []
         while not run.finished:
             found += run.advance(every, Monitor())
             run = pickle.loads(pickle.dumps(run))

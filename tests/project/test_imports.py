@@ -81,7 +81,7 @@ def test_a_late_import_says_why():
         functions = (n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef))
         for node in {node for function in functions for node in imports(function)}:
             lines = text.split("\n")[node.lineno - 2 : node.end_lineno]
-            if not re.search("#.*(heavy library|start-up)", "\n".join(lines)):
+            if not re.search(r"#.*(heavy library|start-up: \w)", "\n".join(lines)):
                 unexplained.append(f"{path.relative_to(ROOT)}:{node.lineno}")
     assert unexplained == []
 
@@ -92,4 +92,13 @@ def test_a_plain_count_loads_no_heavy_library():
     code += "print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "21,200" in loaded
-    assert {"numpy", "PIL", "blessed", "loky", "bs4", "tiling.jobs"}.isdisjoint(loaded)
+    assert {"numpy", "PIL", "blessed", "loky", "charset_normalizer", "tiling.jobs"}.isdisjoint(
+        loaded
+    )
+
+
+def test_nothing_outside_a_rule_s_folder_names_it():
+    own = {name for name in MODULES if name.startswith("tiling.rules.")}
+    concrete = own - {"tiling.rules.rule", "tiling.rules.keys"}
+    users = {module for module in MODULES.keys() - own if used_by(module) & concrete}
+    assert users == {"tiling.model.puzzle"}  # for its arguments `groups` and `max_open`

@@ -41,6 +41,13 @@ def counts_by_those_that_only_count(puzzle, **arguments):
                 raise
 
 
+def test_the_engines_that_only_count_take_random_puzzles_too():
+    puzzles = [plain.random_puzzle(random.Random(seed)) for seed in range(150)]
+    searched = [each for each in puzzles if not encode(each).reason and plain.is_listable(each)]
+    takers = Counter(c.engine for each in searched for c in counts_by_those_that_only_count(each))
+    assert all(takers[engine] >= 3 for engine in ONLY_COUNTING)
+
+
 @settings(max_examples=250)
 @given(plain.puzzles)
 def test_engines_count_and_list_what_the_plain_solver_finds(puzzle):

@@ -37,5 +37,5 @@ def test_a_few_samples_that_carry_the_mean_give_only_a_lower_bound():
 def test_rare_solutions_give_no_confident_wrong_estimate(seed):
     squares = ",".join(f"{side}x{side}={side}" for side in range(1, 9))
     result = tiling.estimate(tiling.load("36x36", pieces=squares), seed=seed)
-    assert result.low <= 18_656 <= (result.high or inf)
-    assert result.lower_bound == (result.high is None and result.solutions > 0)
+    assert (result.high, result.exact) == (None, False)
+    assert result.low <= 18_656

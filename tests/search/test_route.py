@@ -11,7 +11,7 @@ import tiling
 from tiling import Board
 from tiling.engines import dlx, frontier, sweep
 from tiling.engines.engine import Engine, Goal, Plan, Search
-from tiling.engines.registry import REGISTRY, Entry
+from tiling.engines.registry import REGISTRY, EngineEntry
 
 
 class Enumeration(Search):
@@ -43,7 +43,7 @@ class Toy(Engine):
 
 def test_a_new_engine_is_one_module_and_one_line(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "tiling.engines.toy", SimpleNamespace(ENGINE=Toy()))
-    monkeypatch.setitem(REGISTRY, "toy", Entry(Goal.COUNT, compiled=False))
+    monkeypatch.setitem(REGISTRY, "toy", EngineEntry(Goal.COUNT, compiled=False))
     arguments = ("3x4", "--pieces", "domino=any", "--engine", "toy")
     assert cli("count", *arguments).out == "11 solutions\n"
     status, _, err = cli("solve", *arguments)

@@ -13,7 +13,7 @@ from tiling.render.palette import PALETTE
 from tiling.render.scene import SceneBuilder
 from tiling.render.solid import TOP, lit
 from tiling.search.trace import Pacer, RuleQuota, SearchTrace
-from tiling.terminal.watch.display import Display, Status
+from tiling.terminal.watch.display import Controls, Display
 from tiling.terminal.watch.screen import gathered_speed
 
 DOMINOES = ("4x4", "--pieces", "domino=any")  # 36 solutions
@@ -31,7 +31,7 @@ def frame(puzzle, steps=0, size=(24, 80), caps=TerminalCaps(0), engine="dlx"):  
     trace = SearchTrace(puzzle, engine)
     for _ in range(steps):
         trace.advance(1)
-    canvas = Display(puzzle, trace, caps).draw(*size, trace.view(), Status(1, paused=True))
+    canvas = Display(puzzle, trace, caps).draw(*size, trace.view(), Controls(1, paused=True))
     return canvas and TerminalCaps(0, caps.unicode).text(canvas)
 
 
@@ -211,7 +211,7 @@ def test_every_grid_has_every_panel_at_80_by_24(name, caps):
 def test_the_rate_keeps_clear_of_its_label(rate):
     puzzle, caps = tiling.load("lonpos-pyramid"), TerminalCaps(0, unicode=False)
     trace = SearchTrace(puzzle)
-    canvas = Display(puzzle, trace, caps).draw(24, 80, trace.view(), Status(1, rate=rate))
+    canvas = Display(puzzle, trace, caps).draw(24, 80, trace.view(), Controls(1, rate=rate))
     assert re.search(r"Rate +\d\S* nodes/s", caps.text(canvas))
 
 
@@ -289,7 +289,7 @@ def test_a_solid_is_shown_beside_its_numbered_layers_where_there_is_room():
     trace.advance(10**6, True)
     tops = {lit(color, TOP.light * 1.35) for color in PALETTE}
     for size, shown in (((24, 80), True), ((12, 40), False)):
-        canvas = Display(puzzle, trace, TerminalCaps()).draw(*size, trace.view(), Status(1))
+        canvas = Display(puzzle, trace, TerminalCaps()).draw(*size, trace.view(), Controls(1))
         assert any(style[1] in tops for line in canvas.lines for _, style in line) == shown
     assert re.search("layer 1 +layer 2", frame(puzzle))
 

@@ -6,7 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from tiling.challenge.completions import Completer, Pieces
+from tiling.challenge.completions import Completer, PlacedOptions
 from tiling.search.listing import solution_matrices
 from tiling.search.sample import RandomSolutions
 
@@ -22,12 +22,12 @@ class UniquenessCheck:
     lacks. So each rival found refutes many later sets without a search.
     """
 
-    def __init__(self, completer: Completer, pieces: Pieces) -> None:
+    def __init__(self, completer: Completer, pieces: PlacedOptions) -> None:
         self.pieces = pieces
         self._completer = completer
-        self._differences: list[Pieces] = []
+        self._differences: list[PlacedOptions] = []
 
-    def follows_from(self, clues: Pieces) -> bool:
+    def follows_from(self, clues: PlacedOptions) -> bool:
         """Whether it is the only solution with these clues, as proved by a complete search."""
         if any(map(clues.isdisjoint, self._differences)):
             return False
@@ -35,11 +35,13 @@ class UniquenessCheck:
         self._differences += [self.pieces - rival for rival in rivals]
         return not rivals
 
-    def needs_all(self, clues: Pieces) -> bool:
+    def needs_all(self, clues: PlacedOptions) -> bool:
         """Whether no clue can be spared."""
         return not any(self.follows_from(clues - {clue}) for clue in clues)
 
-    def thinned(self, rng: random.Random, fewest: int, allowed: Callable[[Pieces], bool]) -> Pieces:
+    def thinned(
+        self, rng: random.Random, fewest: int, allowed: Callable[[PlacedOptions], bool]
+    ) -> PlacedOptions:
         """A small set of clues, by greedy removal: each piece in turn goes if it can be spared."""
         clues = self.pieces
         for clue in rng.sample(sorted(clues), len(clues)):
@@ -47,14 +49,14 @@ class UniquenessCheck:
                 clues = rest
         return clues
 
-    def guessed(self, rng: random.Random, size: int) -> Pieces | None:
+    def guessed(self, rng: random.Random, size: int) -> PlacedOptions | None:
         """A random set of that many pieces that singles it out, if luck finds one."""
         pieces = sorted(self.pieces)
         guesses = (frozenset(rng.sample(pieces, size)) for _ in range(GUESSES))
         return next(filter(self.follows_from, guesses), None)
 
 
-def varied_solutions(completer: Completer, seed: int) -> Iterator[Pieces]:
+def varied_solutions(completer: Completer, seed: int) -> Iterator[PlacedOptions]:
     """Solutions at random, without end, if there are any."""
     # A uniform draw can cost several counts, and variety is all that a booklet needs.
     draws = RandomSolutions(
@@ -63,7 +65,9 @@ def varied_solutions(completer: Completer, seed: int) -> Iterator[Pieces]:
     return cycle(completer.options_of(solution.placements) for solution in draws)
 
 
-def single_clues(completer: Completer, rng: random.Random) -> Iterator[tuple[Pieces, Pieces]]:
+def single_clues(
+    completer: Completer, rng: random.Random
+) -> Iterator[tuple[PlacedOptions, PlacedOptions]]:
     """Every placement that is in exactly one solution, with that solution, in random order."""
     options = [o for o, name in enumerate(completer.problem.names) if name is not None]
     rng.shuffle(options)

@@ -16,7 +16,9 @@ from tiling.geometry.placement import Placement
 from tiling.model.puzzle import Puzzle
 from tiling.search.listing import solution_options
 
-Pieces = frozenset[int]  # options that place a piece; which cells stay open follows from them
+PlacedOptions = frozenset[
+    int
+]  # options that place a piece; which cells stay open follows from them
 QUICK_SLICES = 10  # of a depth-first search, before a position is worth planning for
 REPORT_SECONDS = 0.05  # between progress reports, as the searches are many and short
 
@@ -35,7 +37,7 @@ class Completer:
         self._overlapping = cache(self._options_overlapping)
         self._option_for = cache(self._find_option)
 
-    def completions(self, placed: Collection[int], limit: int) -> list[Pieces]:
+    def completions(self, placed: Collection[int], limit: int) -> list[PlacedOptions]:
         """Up to `limit` solutions that hold these options. Fewer means that there are no more."""
         self.monitor.tick()
         uses = Counter(name for option in placed if (name := self.problem.names[option]))
@@ -54,18 +56,18 @@ class Completer:
         """The puzzle with these options given too."""
         return self.problem.puzzle.replace(givens=self.problem.solution(placed).placements)
 
-    def options_of(self, placements: Iterable[Placement]) -> Pieces:
+    def options_of(self, placements: Iterable[Placement]) -> PlacedOptions:
         """The options of these placements, leaving out the puzzle's own givens."""
         return frozenset(self._option_for(p) for p in placements if p.cells[0] in self._item_of)
 
-    def _solve_quickly(self, placed: Collection[int], limit: int) -> list[Pieces] | None:
+    def _solve_quickly(self, placed: Collection[int], limit: int) -> list[PlacedOptions] | None:
         cover, names = self.problem.cover, self.problem.names
         weights = np.ones(len(cover.options), np.uint8)
         if placed:
             weights[np.concatenate([self._overlapping(option) for option in placed])] = 0
         held = Subproblem(cover, self.problem.orders, weights.tobytes())
         search = depth_first(held, self.settings, self.monitor)
-        found: list[Pieces] = []
+        found: list[PlacedOptions] = []
         for _ in range(QUICK_SLICES + limit):
             for row in split_rows(search.next_solution(), cover.longest_solution):
                 found.append(frozenset(o for o in row if o >= 0 and names[o] is not None))

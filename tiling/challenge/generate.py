@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from tiling.challenge.clues import UniquenessCheck, single_clues, varied_solutions
-from tiling.challenge.completions import REPORT_SECONDS, Completer, Pieces
+from tiling.challenge.completions import REPORT_SECONDS, Completer, PlacedOptions
 from tiling.challenge.difficulty import LEVELS
 from tiling.challenge.difficulty import difficulty as grade
 from tiling.challenge.variants import Variant, Variants, block_variants, piece_variants
@@ -195,7 +195,7 @@ class ChallengeGenerator:
         self._symmetries = symmetries(self._puzzle)
         self._solutions = varied_solutions(completer, rng.getrandbits(32))
         self._grade = lru_cache(GRADES_KEPT)(self._graded)
-        self._seen: set[Pieces] = set()
+        self._seen: set[PlacedOptions] = set()
         self._classes: set[Any] = set()
 
     def stream(self, level: str | None) -> Iterator[Challenge]:
@@ -211,7 +211,7 @@ class ChallengeGenerator:
 
     def _fresh(self, level: str | None) -> Iterator[Challenge]:
         first = self._completer.completions((), 2)
-        pairs: Iterable[tuple[Pieces, Pieces]] = ()
+        pairs: Iterable[tuple[PlacedOptions, PlacedOptions]] = ()
         if len(first) == 1 and (self._size == 0 or (self._size, level) == (None, None)):
             pairs = [(frozenset(), first[0])]
         elif self._size == 1:
@@ -241,21 +241,23 @@ class ChallengeGenerator:
                 yield challenge
 
     def _attempt(self, check: UniquenessCheck, level: str | None, spare: bool) -> Challenge | None:
-        def easy_enough(clues: Pieces) -> bool:
+        def easy_enough(clues: PlacedOptions) -> bool:
             return not (spare and level) or self._grade(clues, level) is not None
 
         size = self._size
         # Where cells may stay open, a solution can be part of a larger one, and no clues fix it.
         if len(check.pieces) <= (size or 0) or not check.follows_from(check.pieces):
             return None
-        clues: Pieces | None = check.thinned(self._rng, size or 0, easy_enough)
+        clues: PlacedOptions | None = check.thinned(self._rng, size or 0, easy_enough)
         if clues and size and len(clues) > size:
             clues = check.guessed(self._rng, size)
         if clues is None or not (spare or check.needs_all(clues)):
             return None
         return self._accept(clues, check, level)
 
-    def _accept(self, clues: Pieces, check: UniquenessCheck, level: str | None) -> Challenge | None:
+    def _accept(
+        self, clues: PlacedOptions, check: UniquenessCheck, level: str | None
+    ) -> Challenge | None:
         """The challenge, if it is new, leaves a piece to place and has the level."""
         if clues in self._seen or clues == check.pieces:
             return None
@@ -267,7 +269,7 @@ class ChallengeGenerator:
         solution = Solution(puzzle, self._completer.problem.solution(check.pieces).placements)
         return Challenge(puzzle, solution, len(clues), found, check.needs_all(clues), self._puzzle)
 
-    def _graded(self, clues: Pieces, ceiling: str | None) -> str | None:
+    def _graded(self, clues: PlacedOptions, ceiling: str | None) -> str | None:
         return grade(
             self._completer.position(clues), ceiling or LEVELS[-1], self._completer.monitor
         )

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import comb, inf
 from typing import Any, Literal
 
-from tiling.challenge.completions import REPORT_SECONDS, Completer, Pieces
+from tiling.challenge.completions import REPORT_SECONDS, Completer, PlacedOptions
 from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import plural
@@ -165,7 +165,7 @@ def _open_side_first(puzzle: Puzzle, start: Puzzle) -> list[Placement]:
     return [given for given in nearest if given not in kept]
 
 
-def _some_solution(completer: Completer, placed: Sequence[int]) -> Pieces | None:
+def _some_solution(completer: Completer, placed: Sequence[int]) -> PlacedOptions | None:
     """A solution, found by lifting twice as many pieces each time, as small searches are short."""
     lifted = 0
     while lifted < len(placed):
@@ -176,7 +176,9 @@ def _some_solution(completer: Completer, placed: Sequence[int]) -> Pieces | None
     return None
 
 
-def _repairs(completer: Completer, placed: Sequence[int], solution: Pieces) -> Iterator[Pieces]:
+def _repairs(
+    completer: Completer, placed: Sequence[int], solution: PlacedOptions
+) -> Iterator[PlacedOptions]:
     """Solutions that hold ever more of `placed`.
 
     A piece is put back by solving again just around it, which is quick on a board of any size.
@@ -197,7 +199,7 @@ def _repairs(completer: Completer, placed: Sequence[int], solution: Pieces) -> I
             yield solution
 
 
-def _around(completer: Completer, piece: int, loose: Pieces, reach: int) -> set[int]:
+def _around(completer: Completer, piece: int, loose: PlacedOptions, reach: int) -> set[int]:
     """The loose pieces that this one overlaps, and their nearest neighbours up to `reach`."""
     problem = completer.problem
     neighbours = problem.puzzle.board.grid.neighbours
@@ -214,8 +216,8 @@ def _around(completer: Completer, piece: int, loose: Pieces, reach: int) -> set[
 
 
 def _most_that_can_stay(
-    completer: Completer, placed: Sequence[int], kept: Pieces
-) -> tuple[Pieces, bool]:
+    completer: Completer, placed: Sequence[int], kept: PlacedOptions
+) -> tuple[PlacedOptions, bool]:
     """A largest set and True; or `kept` and False, if there are too many sets to try."""
     everything = frozenset(placed)
     tries = 0

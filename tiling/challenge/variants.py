@@ -24,9 +24,8 @@ from tiling.design.cases import without_cases
 from tiling.design.evaluate import COUNT_STEPS
 from tiling.design.moves import Moves, PieceSetMoves
 from tiling.design.quick_count import Candidate
-from tiling.design.request import DesignRequest, Goal, choice_request
+from tiling.design.request import DesignRequest, Target, choice_request
 from tiling.design.runs import CHECK_STEPS
-from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT
 from tiling.model.calendar import is_calendar, on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
@@ -55,7 +54,7 @@ def piece_variants(puzzle: Puzzle, rng: random.Random, monitor: Monitor) -> Vari
     """The board with different choices among the pieces, whose counts are the most to take."""
     if puzzle.open_limits:
         raise PuzzleError("--vary pieces needs one board; --block a cell of each group")
-    request = choice_request(puzzle, Goal(1, True, 1, rng.getrandbits(32)))
+    request = choice_request(puzzle, Target(1, True, 1, rng.getrandbits(32)))
     if not puzzle.board.optional and _spare_cells(puzzle) >= 0 and _all_bounded(puzzle):
         raise PuzzleError("--vary pieces needs more pieces than fill the board; see --pieces")
     return _annealed(request, PieceSetMoves(request), monitor)
@@ -80,7 +79,7 @@ def block_variants(
     most = Remainder(puzzle).most_open(puzzle.free_cells())
     if puzzle.board.optional and blocks > most:
         raise PuzzleError(f"the pieces leave {plural(blocks, 'cell')}, but only {most} may be open")
-    request = choice_request(puzzle, Goal(1, False, 1, rng.getrandbits(32)))
+    request = choice_request(puzzle, Target(1, False, 1, rng.getrandbits(32)))
     moves = BlockMoves(puzzle, rng.getrandbits(32), settings, monitor)
     return _annealed(request, moves, monitor) if moves.solvable else iter(())
 
@@ -100,7 +99,7 @@ def _cases(
 ) -> Variants:
     """First the cases with one solution, then a spread of hard ones, and in the end all."""
     plain = without_cases(puzzle)
-    box = box_of(choice_request(plain, Goal(1, False, 1, 0)).template)
+    box = box_of(choice_request(plain, Target(1, False, 1, 0)).template)
     least, most = zip(*plain.copies_left().values(), (0, len(plain.board.optional)), strict=True)
 
     def candidate(case: frozenset[Cell]) -> Candidate:
@@ -122,7 +121,7 @@ def _cases(
 
 
 def _promise(box: BitBox, candidate: Candidate) -> float:
-    """Its estimate, rounded so that every machine agrees; last of all if it has no solution."""
+    """A candidate's estimate, rounded so that machines agree; infinite if it has no solution."""
     bits, _ = box.counter.estimate(candidate)
     solvable = math.isfinite(bits) and box.counter.count(candidate, 1, COUNT_STEPS, 0).found
     return round(bits, 3) if solvable else math.inf
@@ -169,19 +168,19 @@ class BlockMoves(Moves):
         self._latest = next(self._draws, None)
         self.solvable = self._latest is not None
 
-    def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
+    def start(self, rng: random.Random, attempt: int) -> Candidate | None:
         if not (solution := next(self._draws, self._latest)):
             return None
         covered = self.box.mask(cell for _, cells in solution.placements for cell in cells)
         return Candidate(covered & ~self.box.given, self._copies, self._copies)
 
     def neighbour(
-        self, here: Candidate, solution: Sequence[int], rng: StableRandom
+        self, here: Candidate, solution: Sequence[int], rng: random.Random
     ) -> Candidate | None:
-        block = rng.pick(singles(self._blockable & ~here.free))
-        reach = self.box.spread(block) if rng.fraction() < NEARBY_MOVES else here.free
+        block = rng.choice(singles(self._blockable & ~here.free))
+        reach = self.box.spread(block) if rng.random() < NEARBY_MOVES else here.free
         targets = singles(reach & here.free & self._blockable)
-        return here._replace(free=here.free ^ block ^ rng.pick(targets)) if targets else None
+        return here._replace(free=here.free ^ block ^ rng.choice(targets)) if targets else None
 
     def identity(self, candidate: Candidate) -> Hashable:
         cells = list(set_bits(candidate.free))

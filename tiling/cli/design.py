@@ -195,5 +195,5 @@ def _text(design: Design, args: Arguments) -> str:
 
 
 def piece_list(puzzle: Puzzle) -> str:
-    """As in `F L P=2`."""
+    """The pieces in one line, such as `F L P=2`."""
     return " ".join(p.name + ("" if p.count.most == 1 else f"={p.count}") for p in puzzle.pieces)

@@ -9,6 +9,7 @@ from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json, sa
 from tiling.cli.parser import Arguments, Parser
 from tiling.common.errors import PuzzleError
 from tiling.common.writing import check_writable, write_file
+from tiling.export.pictures import draw
 from tiling.files.givens import with_givens
 from tiling.files.load import load_puzzle
 from tiling.render.scene import solution_scene
@@ -48,8 +49,6 @@ def run(args: Arguments) -> int:
     with ProgressBar() as bar:
         advice = hint(puzzle, keep=start.givens, progress=bar, **search)
     if suffix in (".svg", ".png"):
-        from tiling.export.pictures import draw  # start-up: most hints are text
-
         draw(solution_scene(advice.position, rulers=True), args.output, view=args.view)
     elif args.output not in (None, "-"):
         write_file(args.output, f"{advice.position}\n")

@@ -7,7 +7,7 @@ from functools import partial
 from tiling.cli import options
 from tiling.cli.output import DONE, print_json, say
 from tiling.cli.parser import Arguments, Parser
-from tiling.common.text import plural, quoted
+from tiling.common.text import listing, plural, quoted
 from tiling.export.physical import dimensions as sizes
 from tiling.export.physical.api import PARTS, make
 
@@ -45,8 +45,7 @@ def run(args: Arguments) -> int:
         print_json(asdict(made))
         return DONE
     things = [plural(n, noun) for n, noun in ((made.pieces, "piece"), (made.pegs, "peg")) if n]
-    *others, last = things + ["a tray"] * (args.part != "pieces")
-    what = f"{', '.join(others)} and {last}" if others else last
+    what = listing(things + ["a tray"] * (args.part != "pieces"))
     each = " each" * (len(made.files) > 1)
     say(f"{what} in {', '.join(made.files)} ({sizes.size_text(made.size)}{each})")
     return DONE

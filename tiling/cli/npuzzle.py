@@ -7,6 +7,7 @@ from tiling.cli import motion_output, options
 from tiling.cli.output import DONE, ProgressBar, note
 from tiling.cli.parser import Arguments, Parser
 from tiling.common.errors import PuzzleError
+from tiling.motion.npuzzle.game import NPuzzleGame
 from tiling.motion.npuzzle.patterns import SMALL_BOARD, are_cached, cache_folder
 from tiling.motion.npuzzle.puzzle import NPuzzle, check_size, load_npuzzle
 from tiling.motion.npuzzle.search import wants_optimal
@@ -41,8 +42,6 @@ def run(args: Arguments) -> int:
         if puzzle.tiles != puzzle.target and not are_cached(puzzle.rows, puzzle.columns):
             note(f"note: building this size's tables, to be kept in {cache_folder() or 'memory'}")
     if args.play:
-        from tiling.motion.npuzzle.game import NPuzzleGame  # start-up: only to play
-
         with ProgressBar() as bar:
             game = NPuzzleGame(puzzle, args.optimal, bar)
         motion_output.play(game)

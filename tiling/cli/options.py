@@ -12,6 +12,7 @@ from tiling.cli.parser import Arguments, Parser, refuse, whole_number
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import AUTO, parse_size
 from tiling.common.text import excerpt
+from tiling.engines.registry import engine_names
 from tiling.files.load import LoadRequest, load_request, require_board
 from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.sets import load_pieces
@@ -38,8 +39,6 @@ def add_memory(parser: Parser) -> None:
 
 def add_search(parser: Parser) -> None:
     """--engine, --threads and --memory."""
-    from tiling.engines.registry import engine_names  # start-up: not every command searches
-
     parser.section("how to search")
     parser.choice("--engine", [AUTO, *engine_names()], "default: auto", AUTO)
     parser.value("--threads N", "default: every core")

@@ -3,6 +3,7 @@
 from tiling.cli import motion_output, options
 from tiling.cli.output import DONE, NOT_FOUND
 from tiling.cli.parser import Arguments, Parser, refuse
+from tiling.motion.sliding.game import SlidingGame
 from tiling.motion.sliding.loading import load_sliding
 from tiling.motion.sliding.puzzle import SlidingPuzzle
 from tiling.motion.sliding.solver import slide
@@ -29,8 +30,6 @@ def run(args: Arguments) -> int:
     if args.census:
         return _take_census(args, puzzle)
     if args.play:
-        from tiling.motion.sliding.game import SlidingGame  # start-up: only to play
-
         motion_output.play(SlidingGame(puzzle, args.metric, args.memory))
         return DONE
     answer = motion_output.search(

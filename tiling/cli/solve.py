@@ -22,6 +22,7 @@ from tiling.cover.problem import encode
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.listing import solution_arrays, solutions
+from tiling.search.sample import random_solutions
 
 FORMATS = ("text", "jsonl", "npy", "svg", "png")
 SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS}}
@@ -105,8 +106,6 @@ def _format(args: Arguments) -> str:
 
 
 def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any) -> Iterator[Any]:
-    from tiling.search.sample import random_solutions  # start-up: few solutions are drawn
-
     draws = random_solutions(puzzle, seed=facts["seed"], **search)
     for solution in islice(draws, limit and min(limit, sys.maxsize)):
         if not draws.uniform and facts.get("uniform", True):

@@ -36,7 +36,7 @@ NAMED_COLORS = {
 
 
 def parse_color(text: str) -> RGB:
-    """From a name such as `light blue`, or from `#rgb` or `#rrggbb`."""
+    """The colour for a name such as `light blue`, or for `#rgb` or `#rrggbb`."""
     name = re.sub(r"[\s_-]", "", str(text).lower())
     code = NAMED_COLORS.get(name, name)
     if not re.fullmatch(r"#([0-9a-f]{3}){1,2}", code):

@@ -97,7 +97,7 @@ def _unfenced(text: str) -> str:
 
 
 def plain_newlines(text: str) -> str:
-    """With one newline for each line end. A CSV writer on Windows often doubles the CR."""
+    """The text with one newline for each line end. Windows' CSV writers often double the CR."""
     for ending in ("\r\r\n", "\r\n", "\r", "\u2028"):
         text = text.replace(ending, "\n")
     return text

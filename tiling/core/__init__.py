@@ -38,7 +38,7 @@ def available() -> bool:
 
 
 def instruction_sets() -> list[str]:
-    """Those that this processor runs, the best last. A name's place is its number in the core."""
+    """The instruction sets that this processor runs, the best last, in the core's numbering."""
     return ["portable", "avx2", "avx512"][: lib.best_instruction_set() + 1]
 
 

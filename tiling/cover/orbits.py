@@ -23,7 +23,7 @@ class Permutation(NamedTuple):
     names: dict[str | None, str | None]
 
 
-class Group:
+class SymmetryGroup:
     """The symmetries of a cover, the identity first. `names` has each option's piece.
 
     The last `fixed` items are the quotas of rules, which the permutations leave in place: a rule

@@ -47,7 +47,7 @@ def _is_box(cells: Sequence[Cell]) -> bool:
 
 
 def cover_orders(cover: Cover) -> list[Order]:
-    """For a cover with no board: as it is listed, by its structure, and the tightest cell first."""
+    """The orders for a cover with no board: as listed, by structure, and tightest first."""
     as_listed = tuple(range(cover.cells))
     followed: list[Order] = []
     if SMALL_COVER < cover.cells <= LARGEST_FOLLOWED:

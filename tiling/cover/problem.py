@@ -17,7 +17,7 @@ from tiling.common.monitor import Monitor
 from tiling.cover.cover import Bounds, Cover, Option, Order, Weights
 from tiling.cover.dlx_cover import cover_of
 from tiling.cover.infeasible import area_reason, placement_reason, turning_note
-from tiling.cover.orbits import Group, Permutation
+from tiling.cover.orbits import Permutation, SymmetryGroup
 from tiling.cover.orders import cover_orders, scan_orders
 from tiling.cover.placements import Remainder, piece_options
 from tiling.cover.rule_encoder import RuleEncoder
@@ -59,8 +59,8 @@ class Problem:
         return cover_orders(self.cover)
 
     @cached_property
-    def group(self) -> Group | None:
-        """Its symmetries, where they are known."""
+    def group(self) -> SymmetryGroup | None:
+        """The cover's symmetries, where they are known."""
         return None
 
     def solution(self, options: Iterable[int]) -> Solution | CoverSolution:
@@ -177,11 +177,11 @@ class BoardProblem(Problem):
         )
 
     @cached_property
-    def group(self) -> Group:
+    def group(self) -> SymmetryGroup:
         return self.group_of("all")
 
-    def group_of(self, which: str) -> Group:
-        """Its symmetries: `all`, or the `rotations`."""
+    def group_of(self, which: str) -> SymmetryGroup:
+        """The cover's symmetries: `all`, or the `rotations`."""
         item_of = {cell: item for item, cell in enumerate(self.cells)}
         permutations = []
         for symmetry in symmetries(self.puzzle, which):
@@ -190,7 +190,7 @@ class BoardProblem(Problem):
             cells = [item_of[symmetry.cells[cell]] for cell in self.cells]
             quotas = [self.quota_items[names[name]] for name in self.quota_items]
             permutations.append(Permutation((*cells, *quotas, *self.rule_quotas), names))
-        return Group(self.cover, self.names, permutations, len(self.rule_quotas))
+        return SymmetryGroup(self.cover, self.names, permutations, len(self.rule_quotas))
 
     def cells_of(self, option: int) -> tuple[Cell, ...]:
         """An option's cells, in reading order."""
@@ -220,7 +220,7 @@ def encode(puzzle: Puzzle | CoverProblem) -> Problem:
     raise PuzzleError(f"expected a puzzle, as from tiling.load, not {type(puzzle).__name__}")
 
 
-def distinct_group(problem: Problem, distinct: bool, symmetry: str) -> Group | None:
+def distinct_group(problem: Problem, distinct: bool, symmetry: str) -> SymmetryGroup | None:
     """The group that a call's arguments `distinct` and `symmetry` ask for, if any."""
     check_symmetry(symmetry)
     if not distinct:

@@ -18,16 +18,15 @@ from tiling.design.evaluate import (
     COUNT_STEPS,
     IMPOSSIBLE,
     MOST_REMEMBERED,
+    Comparison,
     Evaluation,
     Evaluator,
-    Verdict,
 )
 from tiling.design.forecast import Forecaster, can_forecast
 from tiling.design.moves import Moves, moves_for
 from tiling.design.quick_count import Candidate
-from tiling.design.request import DesignRequest, Goal
+from tiling.design.request import DesignRequest, Target
 from tiling.design.results import Design
-from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Rank, Run, counted, has_wanted_count
 
 # Temperatures, allowances and penalties are in bits: 1 is a doubling of the solutions.
@@ -50,13 +49,13 @@ UNFINISHED_FACTOR = 4  # an unfinished count is taken to have seen one solution 
 TOO_FEW_DAMPING = 3  # with too few solutions the walk climbs the estimate, this much more gently
 FORECAST_MARGIN = 0.5  # by which a move's forecast may exceed its allowance, and still be estimated
 FORECAST_STEPS = 40  # charged for one
-FORECAST_SOLUTION_MOVES = 0.01  # in place of the share above: these moves are now the dearest
+FORECAST_SOLUTION_MOVES = 0.01  # the same share while forecasts make other moves cheap
 STEPS_BEFORE_FORECASTS = 500_000  # a run that ends sooner would not repay the forecaster's set-up
 TYPICAL_WINDOW = 100  # candidates in the moving average of estimates
 
 # A miss is the ratio of its count to the wanted one or, worse than any ratio, one of these.
 FAR_TOO_MANY, UNSOLVABLE, UNDECIDED = 1e9, 2e9, 3e9
-UNCOUNTED = Evaluation(Verdict.TOO_MANY)
+UNCOUNTED = Evaluation(Comparison.TOO_MANY)
 
 
 class AnnealTask:
@@ -103,7 +102,7 @@ class _Bar:
     since_hit: int = 0  # new candidates
 
     def excess(self, cost: int) -> float:
-        """In cost steps; 0 below the bar."""
+        """How far a cost is above the bar, in cost steps; 0 below it."""
         return max(cost + COST_STEP - self.cost, 0) / COST_STEP
 
     def adapt(self, cost: int, may_relax: bool) -> None:
@@ -118,7 +117,7 @@ class _Bar:
 class _Records:
     """A run's best hits, and its nearest miss."""
 
-    def __init__(self, goal: Goal, moves: Moves) -> None:
+    def __init__(self, goal: Target, moves: Moves) -> None:
         self._wanted, self._moves = goal.count, moves
         self.hits: dict[Hashable, Rank] = {}  # by identity
         self.to_beat: Rank | None = None  # once there are enough hits
@@ -151,10 +150,9 @@ class Annealer(Run):
     """One run of the annealing."""
 
     def __init__(self, request: DesignRequest, moves: Moves, number: int, length: int) -> None:
-        super().__init__(number, length)
+        super().__init__(request.goal.seed, number, length)
         self._request, self._moves = request, moves
         self._evaluator = Evaluator(self._moves, request.goal.solutions)
-        self._rng = StableRandom(request.goal.seed << 32 | number)
         self._records, self._bar = _Records(request.goal, self._moves), _Bar()
         self._start = _Start()
         self._walk: _Walk | None = None
@@ -216,13 +214,13 @@ class Annealer(Run):
         # Where most moves leave no solution, those that rearrange a known one do better.
         rate = evaluator.unsolvable_rate
         least = FORECAST_SOLUTION_MOVES if self._forecaster else SOLUTION_MOVES
-        by_solution = self._rng.fraction() < max(least, rate * rate * rate / 2)
+        by_solution = self._rng.random() < max(least, rate * rate * rate / 2)
         there = moves.neighbour(walk.here, walk.known.solution if by_solution else (), self._rng)
         if there is None or there == walk.here:
             return
         rank = moves.rank(there)
         saving = bar.excess(walk.cost) - bar.excess(rank[0]) + REHEATING * walk.since_new
-        allowance = TEMPERATURE * self._rng.exponential() + bar.penalty * saving
+        allowance = TEMPERATURE * self._rng.expovariate(1) + bar.penalty * saving
         if allowance < -MOST_GAIN:
             return
         key = moves.key(there)
@@ -278,14 +276,14 @@ class Annealer(Run):
     ) -> Evaluation | None:
         """What is known of a candidate, if its estimate is within the allowance."""
         before, bits = self._evaluator.estimate(walk.here), self._evaluator.estimate(there)
-        too_few = walk.known.verdict is Verdict.TOO_FEW
+        too_few = walk.known.verdict is Comparison.TOO_FEW
         rise = (before - bits) / TOO_FEW_DAMPING if too_few else bits - before
         if rise > allowance or bits == IMPOSSIBLE < before:
             return None
         if walk.known.enough and not self._is_worth_counting(walk, rank, bits):
             return UNCOUNTED
         known = self._count(there)
-        too_many = known.verdict is Verdict.TOO_MANY
+        too_many = known.verdict is Comparison.TOO_MANY
         self._exact_checks_left = self._exact_checks_left - 1 if too_many else EXACT_CHECKS
         if walk.known.enough and not known.enough:
             walk.known = self._count(walk.here)  # it may have crossed the border uncounted
@@ -306,7 +304,7 @@ class Annealer(Run):
         fresh = self._moves.key(candidate) not in self._evaluator.evaluations
         budget_factor = 1 if self._records.hits or scanning else FIRST_HIT_BUDGET
         known = self._evaluator.evaluate(candidate, budget_factor)
-        if fresh and known.verdict is Verdict.EXACT:
+        if fresh and known.verdict is Comparison.EXACT:
             self._note_hit(candidate, unbeatable=scanning or self._request.choosing)
         elif fresh and not self._records.hits:
             self._note_miss(candidate, known)

@@ -18,8 +18,8 @@ from tiling.design.anneal import AnnealTask
 from tiling.design.best import BestDesigns
 from tiling.design.cases import CasesTask
 from tiling.design.cut import CutTask
-from tiling.design.partitions import cut_rules
-from tiling.design.request import STEPS_PER_WORK, Goal, board_request, choice_request
+from tiling.design.partitions import cut_request
+from tiling.design.request import STEPS_PER_WORK, Target, board_request, choice_request
 from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
 from tiling.design.task import Task
@@ -144,15 +144,15 @@ def cut_board(
             raise PuzzleError("a cut makes all new pieces, so it has no place for given ones")
         board = board.board
     check_kind(board, Board)
-    rules = cut_rules(board, pieces, sizes, bool(flip), bool(rotate))
+    rules = cut_request(board, pieces, sizes, bool(flip), bool(rotate))
     task = CutTask(rules, _goal(1, True, count, seed))
     settings = checked_settings(engine, threads, memory)
     return _search(task, seconds, work, settings, client, progress)
 
 
-def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Goal:
+def _goal(solutions: int, distinct: bool, count: int, seed: int | None) -> Target:
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    return Goal(solutions, bool(distinct), count, seed)
+    return Target(solutions, bool(distinct), count, seed)
 
 
 def _search(

@@ -12,6 +12,7 @@ total.
 import math
 import time
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,11 +23,9 @@ from tiling.common.settings import Settings
 from tiling.design.evaluate import COUNT_STEPS, MOST_REMEMBERED
 from tiling.design.moves import PieceSetMoves
 from tiling.design.quick_count import Candidate
-from tiling.design.request import Goal, choice_request
+from tiling.design.request import Target, choice_request
 from tiling.design.results import Design
-from tiling.design.stable_random import StableRandom
-from tiling.design.task import HIT, Find, Run
-from tiling.geometry.board import holes, perimeter
+from tiling.design.task import HIT, Find, Run, shuffled
 from tiling.model.calendar import on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
@@ -56,7 +55,7 @@ class CasesTask:
 
     run_work = 30
 
-    def __init__(self, puzzle: Puzzle, dates: bool, goal: Goal, settings: Settings) -> None:
+    def __init__(self, puzzle: Puzzle, dates: bool, goal: Target, settings: Settings) -> None:
         if not (dates or puzzle.open_limits):
             raise PuzzleError("--all-cases needs a puzzle with [groups]; a calendar takes --dates")
         self.pool = pool = with_date_groups(puzzle) if dates else puzzle
@@ -88,7 +87,7 @@ class CasesTask:
         return self.pool.replace(pieces=self.moves.puzzle(candidate).pieces, title="")
 
     def total(self, candidate: Candidate, monitor: Monitor) -> int:
-        """Of all the cases: one count with the groups as quotas, less the dates that never come."""
+        """The solutions of all the cases: one count, less the dates that never come."""
         puzzle = self.puzzle(candidate)
         unreal = set(self._choices).difference(self.cases)
         whole, *others = (
@@ -107,18 +106,11 @@ class CasesTask:
         puzzle, counting, found = self.puzzle(find.candidate), monitor.aside(), None
         with counting.within(deadline - time.monotonic()):
             found = survey(puzzle, dates=self.dates, progress=counting.relay, **settings._asdict())
-        return Design(
-            puzzle=puzzle,
-            solutions=found.solutions if found else 0,
-            distinct=None,
-            complete=found is not None,
-            perimeter=perimeter(puzzle.board),
-            holes=holes(puzzle.board),
-            changes=None,
-            work=0,
-            cases=len(self.cases),
-            impossible=len(found.impossible or ()) if found else None,
-        )
+        design = Design(puzzle, 0, None, complete=False, cases=len(self.cases))
+        if found is None:
+            return design
+        impossible = len(found.impossible or ())
+        return replace(design, solutions=found.solutions, complete=True, impossible=impossible)
 
     def accepts(self, design: Design) -> bool:
         return design.impossible == 0
@@ -135,10 +127,9 @@ class CaseChooser(Run):
     """One run of the annealing over sets of pieces."""
 
     def __init__(self, task: CasesTask, number: int, length: int) -> None:
-        super().__init__(number, length)
+        super().__init__(task.goal.seed, number, length)
         self._task, self._moves = task, task.moves
-        self._rng = StableRandom(task.goal.seed << 32 | number)
-        self._cases = self._rng.shuffled(map(task.moves.box.mask, task.cases))
+        self._cases = shuffled(self._rng, map(task.moves.box.mask, task.cases))
         self._sample = self._cases[:SAMPLE]
         self._scores: dict[Hashable, Score] = {}
         self._here: tuple[Candidate, Score] | None = None
@@ -161,7 +152,7 @@ class CaseChooser(Run):
         here, before = self._here
         if not (there := self._moves.neighbour(here, (), self._rng)) or there == here:
             return
-        luck = self._rng.exponential()
+        luck = self._rng.expovariate(1)
         if before.total is None:
             after = self._score(there, math.inf, monitor)
             better = math.log2((before.solved + 1) / (after.solved + 1)) <= CLIMB_TEMPERATURE * luck
@@ -204,7 +195,7 @@ class CaseChooser(Run):
         return False
 
     def _solutions(self, candidate: Candidate, case: int, limit: int) -> int:
-        """Those that a quick count finds. A case that is too slow for it passes for impossible."""
+        """The solutions that a quick count finds. A case that is too slow counts as impossible."""
         in_case = candidate._replace(free=candidate.free & ~case)
         found, steps, _ = self._moves.box.counter.count(in_case, limit, 10 * COUNT_STEPS, 0)
         self._steps += 2 * steps + in_case.free.bit_count() ** 2 // 5

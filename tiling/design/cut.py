@@ -21,13 +21,13 @@ from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.cover.placements import piece_options
 from tiling.design.evaluate import MOST_REMEMBERED
-from tiling.design.partitions import Cut, CutRules, Form, Forms, Partitioner, in_order
+from tiling.design.partitions import Cut, CutRequest, Partitioner, Polyforms, in_order
 from tiling.design.quick_count import BitPlacement, Candidate, QuickCounter, quick_counter
-from tiling.design.request import PLACEMENTS, Goal
+from tiling.design.request import PLACEMENTS, Target
 from tiling.design.results import Design
-from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT, Find, Run, counted, has_wanted_count
 from tiling.geometry.piece import Piece
+from tiling.geometry.polyforms import Polyform
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
 from tiling.shapes.grid import transform
@@ -48,7 +48,7 @@ class CutTask:
 
     run_work = 40
 
-    def __init__(self, rules: CutRules, goal: Goal) -> None:
+    def __init__(self, rules: CutRequest, goal: Target) -> None:
         self.rules, self.goal = rules, goal
         board = rules.board
         self.placements = rules.pieces * len(board.cells) * len(board.grid.isometries)
@@ -69,8 +69,8 @@ class CutTask:
         return has_wanted_count(design, self.goal)
 
 
-def _mirror_class(rules: CutRules, forms: Forms) -> Forms:
-    """The same for a set of pieces and its mirror image."""
+def _mirror_class(rules: CutRequest, forms: Polyforms) -> Polyforms:
+    """A value that a set of pieces shares with its mirror image."""
     mirror = rules.board.grid.mirror
     return min(forms, in_order(rules.form(rules.cells(transform(mirror, f))) for f in forms))
 
@@ -78,20 +78,20 @@ def _mirror_class(rules: CutRules, forms: Forms) -> Forms:
 class CutCounter:
     """Estimates and counts the sets of pieces for one board, and adds up the steps this takes."""
 
-    def __init__(self, rules: CutRules) -> None:
+    def __init__(self, rules: CutRequest) -> None:
         self._rules, board = rules, rules.board
         bit = {cell: index for index, cell in enumerate(board.cells)}
         motions = symmetries(Puzzle(board, [Piece("cell", "#")]))
         self._motions = [[bit[motion.cells[cell]] for cell in board.cells] for motion in motions]
         ones = (1,) * rules.pieces
         self._all = Candidate((1 << len(board.cells)) - 1, ones, ones)
-        self._placements: dict[Form, list[tuple[int, ...]]] = {}
+        self._placements: dict[Polyform, list[tuple[int, ...]]] = {}
         self._kept = self.steps = 0
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_placements": {}, "_kept": 0}
 
-    def placements(self, form: Form) -> list[tuple[int, ...]]:
+    def placements(self, form: Polyform) -> list[tuple[int, ...]]:
         """The cells of each placement of a shape."""
         if form not in self._placements:
             if self._kept > MOST_OPTIONS_KEPT:
@@ -102,19 +102,19 @@ class CutCounter:
             self._kept += len(self._placements[form])
         return self._placements[form]
 
-    def freedom(self, forms: Forms) -> float:
+    def freedom(self, forms: Polyforms) -> float:
         """The mean of log2(placements)."""
         self.steps += 2 * len(self._rules.board.cells) * len(self._rules.board.grid.isometries)
         bits = math.log2(math.prod(len(self.placements(form)) for form in forms))
         return round(bits / len(forms), 6)
 
-    def estimate(self, forms: Forms) -> float:
-        """In bits; only differences mean anything."""
+    def estimate(self, forms: Polyforms) -> float:
+        """The estimate of the count, in bits; only differences mean anything."""
         counter, _ = self._counter(list(map(self.placements, forms)))
         bits, _ = counter.estimate(self._all)
         return round(bits * GRAIN) / GRAIN if math.isfinite(bits) else 0.0
 
-    def nodes_if_unique(self, forms: Forms, most_nodes: int) -> int | None:
+    def nodes_if_unique(self, forms: Polyforms, most_nodes: int) -> int | None:
         """The nodes of a complete search, unless it finds a second solution or gives up."""
         placements = list(map(self.placements, forms))
         motions = self._keeping_all(placements)
@@ -170,9 +170,8 @@ class Cutter(Run):
     """One run of the annealing over cuts."""
 
     def __init__(self, task: CutTask, number: int, length: int) -> None:
-        super().__init__(number, length)
+        super().__init__(task.goal.seed, number, length)
         self._goal = task.goal
-        self._rng = StableRandom(task.goal.seed << 32 | number)
         self._partitioner, self._counter = Partitioner(task.rules), CutCounter(task.rules)
         self._here: _Place | None = None
         self._tried: set[int] = set()  # hashes of sets of shapes
@@ -193,12 +192,12 @@ class Cutter(Run):
                 self._descend(cut, math.inf)
         elif cut := self._partitioner.neighbour(self._here.cut, self._rng):
             if self._here.hardness is None:
-                self._descend(cut, DESCENT_TEMPERATURE * self._rng.exponential())
+                self._descend(cut, DESCENT_TEMPERATURE * self._rng.expovariate(1))
             else:
-                fall = CLIMB_TEMPERATURE * self._rng.exponential()
+                fall = CLIMB_TEMPERATURE * self._rng.expovariate(1)
                 self._climb(self._here, cut, self._here.hardness - fall)
 
-    def _forms(self, cut: Cut) -> Forms:
+    def _forms(self, cut: Cut) -> Polyforms:
         return in_order(map(self._partitioner.form, cut))
 
     def _descend(self, cut: Cut, allowance: float) -> None:
@@ -227,7 +226,7 @@ class Cutter(Run):
             if there and there.hardness is not None and there.hardness >= lowest:
                 self._here = there
 
-    def _is_new(self, forms: Forms) -> bool:
+    def _is_new(self, forms: Polyforms) -> bool:
         if (key := hash(forms)) in self._tried:
             return False
         if len(self._tried) >= MOST_REMEMBERED:

@@ -20,7 +20,7 @@ ESTIMATE_GRAIN = 64  # parts of a bit; rounding keeps a logarithm's last digits 
 RATE_WINDOW = 50  # candidates in the moving average of `unsolvable_rate`
 
 
-class Verdict(Enum):
+class Comparison(Enum):
     """How a candidate's count compares with the one wanted."""
 
     TOO_FEW = auto()
@@ -32,7 +32,7 @@ class Verdict(Enum):
 class Evaluation(NamedTuple):
     """What a count showed. `found` is all the solutions if it was `complete`."""
 
-    verdict: Verdict
+    verdict: Comparison
     found: int = 0
     complete: bool = False
     easy: bool = False  # to count in full took about as long as to estimate
@@ -40,7 +40,7 @@ class Evaluation(NamedTuple):
 
     @property
     def enough(self) -> bool:
-        return self.verdict in (Verdict.EXACT, Verdict.TOO_MANY)
+        return self.verdict in (Comparison.EXACT, Comparison.TOO_MANY)
 
 
 class Evaluator:
@@ -54,7 +54,7 @@ class Evaluator:
         self.unsolvable_rate = 0.0  # about the share of recent candidates that had no solution
 
     def estimate(self, candidate: Candidate) -> float:
-        """In bits; only differences mean anything."""
+        """The estimate of the count, in bits; only differences mean anything."""
         if (key := self._moves.key(candidate)) not in self.estimates:
             if len(self.estimates) >= MOST_REMEMBERED:
                 self.estimates.clear()
@@ -77,7 +77,7 @@ class Evaluator:
             evaluation = self._count(
                 candidate, limit + order * SURPLUS, budget_factor * quick, quick
             )
-            if evaluation.verdict is Verdict.UNDECIDED:
+            if evaluation.verdict is Comparison.UNDECIDED:
                 most_steps = COUNT_STEPS + COUNT_STEPS_PER_SOLUTION * limit
                 evaluation = self._count(candidate, limit, most_steps, quick)
             self._observe(evaluation.found > 0)
@@ -97,11 +97,11 @@ class Evaluator:
         found = self._classes(counted) if symmetric else counted.found
         complete = counted.found < limit and counted.steps < most_steps
         if found > self._wanted:
-            verdict = Verdict.TOO_MANY
+            verdict = Comparison.TOO_MANY
         elif complete:
-            verdict = Verdict.EXACT if found == self._wanted else Verdict.TOO_FEW
+            verdict = Comparison.EXACT if found == self._wanted else Comparison.TOO_FEW
         else:
-            verdict = Verdict.UNDECIDED
+            verdict = Comparison.UNDECIDED
         solution = tuple(counted.solutions[0]) if counted.solutions else ()
         return Evaluation(verdict, found, complete, complete and counted.steps < quick, solution)
 

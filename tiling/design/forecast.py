@@ -85,7 +85,7 @@ class Forecaster:
         return True
 
     def rise(self, here: int, there: int) -> float | None:
-        """In bits, from one board to the other; None before the first fit."""
+        """The forecast rise in bits from one board to the other; None before the first fit."""
         if not self._weights:
             return None
         change = map(sub, self._features(there), self._features(here))

@@ -6,6 +6,7 @@ A *cut* is such a partition: a mask for each piece, whose bits are the board's c
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import or_
+from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ from tiling.cover.cover import set_bits
 from tiling.design.bitboard import singles
 from tiling.design.evaluate import MOST_REMEMBERED
 from tiling.design.request import AREA
-from tiling.design.stable_random import StableRandom
+from tiling.design.task import shuffled
 from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece
+from tiling.geometry.polyforms import Polyform
 from tiling.shapes.grid import Cell, Point
 from tiling.shapes.notation import extent_of, in_corner
 
@@ -28,16 +30,15 @@ REPAIRS_PER_PIECE = 60  # moves, before a first cut is given up
 SWAPS = 0.6  # the share of moves in which the piece that gains a cell gives up another
 
 Cut = tuple[int, ...]
-Form = tuple[Point, ...]  # a shape, the same however it is turned
-Forms = tuple[Form, ...]  # a cut's shapes, in the order of their names
+Polyforms = tuple[Polyform, ...]  # a cut's shapes, in the order of their names
 
 
-def in_order(forms: Iterable[Form]) -> Forms:
+def in_order(forms: Iterable[Polyform]) -> Polyforms:
     """By size, then by shape: an order that tells nothing of where the pieces lay."""
     return tuple(sorted(forms, key=lambda form: (len(form), form)))
 
 
-class CutRules(NamedTuple):
+class CutRequest(NamedTuple):
     """A board, how many pieces of what sizes it is to make, and how they may be turned."""
 
     board: Board
@@ -51,17 +52,17 @@ class CutRules(NamedTuple):
         grid = self.board.grid
         return Piece(name, in_corner(cells, grid), flip=self.flip, rotate=self.rotate, grid=grid)
 
-    def form(self, cells: Iterable[Cell]) -> Form:
+    def form(self, cells: Iterable[Cell]) -> Polyform:
         return tuple(point for point, _ in min(self.piece(cells).orientations(self.board.grid)))
 
     def cells(self, form: Iterable[Point]) -> list[Cell]:
         return [*map(self.board.grid.to_cell, form)]
 
-    def named(self, forms: Forms) -> list[Piece]:
+    def named(self, forms: Polyforms) -> list[Piece]:
         """The pieces, each lying as flat as it can, lettered in order."""
         grid, names = self.board.grid, ascii_uppercase + ascii_uppercase.lower()
 
-        def flattest(form: Form) -> list[Cell]:
+        def flattest(form: Polyform) -> list[Cell]:
             turned = self.piece(self.cells(form)).orientations(grid)
             drawn = (in_corner(self.cells(point for point, _ in each), grid) for each in turned)
             return min(drawn, key=lambda cells: (extent_of(cells)[2], extent_of(cells), cells))
@@ -69,9 +70,9 @@ class CutRules(NamedTuple):
         return [self.piece(flattest(f), name) for f, name in zip(forms, names, strict=False)]
 
 
-def cut_rules(
+def cut_request(
     board: Board, pieces: int, sizes: int | Sequence[int] | None, flip: bool, rotate: bool
-) -> CutRules:
+) -> CutRequest:
     """Checked rules. The usual sizes are within 1 of the average, and wider if they must be."""
     check_whole("the number of pieces", pieces, 2)
     PIECES.check(pieces)
@@ -81,7 +82,7 @@ def cut_rules(
     if sizes is None:
         for spread in range(1, area + 1):
             smallest, largest = max(area // pieces - spread, 1), -(-area // pieces) + spread
-            rules = CutRules(board, pieces, smallest, largest, flip, rotate)
+            rules = CutRequest(board, pieces, smallest, largest, flip, rotate)
             if not (obstacle := _obstacle(rules)):
                 return rules
             if smallest == 1 and _least_area(rules._replace(largest=area)) > area:
@@ -94,13 +95,13 @@ def cut_rules(
         raise PuzzleError(f"sizes are the fewest and the most cells of a piece, not {sizes!r}")
     check_whole("the smallest size", bounds[0], 1)
     check_whole("the largest size", bounds[1], bounds[0])
-    rules = CutRules(board, pieces, bounds[0], min(bounds[1], area), flip, rotate)
+    rules = CutRequest(board, pieces, bounds[0], min(bounds[1], area), flip, rotate)
     if obstacle := _obstacle(rules):
         raise PuzzleError(obstacle)
     return rules
 
 
-def _obstacle(rules: CutRules) -> str | None:
+def _obstacle(rules: CutRequest) -> str | None:
     """Why no cut can keep the rules, if the areas show that."""
     board, pieces, smallest, largest, *_ = rules
     area, regions = len(board.cells), board.regions()
@@ -120,16 +121,16 @@ def _obstacle(rules: CutRules) -> str | None:
     return None
 
 
-def _least_area(rules: CutRules) -> int:
+def _least_area(rules: CutRequest) -> int:
     return sum(_sizes_of_shapes(rules, range(1, rules.pieces + 1)))
 
 
-def _shares(rules: CutRules, area: int) -> tuple[int, int]:
+def _shares(rules: CutRequest, area: int) -> tuple[int, int]:
     """The fewest and the most pieces that a region of that area can make."""
     return -(-area // rules.largest), area // rules.smallest
 
 
-def _sizes_of_shapes(rules: CutRules, sizes: range) -> list[int]:
+def _sizes_of_shapes(rules: CutRequest, sizes: range) -> list[int]:
     """The sizes of as many different shapes as there are pieces, taking these sizes in turn."""
     by_size = _shape_counts(rules._replace(smallest=0, largest=0))
     found: list[int] = []
@@ -139,7 +140,7 @@ def _sizes_of_shapes(rules: CutRules, sizes: range) -> list[int]:
 
 
 @lru_cache(maxsize=1)
-def _shape_counts(rules: CutRules) -> list[int]:
+def _shape_counts(rules: CutRequest) -> list[int]:
     """How many shapes have 1 cell, 2 and so on, until a size has one for each piece."""
     neighbours = rules.board.grid.neighbours
     forms = {rules.form([(0, 0, 0)]), rules.form([(0, 1, 0)])}  # a triangle points up or down
@@ -155,18 +156,18 @@ def _shape_counts(rules: CutRules) -> list[int]:
 class Partitioner:
     """Makes and changes the cuts of one board."""
 
-    def __init__(self, rules: CutRules) -> None:
+    def __init__(self, rules: CutRequest) -> None:
         self.rules, board = rules, rules.board
         bit = {cell: 1 << index for index, cell in enumerate(board.cells)}
         self._touching = [sum(bit[n] for n in set(board.neighbours(c))) for c in board.cells]
         self._regions = [sum(bit[cell] for cell in each) for each in board.regions()]
-        self._forms: dict[int, Form] = {}
+        self._forms: dict[int, Polyform] = {}
         self.steps = 0  # the work done, in the units of a run
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_forms": {}}
 
-    def form(self, mask: int) -> Form:
+    def form(self, mask: int) -> Polyform:
         """The shape of one piece of a cut."""
         if mask not in self._forms:
             if len(self._forms) >= MOST_REMEMBERED:
@@ -174,7 +175,7 @@ class Partitioner:
             self._forms[mask] = self.rules.form(self.rules.board.cells[i] for i in set_bits(mask))
         return self._forms[mask]
 
-    def start(self, rng: StableRandom) -> Cut | None:
+    def start(self, rng: Random) -> Cut | None:
         """A random cut, if one is soon found: a rough partition, whose faults are annealed away."""
         faults = self._faults(cut := self._grown(rng))
         for _ in range(REPAIRS_PER_PIECE * len(cut)):
@@ -182,11 +183,11 @@ class Partitioner:
                 break
             if there := self._moved(cut, rng):
                 left = self._faults(there)
-                if left - faults <= FAULT_TEMPERATURE * rng.exponential():
+                if left - faults <= FAULT_TEMPERATURE * rng.expovariate(1):
                     cut, faults = there, left
         return None if faults else cut
 
-    def neighbour(self, cut: Cut, rng: StableRandom) -> Cut | None:
+    def neighbour(self, cut: Cut, rng: Random) -> Cut | None:
         """A cut with a cell or two in other pieces, if this try finds one."""
         there = self._moved(cut, rng)
         return there if there and not self._misfit(there) and not self._faults(there) else None
@@ -209,47 +210,47 @@ class Partitioner:
             reached |= more
         return 0 < reached == mask
 
-    def _grown(self, rng: StableRandom) -> Cut:
+    def _grown(self, rng: Random) -> Cut:
         """Pieces that grow from random cells, the smallest first, until they fill the board."""
         cut = []
         for region, share in zip(self._regions, self._region_shares(rng), strict=True):
-            cut += rng.shuffled(singles(region))[:share]
+            cut += shuffled(rng, singles(region))[:share]
         free = sum(self._regions) - sum(cut)
         self.steps += 100 * free.bit_count()
         growing = list(range(len(cut)))
         while free:
             piece = min(growing, key=lambda each: cut[each].bit_count())
             if room := singles(self._around(cut[piece]) & free):
-                cut[piece] |= (cell := rng.pick(room))
+                cut[piece] |= (cell := rng.choice(room))
                 free ^= cell
             else:
                 growing.remove(piece)
         return tuple(cut)
 
-    def _region_shares(self, rng: StableRandom) -> list[int]:
+    def _region_shares(self, rng: Random) -> list[int]:
         """How many pieces each connected part of the board makes."""
         bounds = [_shares(self.rules, region.bit_count()) for region in self._regions]
         shares = [fewest for fewest, _ in bounds]
         spare = [part for part, (fewest, most) in enumerate(bounds) for _ in range(most - fewest)]
-        for part in rng.shuffled(spare)[: self.rules.pieces - sum(shares)]:
+        for part in shuffled(rng, spare)[: self.rules.pieces - sum(shares)]:
             shares[part] += 1
         return shares
 
-    def _moved(self, cut: Cut, rng: StableRandom) -> Cut | None:
+    def _moved(self, cut: Cut, rng: Random) -> Cut | None:
         """One piece takes a cell from another, and may give one up; None if a piece breaks."""
         self.steps += 100
-        pieces, taker = list(cut), rng.pick(range(len(cut)))
+        pieces, taker = list(cut), rng.choice(range(len(cut)))
         if not (border := singles(self._around(cut[taker]))):
             return None
-        cell = rng.pick(border)
+        cell = rng.choice(border)
         giver = next(piece for piece, mask in enumerate(cut) if mask & cell)
         pieces[giver] ^= cell
         pieces[taker] |= cell
-        if rng.fraction() < SWAPS:
-            cell = rng.pick(singles(cut[taker]))
+        if rng.random() < SWAPS:
+            cell = rng.choice(singles(cut[taker]))
             heirs = [p for p, mask in enumerate(pieces) if p != taker and mask & self._around(cell)]
             if heirs:
                 pieces[taker] ^= cell
-                pieces[rng.pick(heirs)] |= cell
+                pieces[rng.choice(heirs)] |= cell
         whole = self._connected(pieces[giver]) and self._connected(pieces[taker])
         return tuple(pieces) if whole else None

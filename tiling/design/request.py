@@ -28,7 +28,7 @@ STEPS_PER_WORK = 1_000_000
 
 
 @dataclass(frozen=True)
-class Goal:
+class Target:
     """How many solutions, whether distinct ones, on how many designs; and the seed."""
 
     solutions: int
@@ -48,7 +48,7 @@ class Goal:
 class DesignRequest:
     """A checked request for designs, which is all that a run needs."""
 
-    goal: Goal
+    goal: Target
     template: Puzzle  # with the whole box for a board or, to choose pieces, as it came
     area: int
     choosing: bool = False  # pieces, and not a board
@@ -109,14 +109,14 @@ def stride(grid: Grid) -> int:
 
 def board_request(
     source: Puzzle | Iterable[Piece],
-    goal: Goal,
+    goal: Target,
     within: Sequence[int] | None = None,
     holes: int | None = None,
     grid: str | Grid | None = None,
     smooth: bool = False,
     keep: Cells | None = None,
 ) -> DesignRequest:
-    """For a new board for some pieces, or for a change to a puzzle's board."""
+    """The request for a new board for some pieces, or for a change to a puzzle's board."""
     if within is not None and not (
         len(within) in (2, 3) and all(isinstance(side, int) and side > 0 for side in within)
     ):
@@ -138,8 +138,8 @@ def board_request(
     return DesignRequest(goal, template, area, holes=holes or 0, smooth=smooth)
 
 
-def choice_request(puzzle: Puzzle, goal: Goal) -> DesignRequest:
-    """For a choice among a puzzle's pieces."""
+def choice_request(puzzle: Puzzle, goal: Target) -> DesignRequest:
+    """The request for a choice among a puzzle's pieces."""
     _check_one_size(puzzle.pieces)
     if puzzle.open_limits:
         raise PuzzleError("this puzzle has [groups]; add --all-cases, or --block a cell of each")
@@ -159,7 +159,7 @@ def subset_sums(sizes_and_copies: Iterable[tuple[int, int]], largest: int) -> li
     return reachable
 
 
-def _changing(origin: Puzzle, goal: Goal, box: Extent | None, holes: int | None) -> DesignRequest:
+def _changing(origin: Puzzle, goal: Target, box: Extent | None, holes: int | None) -> DesignRequest:
     board, grid = origin.board, origin.board.grid
     _check_one_size(origin.pieces)
     if origin.open_limits:

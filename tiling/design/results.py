@@ -1,12 +1,12 @@
 """What a search for designs gives back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tiling.common.monitor import Progress
 from tiling.common.text import plural
-from tiling.geometry.board import Board
+from tiling.geometry.board import Board, holes, perimeter
 from tiling.model.puzzle import Puzzle
 from tiling.shapes import notation
 from tiling.shapes.grid import Cell
@@ -27,16 +27,19 @@ class Design:
     solutions: int
     distinct: int | None
     complete: bool
-    perimeter: int
-    holes: int
-    changes: int | None
-    work: int
+    perimeter: int = field(init=False)
+    holes: int = field(init=False)
+    changes: int | None = None
+    work: int = 0
     hardness: float | None = None
     cases: int | None = None
     impossible: int | None = None
 
+    def __post_init__(self) -> None:
+        vars(self).update(perimeter=perimeter(self.puzzle.board), holes=holes(self.puzzle.board))
+
     def summary(self) -> str:
-        """As in `1 solution, perimeter 42, no holes`."""
+        """One line, such as `1 solution, perimeter 42, no holes`."""
         if self.cases is not None:
             if not self.complete:
                 return "too slow to count"

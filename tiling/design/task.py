@@ -2,19 +2,24 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Hashable, Iterable
+from random import Random
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
-from tiling.design.request import Goal
+from tiling.design.request import Target
 from tiling.design.results import Design
-from tiling.geometry.board import holes, perimeter
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
 
 Rank = tuple[int, int]  # the cost, then what breaks ties; lower is better
 HIT = (0.0, 0.0)
+T = TypeVar("T")
+
+
+def shuffled(rng: Random, things: Iterable[T]) -> list[T]:
+    return sorted(things, key=lambda _: rng.random())
 
 
 class Find(NamedTuple):
@@ -34,8 +39,8 @@ class Run(ABC):
     Its work is counted in steps, never in time.
     """
 
-    def __init__(self, number: int, length: int) -> None:
-        self.number, self.length = number, length
+    def __init__(self, seed: int, number: int, length: int) -> None:
+        self.number, self.length, self._rng = number, length, Random(seed << 32 | number)
         self._now = 0  # the steps when the present try began
         self._finds: list[Find] = []  # of this slice
 
@@ -66,7 +71,7 @@ class Task(Protocol):
     """A checked request for designs, and the method that suits it. It can be pickled."""
 
     @property
-    def goal(self) -> Goal: ...
+    def goal(self) -> Target: ...
 
     @property
     def run_work(self) -> int:
@@ -99,19 +104,12 @@ def counted(puzzle: Puzzle, settings: Settings, deadline: float, monitor: Monito
             progress=lambda progress: counting.report(progress.fraction, progress.found),
             **settings._asdict(),
         )
-    return Design(
-        puzzle=puzzle,
-        solutions=answer.solutions if answer else counting.found,
-        distinct=answer.distinct if answer else None,
-        complete=answer is not None and answer.complete,
-        perimeter=perimeter(puzzle.board),
-        holes=holes(puzzle.board),
-        changes=None,
-        work=0,
-    )
+    if answer is None:
+        return Design(puzzle, counting.found, None, complete=False)
+    return Design(puzzle, answer.solutions, answer.distinct, answer.complete)
 
 
-def has_wanted_count(design: Design, goal: Goal) -> bool:
+def has_wanted_count(design: Design, goal: Target) -> bool:
     """Whether a complete count gave the goal's number of solutions."""
     found = design.distinct if goal.distinct else design.solutions
     return design.complete and found == goal.solutions

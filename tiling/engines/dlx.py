@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from math import inf, log2
-from typing import TYPE_CHECKING, NamedTuple
+from random import Random
+from typing import NamedTuple
 
 from tiling import core
 from tiling.common.monitor import Monitor
@@ -13,9 +14,6 @@ from tiling.engines import costs
 from tiling.engines.compiled import RowBuffer, compiled_cover, pruned_weights
 from tiling.engines.costs import log_sum, unlog
 from tiling.engines.engine import Branching, Engine, Goal, Plan, Planning, Rows, SteppableSearch
-
-if TYPE_CHECKING:
-    from random import Random
 
 ENDLESS = 2**62
 # A probe takes walks for this share of the cost that it estimates, within these bounds.
@@ -123,7 +121,7 @@ class DlxEngine(Engine):
     def start(self, plan: Plan, settings: Settings) -> DlxSearch:
         return DlxSearch(plan.cover, plan.weights, listing=plan.lists)
 
-    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+    def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
         search = DlxSearch(plan.cover, plan.weights)
         for taken in range(MOST_SAMPLES):
             if taken >= 4 and 2 * search.cost >= budget:  # a walk's updates cost double

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
 from math import inf, log2
-from typing import TYPE_CHECKING, NamedTuple, Self
+from random import Random
+from typing import NamedTuple, Self
 
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
@@ -18,9 +19,6 @@ from tiling.cover.cover import Cover, Order, Weights
 from tiling.cover.division import Part
 from tiling.cover.problem import Problem
 from tiling.engines import costs
-
-if TYPE_CHECKING:
-    from random import Random
 
 # Solutions, as rows of `cover.longest_solution` option numbers (32 bits each) padded with -1.
 Rows = bytes
@@ -94,7 +92,7 @@ class Search(ABC):
         return self
 
     def saved_table(self) -> SavedTable | None:
-        """Its state between two slices, if its engine saves."""
+        """The search's state between two slices, if its engine saves."""
         return None
 
     def restore(self, table: SavedTable) -> None:
@@ -196,7 +194,7 @@ class Plan(NamedTuple):
         )
 
     def start(self, settings: Settings) -> Search:
-        """Its search."""
+        """The search that carries out this plan."""
         return (
             self.finished if self.finished and not self.lists else self.engine.start(self, settings)
         )
@@ -286,10 +284,10 @@ class Engine:
         yield Step(0, final=not search.solutions)
 
     def attempt(self, planning: Planning, seed: int) -> Attempt | None:
-        """Its try at one solution, or None if it does not suit the problem."""
+        """The engine's try at one solution, or None if it does not suit the problem."""
         raise NotImplementedError
 
-    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+    def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
         """Logarithms of four or more independent, unbiased estimates of the count.
 
         Together they cost about `budget`.
@@ -297,7 +295,7 @@ class Engine:
         raise NotImplementedError
 
     def draws(
-        self, plan: Plan, generator: "Random", settings: Settings, monitor: Monitor
+        self, plan: Plan, generator: Random, settings: Settings, monitor: Monitor
     ) -> Iterator[list[int]]:
         """Random solutions, with chances in step with their weights, while that beats a listing."""
         return iter(())

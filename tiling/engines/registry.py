@@ -13,7 +13,7 @@ from tiling.engines import costs
 from tiling.engines.engine import Engine, Goal, Planning
 
 
-class Entry(NamedTuple):
+class EngineEntry(NamedTuple):
     """What is known of an engine before it is imported."""
 
     goals: Goal
@@ -41,18 +41,18 @@ _DEPTH_FIRST = Goal.COUNT | Goal.LIST | Goal.SAMPLE | Goal.STEP
 # The engine NAME is the `ENGINE` of the module NAME in this folder, which is imported on first use.
 # `auto` asks them in this order, the quickest answers first.
 REGISTRY = {
-    "determinant": Entry(
+    "determinant": EngineEntry(
         Goal.COUNT | Goal.SAMPLE,
         compiled=False,
         may_win=lambda planning: planning.problem.cover.is_pairs,
     ),
-    "dlx": Entry(_DEPTH_FIRST),
-    "meet": Entry(Goal.COUNT, may_win=_is_long_with_pieces),
-    "bitset": Entry(Goal.COUNT | Goal.LIST, may_win=_may_be_solid),
-    "matching": Entry(Goal.FIRST, compiled=False),
-    "beam": Entry(Goal.FIRST),
-    "sweep": Entry(~Goal.STEP),
-    "mask": Entry(_DEPTH_FIRST, compiled=False, may_win=lambda planning: not planning.bids),
+    "dlx": EngineEntry(_DEPTH_FIRST),
+    "meet": EngineEntry(Goal.COUNT, may_win=_is_long_with_pieces),
+    "bitset": EngineEntry(Goal.COUNT | Goal.LIST, may_win=_may_be_solid),
+    "matching": EngineEntry(Goal.FIRST, compiled=False),
+    "beam": EngineEntry(Goal.FIRST),
+    "sweep": EngineEntry(~Goal.STEP),
+    "mask": EngineEntry(_DEPTH_FIRST, compiled=False, may_win=lambda planning: not planning.bids),
 }
 # Then it asks these again, now that they can see what their rivals' plans would cost.
 SECOND_ROUND = ("bitset", "sweep", "meet", "dlx")

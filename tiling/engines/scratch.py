@@ -26,7 +26,7 @@ class ScratchFile:
 
     @property
     def note(self) -> str:
-        """For the user."""
+        """The note that tells the user of the file."""
         return (
             f"the search has filled its memory; it goes on with a scratch file in {self.folder}, "
             "but a larger --memory would be quicker"

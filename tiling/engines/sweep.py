@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count, cycle
 from math import inf, log2
-from typing import TYPE_CHECKING
+from random import Random
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
@@ -36,9 +36,6 @@ from tiling.engines.engine import (
 )
 from tiling.engines.frontier import Frontier, SampledFrontier, probe, trail_size
 from tiling.engines.halving import Probed, Schedule, cheapest
-
-if TYPE_CHECKING:
-    from random import Random
 
 LISTING_MEMORY = 2**25  # more would only delay the first solutions
 
@@ -271,7 +268,7 @@ class SweepEngine(Engine):
         many = len(planning.problem.cover.needed_pieces) >= costs.MANY_PIECES
         return Attempt(steps, costs.UNSUITED if many else costs.SUITED, waits=many)
 
-    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+    def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
         beam, spent = 64, 0.0
         samples: list[float] = []
         while len(samples) < 4 or spent < budget:
@@ -284,7 +281,7 @@ class SweepEngine(Engine):
         yield from samples
 
     def draws(
-        self, plan: Plan, generator: "Random", settings: Settings, monitor: Monitor
+        self, plan: Plan, generator: Random, settings: Settings, monitor: Monitor
     ) -> Iterator[list[int]]:
         """One sweep each, up to a quarter of a listing's cost or half of the solutions."""
         assert plan.forecast

@@ -191,7 +191,7 @@ def _ladder_pages(name: str, hints: Ladder, view: str | None) -> Iterator[str]:
 
 
 def _rules(puzzles: Sequence[Puzzle], bare: Sequence[Puzzle]) -> str:
-    """Of puzzles that differ in their givens, blocks or pieces. The `bare` ones have no clues."""
+    """The rules of puzzles that differ in givens, blocks or pieces. `bare` ones have no clues."""
     puzzle, board = puzzles[0], puzzles[0].board
     sentences = ["Fill the board with the pieces under it."]
     if any(each.givens for each in puzzles):

@@ -10,7 +10,7 @@ from tiling.export.poster_layout import (
     LETTERING,
     PosterContent,
     PosterLayout,
-    Rows,
+    SolutionRows,
     poster_layout,
 )
 from tiling.render.figure import text_figure
@@ -102,7 +102,7 @@ class MosaicPainter:
             self.kinds[y, x] = kinds.setdefault(kind, len(kinds))
         self._deciders = np.array(list(kinds)).T
 
-    def paint(self, rows: Rows) -> NDArray[np.uint8]:
+    def paint(self, rows: SolutionRows) -> NDArray[np.uint8]:
         """The pictures of these solutions, as an array [solution, y, x]."""
         givens = np.broadcast_to(self._givens, (len(rows), len(self._givens)))
         regions = np.hstack([rows, givens])

@@ -26,13 +26,13 @@ from tiling.export.poster_layout import (
     LETTERING,
     PosterContent,
     PosterLayout,
-    Rows,
+    SolutionRows,
     poster_layout,
 )
 from tiling.geometry.placement import Placement
 from tiling.model.puzzle import Puzzle
 from tiling.render import svg
-from tiling.render.figure import Area, Figure, Shape, Text
+from tiling.render.figure import Area, Figure, Primitive, Text
 from tiling.render.painting import painter_for, scene_figure
 from tiling.render.scene import Region, Scene, SceneBuilder
 from tiling.search.listing import solution_matrices
@@ -105,7 +105,7 @@ def poster(
 
 
 def parse_aspect(aspect: float | str) -> float:
-    """From `1.5`, `3:2` or `3x2`."""
+    """The ratio of width to height, from `1.5`, `3:2` or `3x2`."""
     width, colon, height = str(aspect).lower().replace("x", ":").replace("/", ":").partition(":")
     try:
         ratio = float(width) / float(height if colon else 1)
@@ -116,7 +116,9 @@ def parse_aspect(aspect: float | str) -> float:
     return ratio
 
 
-def _gathered(batches: Iterator[Rows], problem: BoardProblem, is_svg: bool, budget: int) -> Rows:
+def _gathered(
+    batches: Iterator[SolutionRows], problem: BoardProblem, is_svg: bool, budget: int
+) -> SolutionRows:
     """All the rows, unless they are more than a poster can hold."""
     width = problem.cover.longest_solution
     if is_svg:
@@ -134,7 +136,9 @@ def _gathered(batches: Iterator[Rows], problem: BoardProblem, is_svg: bool, budg
     return np.concatenate(gathered)
 
 
-def poster_content(problem: BoardProblem, rows: Rows, complete: bool = True) -> PosterContent:
+def poster_content(
+    problem: BoardProblem, rows: SolutionRows, complete: bool = True
+) -> PosterContent:
     """The solutions in these rows of options, sorted."""
     puzzle, builder = problem.puzzle, SceneBuilder(problem.puzzle)
     occurs = np.zeros(len(problem.cover.options) + 1, bool)  # the last is for the padding
@@ -205,7 +209,7 @@ def _placed(
         yield (x, y), row[row >= 0].tolist()
 
 
-def _backdrop(content: PosterContent, layout: PosterLayout) -> list[Shape]:
+def _backdrop(content: PosterContent, layout: PosterLayout) -> list[Primitive]:
     corners = [(0, 0), (layout.width, 0), (layout.width, layout.height), (0, layout.height)]
     caption = Text(layout.caption_centre, content.caption, layout.caption_size, LETTERING)
     return [Area([corners], 0, GROUND), caption]

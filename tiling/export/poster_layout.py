@@ -23,7 +23,7 @@ def filling_curve(width: int, height: int) -> Points:
 
     @cache
     def curve(along: int, across: int) -> Points:
-        """From (0, 0) to (along - 1, 0)."""
+        """A curve that fills a rectangle, from (0, 0) to (along - 1, 0)."""
         if along == 1 or across == 1:
             return np.indices((along, across), np.int32).reshape(2, -1).T
         if 2 * along > 3 * across:
@@ -46,7 +46,7 @@ def _even_half(length: int) -> int:
     return half + (half % 2 and length > 2)
 
 
-Rows = NDArray[np.int32]
+SolutionRows = NDArray[np.int32]
 
 GROUND: RGB = (18, 20, 25)  # on white, the palest pieces would vanish when they are small
 LETTERING: RGB = (225, 228, 234)
@@ -58,7 +58,7 @@ class PosterContent:
 
     bare: Scene  # the board with its givens
     regions: list[Region]
-    rows: Rows
+    rows: SolutionRows
     caption: str
     colors_repeat: bool  # so that only outlines can tell some pieces apart
 

@@ -27,14 +27,16 @@ from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats import toml_shapes
 from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
 from tiling.formats.cover_problem import CoverProblem
+from tiling.formats.dlx import read_matrix
 from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
-from tiling.formats.sets import Pieces, load_pieces, pieces_in, restricted
+from tiling.formats.sets import PieceSpec, load_pieces, pieces_in, restricted
 from tiling.formats.specs import is_inline_json
 from tiling.formats.toml import TomlTable
 from tiling.geometry.board import Board
 from tiling.geometry.naming import Cells, cells_named
 from tiling.geometry.piece import Piece
 from tiling.geometry.placement import Placement
+from tiling.model.calendar import on_date
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.shapes.drawings import is_drawn, is_size, read_board_drawing
@@ -51,7 +53,7 @@ class LoadRequest(NamedTuple):
     """The arguments of `load`: a source, and the changes to make to the puzzle in it."""
 
     source: Source
-    pieces: Pieces | None = None
+    pieces: PieceSpec | None = None
     flip: bool = True
     rotate: bool = True
     given: Given | None = None
@@ -74,7 +76,7 @@ class LoadRequest(NamedTuple):
 def load(
     source: Source,
     *,
-    pieces: Pieces | None = None,
+    pieces: PieceSpec | None = None,
     flip: bool = True,
     rotate: bool = True,
     given: Given | None = None,
@@ -99,7 +101,7 @@ def load(
 
 
 def load_request(request: LoadRequest) -> Puzzle | CoverProblem:
-    """As `load`."""
+    """The puzzle or the exact cover problem that a request asks for."""
     with gathered() as notes:
         loaded = _build(_open(request), request)
     if not notes:
@@ -110,7 +112,7 @@ def load_request(request: LoadRequest) -> Puzzle | CoverProblem:
 
 
 def load_puzzle(source: FilePath, **changes: Any) -> Puzzle:
-    """As `load`, for work that needs a board."""
+    """The puzzle in a source, for work that needs a board."""
     return require_board(load(source, **changes), source)
 
 
@@ -123,7 +125,7 @@ def require_board(loaded: Puzzle | CoverProblem, source: FilePath) -> Puzzle:
 
 
 def load_any(request: LoadRequest) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
-    """As `load_request`; but a board alone, or a set of pieces alone, is returned as it is."""
+    """What a request asks for, which may also be a board alone or a set of pieces alone."""
     with gathered():
         return _build_any(_open(request), request)
 
@@ -158,8 +160,6 @@ def _open(request: LoadRequest) -> ParsedFile:
         return ParsedFile(request.name, board, grid=None if board.grid is SQUARE else board.grid)
     text, name, path = _resolve(source)
     if request.matrix:
-        from tiling.formats.dlx import read_matrix  # start-up: a rare format
-
         with within(name):
             return ParsedFile(name, cover_problem=read_matrix(text))
     return parse_file(text, name, () if path is None else (path,), request.problem)
@@ -284,8 +284,6 @@ def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
 def _with_open_cells(puzzle: Puzzle, request: LoadRequest) -> Puzzle:
     """The puzzle after `date`, `block` and `fit`."""
     if request.date is not None:
-        from tiling.model.calendar import on_date  # start-up: few puzzles are calendars
-
         with within("--date"):
             puzzle = on_date(puzzle, request.date)
     if request.block is not None:

@@ -31,11 +31,9 @@ def file_bytes(thing: Savable, format: str) -> bytes:
     if format not in FORMATS:
         raise PuzzleError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
     if isinstance(thing, Puzzle) and format == "xmpuzzle":
-        from tiling.files.burrtools_writing import (
-            burrtools_bytes,  # start-up: it loads an XML parser
-        )
+        from tiling.files import burrtools_writing  # start-up: it loads an XML parser
 
-        return burrtools_bytes(thing)
+        return burrtools_writing.burrtools_bytes(thing)
     return _text(thing, format).encode()
 
 

@@ -85,7 +85,7 @@ def is_unheeded(max_open: int, area: int, sizes: Sequence[tuple[int, int, int | 
 
 
 def _stale_limit(max_open: int, text: str) -> int | None:
-    """What becomes of such a limit. Release 0.1.0 wrote it and meant it."""
+    """A limit on holes that BurrTools ignores, if a stored file of release 0.1.0 means it."""
     why = f"BurrTools ignores maxHoles={max_open} when no piece has a range"
     # BurrTools puts no space in an empty tag, and 0.1.0 always wrote this one.
     if "<comment />" in text and 'name="board"' in text:

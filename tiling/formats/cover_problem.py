@@ -16,7 +16,7 @@ class Item(NamedTuple):
     most: int = 1
 
 
-Option = tuple[tuple[int, str], ...]  # each item's index, with its colour or ""
+StatedOption = tuple[tuple[int, str], ...]  # each item's index, with its colour or ""
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class CoverProblem:
     """Items, and options that each name at least one primary item."""
 
     items: tuple[Item, ...]
-    options: tuple[Option, ...]
+    options: tuple[StatedOption, ...]
     title: str = ""
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # as a puzzle's
 
-    def words(self, option: Option) -> list[str]:
+    def words(self, option: StatedOption) -> list[str]:
         """An option as DLX text spells it."""
         return [self.items[item].name + (f":{color}" if color else "") for item, color in option]
 

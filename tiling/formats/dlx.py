@@ -11,7 +11,7 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note, on_line
 from tiling.common.text import plural, quoted, suggestion
-from tiling.formats.cover_problem import CoverProblem, Item, Option
+from tiling.formats.cover_problem import CoverProblem, Item, StatedOption
 from tiling.shapes.drawings import is_drawn, without_title
 from tiling.shapes.layout import lines_of
 from tiling.shapes.notation import cell_name
@@ -133,7 +133,9 @@ def _item(word: str, primary: bool) -> Item:
     return Item(name, primary, least, most)
 
 
-def _option(line: str, entries: dict[str, tuple[int, str]], items: tuple[Item, ...]) -> Option:
+def _option(
+    line: str, entries: dict[str, tuple[int, str]], items: tuple[Item, ...]
+) -> StatedOption:
     words = line.split(maxsplit=len(items))
     option = tuple([entries.get(word) or _colored(word, entries, items) for word in words])
     if len(dict(option)) < len(option):

@@ -38,7 +38,7 @@ from tiling.shapes.layout import GAPS, Line, is_rule, lines_of
 Block = list[Line]
 
 
-class Entry(NamedTuple):
+class DrawnPiece(NamedTuple):
     """A piece as it stands in a file. Its name is "" if it has none."""
 
     name: str
@@ -59,7 +59,7 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     blocks = _blocks(lines_of(text))
     limits.PIECES.check(len(blocks) - MOST_TITLE_LINES)
     lettered = _lettered(blocks)
-    entries: list[Entry] = []
+    entries: list[DrawnPiece] = []
     for index, (block, following) in enumerate(pairwise([*blocks, []])):
         entries += lettered.get(index) or _marked(block, following, first=not entries)
     if not entries:
@@ -122,13 +122,13 @@ def _letter(line: Line) -> str | None:
     return letter if not letter or (len(letter) == 1 and letter.isalpha()) else None
 
 
-def _lettered(blocks: list[Block]) -> dict[int, list[Entry]]:
+def _lettered(blocks: list[Block]) -> dict[int, list[DrawnPiece]]:
     """The pieces of each block that is drawn in the pieces' own letters, by the block's index.
 
     A lone letter may be a name, and X, O and V are marks. So some other letter must fill several
     cells, and not as a word over such marks. A letter that draws every piece names none.
     """
-    found: dict[int, list[Entry]] = {}
+    found: dict[int, list[DrawnPiece]] = {}
     for index, block in enumerate(blocks):
         rows = list(
             dropwhile(lambda line: _letter(line) is None and not is_drawn(line.text), block)
@@ -137,7 +137,7 @@ def _lettered(blocks: list[Block]) -> dict[int, list[Entry]]:
             runs = found[index] = []
             for row in rows:
                 if (letter := _letter(row)) and not (runs and runs[-1].name == letter):
-                    runs.append(Entry(letter, []))
+                    runs.append(DrawnPiece(letter, []))
                 runs[-1].rows.append(row)
     entries = [entry for each in found.values() for entry in each]
     uses = Counter(name for name, _ in entries)
@@ -152,7 +152,7 @@ def _lettered(blocks: list[Block]) -> dict[int, list[Entry]]:
     for index, each in found.items():
         note_skipped([line for line in blocks[index] if line.number < each[0].rows[0].number])
         each[:] = [
-            Entry(
+            DrawnPiece(
                 "" if uses[name] == len(entries) > 1 else name,
                 [Line(number, text.replace(name, "#")) for number, text in rows],
             )
@@ -161,9 +161,9 @@ def _lettered(blocks: list[Block]) -> dict[int, list[Entry]]:
     return found
 
 
-def _marked(block: Block, following: Block, first: bool) -> list[Entry]:
+def _marked(block: Block, following: Block, first: bool) -> list[DrawnPiece]:
     """The pieces of a block that is drawn in marks, found from its last line upwards."""
-    entries: list[Entry] = []
+    entries: list[DrawnPiece] = []
     lines, below = list(block), following or block
     while lines and is_drawn(lines[-1].text) and not (is_rule(lines[-1].text) and not entries):
         rows = [lines.pop()]
@@ -181,7 +181,7 @@ def _marked(block: Block, following: Block, first: bool) -> list[Entry]:
             note(
                 f"{quoted(entries[-1].name)} was read as the next piece's name", rows[0].number + 1
             )
-        entries.append(Entry(_name_in(lines.pop()) if lines else "", below := rows[::-1]))
+        entries.append(DrawnPiece(_name_in(lines.pop()) if lines else "", below := rows[::-1]))
     for index, line in enumerate(lines):
         has_cells = is_drawn(line.text) and not (entries or is_rule(line.text))
         if has_cells or is_mistyped_row(line, below):
@@ -212,7 +212,7 @@ def _name_in(line: Line) -> str:
     return line.bare.removesuffix(":").removeprefix("# ").strip()
 
 
-def _settled(entries: list[Entry]) -> list[Entry]:
+def _settled(entries: list[DrawnPiece]) -> list[DrawnPiece]:
     """The entries, after a look at each unnamed one beside the others."""
     unnamed = [index for index, (name, _) in enumerate(entries) if not name]
     usual = families(rows[-1] for name, rows in entries if name or len(rows) > 1)
@@ -230,7 +230,7 @@ def _settled(entries: list[Entry]) -> list[Entry]:
                 raise PuzzleError(f"{quoted(head.bare)} has no drawing right under it")
             if rows and lone and len(unnamed) == 1 < len(entries):
                 if all((name or head.bare).isdigit() for name, _ in entries):
-                    entries[index] = Entry(head.bare, rows)
+                    entries[index] = DrawnPiece(head.bare, rows)
                 elif len(entries) > 2:
                     raise _name_or_row(head)
     return entries

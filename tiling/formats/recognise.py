@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note, within
-from tiling.formats import toml
+from tiling.formats import dlx, toml
 from tiling.formats.cover_problem import CoverProblem
+from tiling.formats.gyndlf import read_gyndlf
 from tiling.formats.toml import TomlTable
 from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece
@@ -75,11 +76,9 @@ def _recognise(
     if re.search(_SAVETXT, text[:200]):
         text = re.sub(_SAVETXT, r"\1", text)
     # Pieces drawn in their own letters would pass for DLX text, which has no pieces.
-    if suffix == ".dlx" or not (for_pieces or is_drawn(text[:100_000].replace("\n", " "))):
-        from tiling.formats import dlx  # start-up: most puzzles are TOML or a drawing
-
-        if suffix == ".dlx" or dlx.looks_like_dlx(text):
-            return ParsedFile(name, cover_problem=dlx.read_dlx(text))
+    is_drawing = for_pieces or is_drawn(text[:100_000].replace("\n", " "))
+    if suffix == ".dlx" or (not is_drawing and dlx.looks_like_dlx(text)):
+        return ParsedFile(name, cover_problem=dlx.read_dlx(text))
     return ParsedFile(name, board=text, pieces=text, either=True)
 
 
@@ -112,8 +111,6 @@ def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
 def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
     listed = table.raw("pieces")
     if isinstance(listed, list) and (not listed or any(map(_is_digits, listed))):
-        from tiling.formats.gyndlf import read_gyndlf  # start-up: a rare format
-
         board, pieces, title = read_gyndlf(table)
         return ParsedFile(name, board, pieces, title=title)
     return _parse_table(table, name)

@@ -17,15 +17,16 @@ from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
 from tiling.formats.specs import SetFile, find_set, pick, repeated, split_spec, with_unique_names
 from tiling.formats.toml import TomlTable
 from tiling.geometry.piece import Piece, checked_pieces
+from tiling.geometry.polyforms import polyforms
 from tiling.shapes.grid import Grid, grid_named
 
-Pieces = FilePath | Iterable[Piece]
+PieceSpec = FilePath | Iterable[Piece]
 
 _MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces is taken for a loop
 
 
 def load_pieces(
-    spec: Pieces, grid: str | Grid | None = None, *, flip: bool = True, rotate: bool = True
+    spec: PieceSpec, grid: str | Grid | None = None, *, flip: bool = True, rotate: bool = True
 ) -> tuple[Piece, ...]:
     """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
     if isinstance(spec, str | os.PathLike):
@@ -80,8 +81,6 @@ def _read_set(
 ) -> Sequence[Piece]:
     """The pieces in a file; with no file, the name is itself their drawing."""
     if isinstance(file, Family):
-        from tiling.geometry.polyforms import polyforms  # start-up: most sets are in files
-
         return polyforms(file.grid, file.size, file.one_sided)
     if file is None:
         parsed = parse_file(name, quoted(name), (), for_pieces=True)

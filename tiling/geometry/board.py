@@ -100,12 +100,12 @@ class Board:
 
     @classmethod
     def from_mask(cls, mask: Shape, **keywords: Any) -> Self:
-        """From a table, indexed [row][column] or [row][column][layer], with 0 for no cell."""
+        """A board from a table, [row][column] or [row][column][layer], with 0 for no cell."""
         return cls({"mask": mask}, **keywords)
 
     @classmethod
     def from_cells(cls, cells: Shape, **keywords: Any) -> Self:
-        """From coordinates, each (row, column) or (row, column, layer)."""
+        """A board from coordinates, each (row, column) or (row, column, layer)."""
         return cls({"cells": cells}, **keywords)
 
     @classmethod
@@ -136,7 +136,7 @@ class Board:
         )
 
     def blocking(self, cells: Iterable[Iterable[int]]) -> Self:
-        """As `without`, but pictures show the cells: as a window on a label, or as a peg."""
+        """This board with cells taken out that pictures still show: as windows or pegs."""
         gone = {cell: self.labels.get(cell, "") for cell in map(as_cell, cells)}
         colors = {cell: each for cell, each in self.cell_colors.items() if cell in gone}
         return self.without(gone)._with(

@@ -28,7 +28,7 @@ class Copies(NamedTuple):
 
     @classmethod
     def parse(cls, count: "int | str | tuple[int, int | None]") -> Self:
-        """From `3`, `"3"`, `"0-2"`, `"any"`, `"1-any"` or a pair."""
+        """The copies for `3`, `"3"`, `"0-2"`, `"any"`, `"1-any"` or a pair."""
         if isinstance(count, int):
             limits.COPIES.check(abs(count))
         text = str(count).strip().lower().replace("–", "-")
@@ -127,12 +127,12 @@ class Piece:
 
     @classmethod
     def from_mask(cls, name: str, mask: Shape, *arguments: Any, **keywords: Any) -> Self:
-        """From a table, indexed [row][column] or [row][column][layer], with 0 for no cell."""
+        """A piece from a table, [row][column] or [row][column][layer], with 0 for no cell."""
         return cls(name, {"mask": mask}, *arguments, **keywords)
 
     @classmethod
     def from_cells(cls, name: str, cells: Shape, *arguments: Any, **keywords: Any) -> Self:
-        """From coordinates, each (row, column) or (row, column, layer)."""
+        """A piece from coordinates, each (row, column) or (row, column, layer)."""
         return cls(name, {"cells": cells}, *arguments, **keywords)
 
     def replace(self, **changes: Any) -> Self:

@@ -7,7 +7,7 @@ from tiling.geometry.piece import Piece
 from tiling.shapes.grid import Cell, Grid, Matrix, Point, reading_order, transform
 from tiling.shapes.notation import extent_of, in_corner
 
-Form = tuple[Point, ...]
+Polyform = tuple[Point, ...]  # a shape, the same however it is turned
 
 # The first letter of a name, by size. There is no h, which the hexominoes have.
 _SIZE_LETTERS = "abcdefgijklm"
@@ -32,12 +32,12 @@ def polyforms(grid: Grid, size: int, one_sided: bool = False) -> list[Piece]:
 
 
 @cache
-def _forms(grid: Grid, size: int) -> frozenset[Form]:
+def _forms(grid: Grid, size: int) -> frozenset[Polyform]:
     """One form of each shape, found by adding a cell to each smaller shape in every way."""
     if size == 1:
         return frozenset([(grid.to_point((0, 0, 0)),)])
-    forms: set[Form] = set()
-    seen: set[Form] = set()
+    forms: set[Polyform] = set()
+    seen: set[Polyform] = set()
     for smaller in _forms(grid, size - 1):
         around = {grid.to_point(n) for p in smaller for n in grid.neighbours(grid.to_cell(p))}
         for point in around.difference(smaller):
@@ -47,12 +47,12 @@ def _forms(grid: Grid, size: int) -> frozenset[Form]:
     return frozenset(forms)
 
 
-def _images(points: Sequence[Point], grid: Grid, matrices: Iterable[Matrix]) -> set[Form]:
+def _images(points: Sequence[Point], grid: Grid, matrices: Iterable[Matrix]) -> set[Polyform]:
     return {tuple(sorted(grid.to_origin(transform(matrix, points)))) for matrix in matrices}
 
 
 def _as_drawn(points: Sequence[Point], grid: Grid, matrices: Iterable[Matrix]) -> list[Cell]:
-    """Its cells, turned to lie as flat as they can."""
+    """A shape's cells, turned to lie as flat as they can."""
     images = (in_corner(map(grid.to_cell, form), grid) for form in _images(points, grid, matrices))
     return min((sorted(cells, key=reading_order) for cells in images), key=_rank)
 

@@ -12,7 +12,7 @@ _MOST_BITS = 2**25  # in a mask of all the cells
 
 
 class Shifts:
-    """`allows` says whether a cell takes a colour."""
+    """The shifts on some cells of a grid. `allows` says whether a cell takes a colour."""
 
     def __init__(
         self, grid: Grid, cells: Sequence[Cell], allows: Callable[[Cell, str], bool]
@@ -73,7 +73,7 @@ class Shifts:
         return (point[2] * (2 * rows + 1) + point[0]) * (2 * columns + 1) + point[1]
 
     def _offsets(self, orientation: Orientation) -> list[int]:
-        """Of its points from its first; none if it is wider than the cells."""
+        """The offsets of a shape's points from its first; none if it is wider than the cells."""
         points = [point for point, _ in orientation]
         if any(own > room for own, room in zip(_spans(points), self._spans, strict=True)):
             return []

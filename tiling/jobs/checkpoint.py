@@ -44,7 +44,7 @@ DIGEST_SIZE = 32
 
 
 def fingerprint(puzzle: Puzzle | CoverProblem, symmetry: str = "all") -> str:
-    """Of all that decides the counts: not of titles, labels or paint. Part of the format."""
+    """A digest of all that decides the counts. It is part of the format."""
     facts: list[Any]
     if isinstance(puzzle, CoverProblem):
         facts = [[(i.primary, i.least, i.most) for i in puzzle.items], puzzle.options]

@@ -67,7 +67,7 @@ class Dispatcher:
         self._log_pace = log_ns(seconds=1)  # the estimated cost that has been taking a second
 
     def parts(self) -> list[Part]:
-        """Those that have not been counted."""
+        """The parts that have not been counted."""
         return [*self._waiting, *(call.argument.part for call in self._workers.under_way())]
 
     def under_way(self) -> tuple[int, float]:

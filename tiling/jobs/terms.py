@@ -15,7 +15,7 @@ from tiling.common.settings import AUTO, Settings
 from tiling.common.signals import signals_held
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part, union
-from tiling.cover.orbits import Group
+from tiling.cover.orbits import SymmetryGroup
 from tiling.cover.problem import Problem, Subproblem
 from tiling.engines.engine import Declined, Goal, Plan, SavedTable
 from tiling.engines.planner import is_best_whole, plan
@@ -62,7 +62,7 @@ class CountState:
         term.adopt(chosen)
         return cls([term], False, chosen.engine.name)
 
-    def add_symmetries(self, group: Group, orders: Sequence[Order]) -> None:
+    def add_symmetries(self, group: SymmetryGroup, orders: Sequence[Order]) -> None:
         """Add a term for each class of the symmetries, once."""
         terms = []
         if not self.has_symmetries:

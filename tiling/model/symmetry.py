@@ -98,7 +98,7 @@ def _keeps_rules(symmetry: Symmetry, rules: list[Rule], encoded: list[_Encoding]
 
 
 def _encoding(rule: Rule, puzzle: Puzzle) -> _Encoding:
-    """Of a rule that cannot move itself. The placements that it bans use a key with no room."""
+    """A rule's keys, each with its bounds and uses. Banned placements use a key with no room."""
     board, banned = puzzle.board, object()
     uses: dict[Hashable, set[_Use]] = defaultdict(set)
     for piece in (piece for piece in puzzle.pieces if piece.count.most != 0):

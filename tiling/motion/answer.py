@@ -10,7 +10,7 @@ from tiling.common.errors import PuzzleError, check_kind
 from tiling.common.monitor import ProgressCallback
 from tiling.motion.game import Replay
 
-Move = TypeVar("Move")
+PathMove = TypeVar("PathMove")
 Status = Literal["solved", "unsolvable", "undecided"]
 
 MOST_GIF_CELLS = 100_000  # in all the frames together, which bounds the time to draw them
@@ -21,11 +21,11 @@ def verdict(status: Status, reason: str | None) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(ABC, Generic[Move]):
+class Answer(ABC, Generic[PathMove]):
     """A path to the goal, a proof that there is none, or neither ("undecided")."""
 
     status: Status
-    path: Sequence[Move] | None = None  # None unless solved; empty if the start is the goal
+    path: Sequence[PathMove] | None = None  # None unless solved; empty if the start is the goal
     optimal: bool = False  # the path is known to be a shortest one
     reason: str | None = None  # why there is no path
     positions: int = 0  # how many the search reached

@@ -2,14 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tiling import core
 from tiling.common.monitor import Monitor
+from tiling.render.scene import Scene
 from tiling.shapes.grid import Cell
-
-if TYPE_CHECKING:  # start-up: a search draws nothing
-    from tiling.render.scene import Scene
 
 State = TypeVar("State")
 
@@ -20,10 +18,10 @@ class Game(ABC, Generic[State]):
     title: str
     keys: Sequence[tuple[str, str]]  # for the help line, such as ("arrows", "slide")
     start: State
-    goal_scene: "Scene | None" = None  # shown beside the board, for a goal that marks cannot show
+    goal_scene: Scene | None = None  # shown beside the board, for a goal that marks cannot show
 
     @abstractmethod
-    def scene(self, state: State) -> "Scene":
+    def scene(self, state: State) -> Scene:
         """The picture of a state."""
 
     @abstractmethod

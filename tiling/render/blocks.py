@@ -65,7 +65,7 @@ def block_size(grid: str, layout: TileLayout, scale: Spot) -> tuple[int, int]:
 
 @lru_cache(maxsize=256)
 def _pixel_map(grid: str, cells: frozenset[Cell], scale: Spot, across: int) -> PixelMap:
-    """With `across` layers to a line."""
+    """The scene in block characters, with `across` layers to a line."""
     layout = lay_out(grid, cells, across)
     rows, columns = block_size(grid, layout, scale)
     owners = pixel_owners(grid, layout, scale)
@@ -111,7 +111,7 @@ def _pixel(owners: Mapping[Spot, Cell], x: int, y: int, grid: str, scale: Spot) 
 
 
 def _half_pixel(owners: Mapping[Spot, Cell], x: int, y: int, scale: Spot) -> Pixel:
-    """Its seams take half a pixel from each side, so that a cell keeps its symmetry."""
+    """Seams take half a pixel from each side, so that a cell keeps its symmetry."""
     if (own := owners.get((x, y))) is None:
         return ()
     if not has_seams(scale):
@@ -257,7 +257,7 @@ def _writings(scene: Scene, owners: Mapping[Cell, Region], lettered: bool) -> di
 def _write(
     canvas: Canvas, anchor: Anchor, writing: Writing, fill: RGB | None, spread: bool
 ) -> None:
-    """With `spread`, text that is too long for its cell may run on over the same colour."""
+    """Write a cell's text. With `spread`, a long one may run on over the same colour."""
     (row, column, width), (text, color, bold) = anchor, writing
     if spread and text_width(text) > width:
         line, solid = canvas.lines[row], glyph(fill)

@@ -58,7 +58,7 @@ def clipped(text: str, width: int) -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    """As `clipped`, but it shows that something is missing."""
+    """As much of the text as fits, ending in dots if something is missing."""
     return text if text_width(text) <= width else clipped(text, width - 3).rstrip() + "..."
 
 
@@ -88,7 +88,7 @@ class Canvas:
 
     @classmethod
     def of(cls, lines: list[list[Glyph]]) -> Self:
-        """From lines of equal length."""
+        """A canvas from lines of equal length."""
         canvas = cls(0, len(lines[0]))
         canvas.rows, canvas.lines = len(lines), lines
         return canvas
@@ -176,7 +176,7 @@ class TerminalCaps(NamedTuple):
 
     @classmethod
     def of(cls, stream: TextIO) -> Self:
-        """From the stream, the locale, `NO_COLOR`, `COLORTERM` and `TERM`."""
+        """A stream's abilities, by the locale, `NO_COLOR`, `COLORTERM` and `TERM`."""
         if not is_terminal(stream):
             return cls(0, _takes_unicode(stream))
         allow_escape_codes()

@@ -44,7 +44,7 @@ class Text(NamedTuple):
     centred: bool = True
 
 
-Shape = Area | Disc | Lines | Text
+Primitive = Area | Disc | Lines | Text
 
 
 @dataclass
@@ -53,10 +53,10 @@ class Figure:
 
     width: float
     height: float
-    shapes: list[Shape] = field(default_factory=list)
+    shapes: list[Primitive] = field(default_factory=list)
     parts: list[tuple[XY, "Figure"]] = field(default_factory=list)
 
-    def flattened(self, x: float = 0, y: float = 0) -> Iterator[tuple[XY, Shape]]:
+    def flattened(self, x: float = 0, y: float = 0) -> Iterator[tuple[XY, Primitive]]:
         """Every shape, with the offset at which it is painted."""
         for shape in self.shapes:
             yield (x, y), shape

@@ -10,7 +10,7 @@ from tiling.render.figure import (
     Disc,
     Figure,
     Lines,
-    Shape,
+    Primitive,
     Text,
     column_of,
     text_figure,
@@ -66,7 +66,7 @@ class ScenePainter:
     def paint(self, scene: Scene) -> Figure:
         """The scene without its caption."""
         covered = {cell for r in scene.regions if r.kind != "ball" for cell in r.cells}
-        shapes: list[Shape] = [
+        shapes: list[Primitive] = [
             Disc(self._at(c), self.size * 0.05, DIM) for c in sorted(scene.spare)
         ]
         for cell in scene.cells:
@@ -91,7 +91,7 @@ class ScenePainter:
             figure.shapes.append(Text((x, y + self.size / 2 + size * 0.7), text, size, DIM))
         figure.height += size * 1.4
 
-    def _blocked(self, scene: Scene) -> Iterator[Shape]:
+    def _blocked(self, scene: Scene) -> Iterator[Primitive]:
         for cell, label in scene.blocked.items():
             if label:
                 yield self._tile(cell, WHITE, INK, self.size * 0.04)
@@ -118,20 +118,20 @@ class ScenePainter:
     def _area(self, rings: Iterable[Iterable[Spot]], margin: float) -> list[list[XY]]:
         return [inset([self._xy(spot) for spot in ring], self.size * margin) for ring in rings]
 
-    def _tile(self, cell: Cell, fill: RGB | None, edge: RGB | None, edge_width: float) -> Shape:
+    def _tile(self, cell: Cell, fill: RGB | None, edge: RGB | None, edge_width: float) -> Primitive:
         if self._balls:
             return Disc(self._at(cell), self.size * 0.44, fill, edge, edge_width)
         rings = self._area([self._tiles[cell].corners], 0.04)
         return Area(rings, self.size * 0.12, fill, edge, edge_width)
 
-    def _floor(self, cell: Cell, optional: bool, tint: RGB | None) -> Shape:
+    def _floor(self, cell: Cell, optional: bool, tint: RGB | None) -> Primitive:
         color = ON_PAPER.optional if optional else ON_PAPER.floor
         if tint:
             color = mix(tint, color, 0.6 if optional else 0.3)
         edge = mix(color, INK, 0.22) if optional or tint else None
         return self._tile(cell, color, edge, self.size * 0.025)
 
-    def _region(self, region: Region) -> Iterator[Shape]:
+    def _region(self, region: Region) -> Iterator[Primitive]:
         size, color = self.size, region.color
         selected = region.kind == "selected"
         edge = INK if selected else mix(color, INK, 0.55)
@@ -153,7 +153,7 @@ class ScenePainter:
                 if cell not in labelled:
                     yield Disc(self._at(cell), size * 0.07, ink_on(color))
 
-    def _joined_balls(self, region: Region, edge: RGB, edge_width: float) -> Iterator[Shape]:
+    def _joined_balls(self, region: Region, edge: RGB, edge_width: float) -> Iterator[Primitive]:
         """All of it in the edge's colour, then a little smaller in its own."""
         cells = set(region.cells)
         bars = [
@@ -168,7 +168,7 @@ class ScenePainter:
             for cell in region.cells:
                 yield Disc(self._at(cell), self.size * 0.465 - less, color)
 
-    def _details(self, scene: Scene) -> Iterator[Shape]:
+    def _details(self, scene: Scene) -> Iterator[Primitive]:
         """What lies on the floor and the regions: labels, tints, goals and marks."""
         owners, room = scene.owners(), self._room
         for cell, tint in scene.tints.items():

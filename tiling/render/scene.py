@@ -142,7 +142,7 @@ class SceneBuilder:
 
 
 def named(scene: Scene) -> Scene:
-    """With each piece's name written on it, unless several pieces all have the same one."""
+    """The scene with each piece's name on it, unless several pieces all have the same one."""
     if len(scene.regions) > 1 and len({region.name for region in scene.regions}) == 1:
         return scene
     return replace(scene, regions=[region._replace(label=region.name) for region in scene.regions])

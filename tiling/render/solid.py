@@ -36,7 +36,7 @@ class Face(NamedTuple):
     light: float  # see `lit`
 
     def corners(self, cell: Cell, side: int = 1) -> list[Place]:
-        """Of this face of a cell, or with `side` -1 of the opposite one."""
+        """The corners of this face of a cell, or with `side` -1 of the opposite one."""
         return [self.at(cell, u, v, side) for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 
     def at(self, cell: Cell, u: float, v: float, side: int = 1) -> Place:
@@ -80,7 +80,7 @@ class Camera(NamedTuple):
 
     @classmethod
     def of(cls, grid: str, size: float, whole_pixels: bool = False, flat: bool = False) -> "Camera":
-        """With `size` pixels to a cell. On `whole_pixels`, every cube has the same outline."""
+        """A view with `size` pixels to a cell. On `whole_pixels`, all cubes look alike."""
         balls, tilt = TESSELLATIONS[grid].balls, _STEEP_TILT if flat else _TILT
         unit = (
             (-sin(_TURN), cos(_TURN) * sin(tilt)),

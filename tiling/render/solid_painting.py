@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import cos, pi, sin
 
 from tiling.common.colors import RGB
-from tiling.render.figure import Area, Disc, Figure, Shape, Text, text_length
+from tiling.render.figure import Area, Disc, Figure, Primitive, Text, text_length
 from tiling.render.geometry import TESSELLATIONS, XY
 from tiling.render.palette import INK, ON_PAPER, PEG, WHITE, ink_on, mix
 from tiling.render.scene import Region, Scene
@@ -57,7 +57,7 @@ class _SolidPainter:
         color = ON_PAPER.optional if optional else ON_PAPER.floor
         return mix(tint, color, 0.6 if optional else 0.3) if tint else color
 
-    def _walls(self) -> Iterator[Shape]:
+    def _walls(self) -> Iterator[Primitive]:
         camera, board = self._camera, {*self._scene.cells, *self._scene.blocked}
         for cell in camera.back_to_front(board if self._open else ()):
             for face in FACES:
@@ -66,7 +66,7 @@ class _SolidPainter:
                     ring = [camera.project(corner) for corner in face.corners(cell, -1)]
                     yield Area([ring], 0, color, mix(ON_PAPER.floor, INK, 0.14), self._size * 0.02)
 
-    def _hollows(self) -> Iterator[Shape]:
+    def _hollows(self) -> Iterator[Primitive]:
         lowest = min(layer for _, _, layer in [*self._bodies, *self._open])
         around = [self._camera.project((0.42 * u, 0.42 * v, 0)) for u, v in _CIRCLE]
         for cell in sorted(cell for cell in self._open if cell[2] == lowest):
@@ -74,7 +74,7 @@ class _SolidPainter:
             ring = [(x + dx, y + dy) for dx, dy in around]
             yield Area([ring], self._size, color, mix(color, INK, 0.14), self._size * 0.02)
 
-    def _cube(self, cell: Cell) -> Iterator[Shape]:
+    def _cube(self, cell: Cell) -> Iterator[Primitive]:
         """Each face in the colour of its outline, and then a little smaller in its own."""
         body, project = self._bodies[cell], self._camera.project
         for face in FACES:
@@ -97,7 +97,7 @@ class _SolidPainter:
         level = beyond(neighbour, face.normal) not in self._bodies
         return _SEAM if level and self._bodies.get(neighbour) is body else _outline(body)
 
-    def _ball(self, cell: Cell) -> Iterator[Shape]:
+    def _ball(self, cell: Cell) -> Iterator[Primitive]:
         """Ever smaller and lighter discs, towards a highlight at the upper left."""
         body, size, (x, y) = self._bodies[cell], self._size, self._camera.centre(cell)
         yield Disc((x, y), size / 2, _edge(body))
@@ -109,7 +109,7 @@ class _SolidPainter:
         if body.name and (tint := self._scene.tints.get(cell)):
             yield Disc((x, y), size * 0.26, tint, mix(tint, INK, 0.5), size * 0.02)
 
-    def _names(self) -> Iterator[Shape]:
+    def _names(self) -> Iterator[Primitive]:
         """Each label once, on the part of its region that is best in sight."""
         scene, best = self._scene, {}
         if not (scene.labels or any(body.label for body in self._bodies.values())):

@@ -5,7 +5,7 @@ from html import escape
 
 from tiling.common.colors import RGB
 from tiling.common.text import printable
-from tiling.render.figure import Area, Disc, Figure, Lines, Shape, rounded_corners
+from tiling.render.figure import Area, Disc, Figure, Lines, Primitive, rounded_corners
 from tiling.render.geometry import XY
 from tiling.render.palette import hex_code
 
@@ -44,7 +44,7 @@ def _elements(figure: Figure) -> Iterator[str]:
             yield "</g>"
 
 
-def element(shape: Shape) -> str:
+def element(shape: Primitive) -> str:
     """The SVG of one shape."""
     if isinstance(shape, Area):
         path = "".join(_ring(ring, shape.radius) for ring in shape.rings)

@@ -23,7 +23,7 @@ from tiling.shapes.rulers import with_rulers
 
 ENDLESS = 10**9  # rows or columns, where there is no limit
 
-Form = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
+TextStyle = tuple[bool, Spot]  # whether in blocks or in letters, and at what scale
 
 
 def scene_canvas(
@@ -94,7 +94,7 @@ def _with_rulers(drawing: Canvas, top: int, left: int) -> Canvas:
     return canvas
 
 
-def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
+def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[TextStyle, ...]:
     """The ways to draw the scene, the best first."""
     # A triangle's column is only half its side, so its scales count for more.
     stretch = 1.3 if TESSELLATIONS[scene.grid].triangles else 1
@@ -115,8 +115,8 @@ def _forms(scene: Scene, caps: TerminalCaps, largest: int) -> tuple[Form, ...]:
 
 @lru_cache(maxsize=1024)
 def _fit(
-    grid: str, places: frozenset[Cell], forms: tuple[Form, ...], rows: int, columns: int
-) -> tuple[Form, int] | None:
+    grid: str, places: frozenset[Cell], forms: tuple[TextStyle, ...], rows: int, columns: int
+) -> tuple[TextStyle, int] | None:
     """The first form that fits, and how many layers then go on a line."""
     layouts = {across: lay_out(grid, places, across) for across in wrappings(places)}
     for blocks, scale in forms:
@@ -197,7 +197,7 @@ def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
 
 
 def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]) -> Scene:
-    """For plain text: bare cells as `#`, as they are typed, and colours by name."""
+    """The scene for plain text: bare cells as `#`, as they are typed, and colours by name."""
     labels = {**colors, **scene.labels}
     plain = (cell for cell in cells if cell not in labels and cell not in scene.optional)
     letters = dict.fromkeys(plain, "#") | dict.fromkeys(scene.spare, ".")

@@ -50,14 +50,14 @@ class OneOpen(Rule):
 
     @classmethod
     def read(cls, name: str, listed: Any, board: Board) -> Self:
-        """From an entry of a file's `[groups]`: cells as `--block` names them."""
+        """The rule for an entry of a file's `[groups]`: cells as `--block` names them."""
         if not isinstance(listed, str | list):
             raise PuzzleError(f'group {name} lists labels or cells, as in ["Jan", "B2"]')
         return cls.of(name, cells_named(listed, board))
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Iterable[int]]) -> Self:
-        """From coordinates in any order."""
+        """The rule for a group of coordinates, in any order."""
         limits.NAME_LENGTH.check(len(str(name)))
         if not (members := set(map(as_cell, cells))):
             raise PuzzleError(f"group {name} has no cells")

@@ -42,7 +42,7 @@ class Rule:
         return {}
 
     def open_limit(self, board: Board) -> OpenLimit | None:
-        """For a rule on which cells stay open, in place of the three above."""
+        """The encoding of a rule on which cells stay open; None for a rule on placements."""
         return None
 
     def breach(self, placements: Sequence[Placement], board: Board) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tiling.cover.cover import Cover
-from tiling.cover.orbits import Group
+from tiling.cover.orbits import SymmetryGroup
 from tiling.cover.problem import BoardProblem
 from tiling.engines.engine import Plan, Rows
 from tiling.model.solution import array_type
@@ -35,7 +35,7 @@ def without(rows: Rows, unwanted: set[frozenset[int]], cover: Cover) -> Rows:
     return matrix[keep].tobytes()
 
 
-def expand_symmetry(found: Iterable[Rows], group: Group, plan: Plan) -> Iterator[Rows]:
+def expand_symmetry(found: Iterable[Rows], group: SymmetryGroup, plan: Plan) -> Iterator[Rows]:
     """The solutions that those of a search with broken symmetry stand for."""
     assert plan.pivot is not None
     everything = range(len(plan.cover.options))

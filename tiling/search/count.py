@@ -11,7 +11,7 @@ from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.settings import AUTO, Settings
 from tiling.common.text import LongNumbers
 from tiling.cover.infeasible import turning_note
-from tiling.cover.orbits import Group
+from tiling.cover.orbits import SymmetryGroup
 from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
 from tiling.engines.engine import Goal, Plan
 from tiling.engines.planner import first_engine, is_best_whole, plan
@@ -148,7 +148,7 @@ def _soon_reaches(problem: Problem, limit: int, settings: Settings, monitor: Mon
 def _count_in_terms(
     problem: Problem,
     chosen: Plan | None,
-    group: Group | None,
+    group: SymmetryGroup | None,
     settings: Settings,
     monitor: Monitor,
     saved: "Checkpoint | None",

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tiling.cover.cover import Cover
-from tiling.cover.orbits import Group
+from tiling.cover.orbits import SymmetryGroup
 from tiling.engines.engine import Rows
 from tiling.search.arrays import Array, as_matrix
 
@@ -19,7 +19,7 @@ REMEMBERED_BYTES = 2**23
 BYTES_PER_CLASS = 100  # in a set, besides the options themselves
 
 
-def one_of_each_class(found: Iterable[Rows], cover: Cover, group: Group) -> Iterator[Rows]:
+def one_of_each_class(found: Iterable[Rows], cover: Cover, group: SymmetryGroup) -> Iterator[Rows]:
     """`found` must hold each solution at most once."""
     options = range(len(cover.options))
     # The last entry of a table is for the padding, -1.

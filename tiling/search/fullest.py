@@ -33,7 +33,7 @@ class BeamResult(NamedTuple):
 
 
 class FullestSearch:
-    """For a problem in which no piece is needed."""
+    """The beam search for a full packing, on a problem in which no piece is needed."""
 
     def __init__(self, problem: BoardProblem) -> None:
         cover = problem.cover

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 from tiling.common.errors import PuzzleError, check_limit
 from tiling.common.monitor import Monitor, Progress, ProgressCallback
 from tiling.common.settings import AUTO, Settings
-from tiling.cover.orbits import Group
+from tiling.cover.orbits import SymmetryGroup
 from tiling.cover.problem import Problem, distinct_group, encode
 from tiling.engines.engine import Goal, Plan, Rows, split_rows
 from tiling.engines.planner import plan
@@ -98,7 +98,7 @@ def solution_options(
     settings: Settings,
     monitor: Monitor,
     limit: int | None = None,
-    group: Group | None = None,
+    group: SymmetryGroup | None = None,
 ) -> Iterator[list[int]]:
     """Each solution's options, padded with -1."""
     for rows in solution_rows(problem, settings, monitor, limit, group):
@@ -110,7 +110,7 @@ def solution_matrices(
     settings: Settings,
     monitor: Monitor,
     limit: int | None = None,
-    group: Group | None = None,
+    group: SymmetryGroup | None = None,
 ) -> "Iterator[NDArray[Any]]":
     """The solutions' options in batches, as numpy arrays [solution, place] padded with -1."""
     from tiling.search.arrays import as_matrix  # numpy is a heavy library
@@ -124,7 +124,7 @@ def solution_rows(
     settings: Settings,
     monitor: Monitor,
     limit: int | None = None,
-    group: Group | None = None,
+    group: SymmetryGroup | None = None,
 ) -> Iterator[Rows]:
     """The solutions in batches of rows, which are never empty. With a group, one of each class."""
     found = 0

@@ -259,7 +259,7 @@ def _refuse_uneven_indentation(rows: list[Line]) -> None:
 
 
 def _place_words(layers: Layers, grid: Grid | None) -> tuple[dict[Cell, str], int]:
-    """As `_place_characters`, for words. Only words in columns may have blanks for gaps."""
+    """The words, and the text columns to a cell. Only words in columns may have blanks for gaps."""
     words = _found(layers, r"\S+")
     longest = max(map(len, words.values()))
     pitch = gcd(*(x for _, x, _ in words))

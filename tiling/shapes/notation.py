@@ -105,7 +105,7 @@ def in_corner(cells: Iterable[Cell], grid: Grid | None = None) -> list[Cell]:
 
 
 def cell_name(cell: Cell) -> str:
-    """As on a spreadsheet: `C4`, or `C4:2` in the second layer."""
+    """A cell's name on a spreadsheet: `C4`, or `C4:2` in the second layer."""
     row, column, layer = cell
     if min(cell) < 0:
         return str(cell if layer else cell[:2])

@@ -51,7 +51,7 @@ class BackgroundJob(Generic[Subject, Result]):
 
     @property
     def progress(self) -> Progress:
-        """Of the work on the wanted subject."""
+        """The progress of the work on the wanted subject."""
         return Progress(self._monitor.fraction, self._monitor.found)
 
     def __enter__(self) -> Self:
@@ -127,5 +127,5 @@ def count_text(
 
 
 def figure(number: int, digits: int = 24) -> str:
-    """In full, unless the line would cut it and so show a wrong count."""
+    """A number in full, unless the line would cut it and so show a wrong count."""
     return f"{number:,}" if number < 10**digits else f"about {Decimal(number):.2e}"

@@ -25,7 +25,7 @@ STEPS = {
 CURSOR_ALIASES = {"h": "left", "j": "down", "k": "up", "l": "right", "[": "pageup", "]": "pagedown"}
 
 
-class Bounds(NamedTuple):
+class CellBox(NamedTuple):
     """A box of places, both corners included."""
 
     low: Cell
@@ -46,7 +46,7 @@ class Page(NamedTuple):
     """A drawn screen, the part of the board that it shows, and what a click picks or presses."""
 
     canvas: Canvas
-    window: Bounds | None = None
+    window: CellBox | None = None
     pieces: Mapping[tuple[int, int] | None, Any] = MappingProxyType({})
     keys: Mapping[tuple[int, int] | None, str] = MappingProxyType({})
 
@@ -61,13 +61,13 @@ def notice(canvas: Canvas, text: str = "") -> Page:
 
 def windowed(
     scene_on: Callable[[frozenset[Cell]], Scene],
-    bounds: Bounds,
+    bounds: CellBox,
     cursor: Cell,
-    before: Bounds | None,
+    before: CellBox | None,
     caps: TerminalCaps,
     rows: int,
     columns: int,
-) -> tuple[Canvas, Bounds] | None:
+) -> tuple[Canvas, CellBox] | None:
     """A picture in which every cell can be clicked, and the window on `bounds` that it shows.
 
     The window holds the cursor, and moves as little as it can from `before`.
@@ -99,11 +99,11 @@ def cropped(scene: Scene, places: frozenset[Cell]) -> Scene:
     )
 
 
-def _spans(bounds: Bounds) -> list[range]:
+def _spans(bounds: CellBox) -> list[range]:
     return [range(low, high + 1) for low, high in zip(*bounds, strict=True)]
 
 
-def _window_sizes(bounds: Bounds, rows: int, columns: int) -> Iterable[Cell]:
+def _window_sizes(bounds: CellBox, rows: int, columns: int) -> Iterable[Cell]:
     """The whole frame, then one layer of it, then less and less of that layer."""
     height, width, layers = map(len, _spans(bounds))
     if layers > 1 and prod((height, width, layers)) <= rows * columns:
@@ -115,13 +115,13 @@ def _window_sizes(bounds: Bounds, rows: int, columns: int) -> Iterable[Cell]:
             yield min(height, rows - spare), min(width, columns // 2 - spare), 1
 
 
-def _window(bounds: Bounds, cursor: Cell, size: Cell, before: Bounds) -> Bounds:
+def _window(bounds: CellBox, cursor: Cell, size: Cell, before: CellBox) -> CellBox:
     def start(axis: int) -> int:
         at, length = cursor[axis], size[axis]
         following = min(max(before.low[axis], at - length + 1), at)
         return min(max(following, bounds.low[axis]), bounds.high[axis] - length + 1)
 
     row, column, layer = map(start, range(3))
-    return Bounds(
+    return CellBox(
         (row, column, layer), (row + size[0] - 1, column + size[1] - 1, layer + size[2] - 1)
     )

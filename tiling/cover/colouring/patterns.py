@@ -9,10 +9,10 @@ import numpy as np
 from tiling.cover.colouring.linear import Array
 from tiling.cover.placements import Remainder
 
-Form = tuple[int, int, int]  # so many times the row, the column and the layer
+LinearForm = tuple[int, int, int]  # so many times the row, the column and the layer
 
-AXES: list[Form] = [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
-DIAGONALS: list[Form] = [(1, 1, 0), (1, -1, 0), (1, 0, 1), (0, 1, 1), (1, 1, 1)]
+AXES: list[LinearForm] = [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+DIAGONALS: list[LinearForm] = [(1, 1, 0), (1, -1, 0), (1, 0, 1), (0, 1, 1), (1, 1, 1)]
 LONGEST_BLOCK, LONGEST_STRIPES = 12, 64  # periods, in cells
 MOST_COLOURS = 256
 MOST_REGIONS = 4  # that get colours of their own
@@ -28,7 +28,7 @@ class Zones(NamedTuple):
 class Pattern(NamedTuple):
     """A cell's colour is its zone, with each form modulo the period. One form makes stripes."""
 
-    forms: Sequence[Form]
+    forms: Sequence[LinearForm]
     period: int
     zones: Zones
 

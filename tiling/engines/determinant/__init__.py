@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
 from math import isqrt, log2
-from typing import TYPE_CHECKING
+from random import Random
 from weakref import WeakKeyDictionary
 
 from tiling import core
@@ -18,21 +18,18 @@ from tiling.common.settings import Settings
 from tiling.cover.adjacency import levels_from
 from tiling.cover.cover import Cover, Weights
 from tiling.engines.determinant.elimination import determinant, log_determinant, row_work, work
-from tiling.engines.determinant.kasteleyn import Matrix, matrices
+from tiling.engines.determinant.kasteleyn import SparseMatrix, matrices
 from tiling.engines.engine import Declined, Engine, Plan, Planning, Rows, Search
-
-if TYPE_CHECKING:
-    from random import Random
 
 FEW_CELLS = 36  # a search fills so few sooner than a matrix is built
 NARROW, LONG = 12, 1000  # cells across, and in all, of a strip of which that is true too
 SLICE_SECONDS = 0.03
 ROUNDING = 1e-6  # in a logarithm from floats: far more than elimination loses
 
-_latest: WeakKeyDictionary[Cover, tuple[Weights, list[Matrix]]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Cover, tuple[Weights, list[SparseMatrix]]] = WeakKeyDictionary()
 
 
-def _matrices(cover: Cover, weights: Weights, monitor: Monitor) -> list[Matrix]:
+def _matrices(cover: Cover, weights: Weights, monitor: Monitor) -> list[SparseMatrix]:
     """The matrices, which are kept from a plan to its search."""
     known = _latest.get(cover)
     if known is None or known[0] != weights:
@@ -43,10 +40,10 @@ def _matrices(cover: Cover, weights: Weights, monitor: Monitor) -> list[Matrix]:
 class DeterminantSearch(Search):
     """The product of the matrices' counts. `solutions` is 0 until the end."""
 
-    def __init__(self, factors: list[Matrix]) -> None:
+    def __init__(self, factors: list[SparseMatrix]) -> None:
         self._steps = self._multiply(factors)
 
-    def _multiply(self, factors: list[Matrix]) -> Iterator[None]:
+    def _multiply(self, factors: list[SparseMatrix]) -> Iterator[None]:
         product, done, total = 1, 0.0, sum(work(matrix.rows) for matrix in factors)
         for rows, skew in factors:
             before = list(accumulate(row_work(rows), initial=done))
@@ -97,7 +94,7 @@ class DeterminantEngine(Engine):
     def start(self, plan: Plan, settings: Settings) -> Search:
         return DeterminantSearch(_matrices(plan.cover, plan.weights, Monitor()))
 
-    def sample_counts(self, plan: Plan, generator: "Random", budget: float) -> Iterator[float]:
+    def sample_counts(self, plan: Plan, generator: Random, budget: float) -> Iterator[float]:
         """The count in floats, a little to either side, so that an interval holds the true one."""
         factors = _matrices(plan.cover, plan.weights, Monitor())
         log_count = sum(log_determinant(rows) / (2 if skew else 1) for rows, skew in factors)

@@ -34,17 +34,17 @@ class Unsuitable(Declined):
         return f"{scope}, but here {self.args[0]}; use --engine auto"
 
 
-class Matrix(NamedTuple):
+class SparseMatrix(NamedTuple):
     """A square matrix. The count is the size of its determinant, or the root of that if `skew`."""
 
     rows: list[Row]
     skew: bool = False
 
 
-_ZERO = Matrix([{}])
+_ZERO = SparseMatrix([{}])
 
 
-def matrices(cover: Cover, weights: Weights, tick: Callable[[], None]) -> list[Matrix]:
+def matrices(cover: Cover, weights: Weights, tick: Callable[[], None]) -> list[SparseMatrix]:
     """One for each region. The cover's weighted count is the product of their counts."""
     if not cover.is_pairs:
         raise Unsuitable("a piece covers more than two cells")
@@ -141,7 +141,7 @@ def _add_partners(graph: WeightedGraph, singles: dict[int, int]) -> None:
         join(len(graph) - 2, len(graph) - 1)
 
 
-def _matrix(graph: WeightedGraph, tick: Callable[[], None]) -> Matrix:
+def _matrix(graph: WeightedGraph, tick: Callable[[], None]) -> SparseMatrix:
     """The matrix of a connected graph, with its rows in the order that is the least work."""
     plain = [list(near) for near in graph]
     dark = {vertex for level in levels_from(plain, [0])[::2] for vertex in level}
@@ -158,7 +158,9 @@ def _matrix(graph: WeightedGraph, tick: Callable[[], None]) -> Matrix:
     ]
     orders = structure_orders(plain)
     tick()
-    return Matrix(min(([rows[v] for v in o if skew or v in dark] for o in orders), key=work), skew)
+    return SparseMatrix(
+        min(([rows[v] for v in o if skew or v in dark] for o in orders), key=work), skew
+    )
 
 
 def _pfaffian_orientation(around: list[list[int]]) -> set[Edge]:

@@ -7,7 +7,7 @@ from tiling import core
 from tiling.core import ffi, lib
 from tiling.cover.cover import Weights
 from tiling.engines.compiled import compiled_graph
-from tiling.engines.meet.layout import Layout
+from tiling.engines.meet.layout import MeetLayout
 
 SLICE_WORK = 30_000_000  # for each thread; a unit takes about a nanosecond
 JOIN_SHARE = 0.4  # of a pass's time, for its progress
@@ -17,7 +17,7 @@ class OutOfRoom(Exception):
     """The graph or the lists would pass the memory ceiling."""
 
 
-class Graph:
+class ProfileGraph:
     """A cover's profiles. `build` and `count` yield after each slice, with the share done."""
 
     nodes = 0
@@ -25,7 +25,7 @@ class Graph:
     size = 0  # in bytes
     peak_memory = 0  # of the latest pass, with the graph's own
 
-    def __init__(self, layout: Layout, threads: int) -> None:
+    def __init__(self, layout: MeetLayout, threads: int) -> None:
         self._layout, self._threads, options = layout, threads, layout.options
         self._format = ffi.new("SetFormat *", layout.set_format())
         columns = [[option[column] for option in options] for column in range(3)]

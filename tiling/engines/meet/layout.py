@@ -27,11 +27,11 @@ def bits_in_a_set(cover: Cover) -> int:
 
 
 def bytes_per_thread(cover: Cover) -> int:
-    """Of the arrays in which a thread sums lists."""
+    """The size of the arrays in which a thread sums lists."""
     return 8 << bits_in_a_set(cover)
 
 
-class Layout:
+class MeetLayout:
     """The options that have a weight, in scan order. `sources` has their numbers in the cover."""
 
     def __init__(self, cover: Cover, weights: Weights, order: Order) -> None:

@@ -17,7 +17,7 @@ from tiling.engines.compiled import pruned_weights
 from tiling.engines.costs import log_sum
 from tiling.engines.engine import Declined, Engine, Plan, Planning
 from tiling.engines.frontier import probe
-from tiling.engines.meet.layout import GRAPH_SHARE, Layout, bits_in_a_set, bytes_per_thread
+from tiling.engines.meet.layout import GRAPH_SHARE, MeetLayout, bits_in_a_set, bytes_per_thread
 
 FEWEST_SET_BITS = 8  # with fewer sets than this allows, profiles have little to share
 ORDERS_TRIED = 4
@@ -41,7 +41,7 @@ GRAPH_RISK_POWER = 6
 
 class _Candidate(NamedTuple):
     plan: Plan
-    layout: Layout
+    layout: MeetLayout
     log_profiles: float
 
 
@@ -90,7 +90,7 @@ def better_plan(engine: Engine, planning: Planning) -> Plan | None:
 
 def rough_log_cost(plan: Plan) -> float:
     """The logarithm of the cost with no limit on memory."""
-    layout = Layout(plan.cover, plan.weights, plan.order)
+    layout = MeetLayout(plan.cover, plan.weights, plan.order)
     return _size(_Candidate(plan, layout, _log_profiles(layout))).log_cost(2.0**1000)
 
 
@@ -111,7 +111,7 @@ def _best_order(engine: Engine, planning: Planning, most_profiles: float) -> _Ca
     for order in orders[:ORDERS_TRIED]:
         planning.monitor.tick()
         plan = Plan(engine, cover, pruned_weights(problem), order).breaking_symmetry(problem)
-        layout = Layout(cover, plan.weights, order)
+        layout = MeetLayout(cover, plan.weights, order)
         if obstacle := layout.obstacle():
             obstacles.append(obstacle)
             continue
@@ -121,7 +121,7 @@ def _best_order(engine: Engine, planning: Planning, most_profiles: float) -> _Ca
     return min(candidates, key=lambda c: c.log_profiles) if candidates else obstacles[0]
 
 
-def _log_profiles(layout: Layout) -> float:
+def _log_profiles(layout: MeetLayout) -> float:
     """A cell ahead of the scan is covered as often as its options start behind the scan. If cells
     were independent, the profiles at each place would number 2 to the sum of their entropies."""
     starts: list[Counter[int]] = [Counter() for _ in range(layout.cover.cells)]

@@ -14,8 +14,8 @@ from tiling.cover.cover import Weights
 from tiling.cover.division import Part, narrowed
 from tiling.engines import costs
 from tiling.engines.engine import Declined, Plan, Rows, Search
-from tiling.engines.meet.graph import Graph, OutOfRoom
-from tiling.engines.meet.layout import GRAPH_SHARE, Layout, bytes_per_thread
+from tiling.engines.meet.graph import OutOfRoom, ProfileGraph
+from tiling.engines.meet.layout import GRAPH_SHARE, MeetLayout, bytes_per_thread
 
 THREADS_SHARE = 0.25  # of the memory, at most, for the threads' own arrays
 BUILDING_SHARE = 0.3  # of the time, for the progress
@@ -28,8 +28,7 @@ class MeetSearch(Search):
     """The meet engine's search of a plan's parts. It declines those that fit in no pass."""
 
     def __init__(self, plan: Plan, settings: Settings) -> None:
-        # A generator of this object would make a reference cycle, and a cancelled search would keep
-        # its memory.
+        # Avoid a reference cycle, so that a cancelled search frees its memory.
         self._passes = _Passes(plan, settings)
         self._slices, self.parts = self._passes.slices(), self._passes.parts()
 
@@ -80,7 +79,7 @@ class _Passes:
     def slices(self) -> Iterator[_Report]:
         """A report after each slice."""
         plan, parts, start = self._plan, self.parts(), self._counted()
-        graph = Graph(Layout(plan.cover, plan.weights, plan.order), self._threads)
+        graph = ProfileGraph(MeetLayout(plan.cover, plan.weights, plan.order), self._threads)
         building = BUILDING_SHARE * (1 - start)
         try:
             for done in graph.build(plan.weights, int(GRAPH_SHARE * self._memory)):
@@ -92,7 +91,7 @@ class _Passes:
             self._waiting, self._too_large = [], parts
         yield _Report(self._counted(), 0, graph.nodes)
 
-    def _count_waiting(self, graph: Graph) -> Iterator[float]:
+    def _count_waiting(self, graph: ProfileGraph) -> Iterator[float]:
         """Yields the share of the whole count that the pass under way has done.
 
         Raises `OutOfRoom` if not even one pass can be made to fit.
@@ -124,7 +123,7 @@ class _Passes:
 
 
 def short_passes(plan: Plan, workers: int) -> list[Part]:
-    """Divide the dearest part until all are short and there is one for each worker."""
+    """Divide the costliest part until all are short and there is one for each worker."""
     divider, total = _Divider(plan), sum(part.share for part in plan.parts)
     whole: list[Part] = []
     # Another engine may have made these parts, and its costs say nothing here.

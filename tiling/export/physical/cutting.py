@@ -14,7 +14,7 @@ from tiling.export.physical import outlines
 from tiling.export.physical.dimensions import Dimensions, Size
 from tiling.export.physical.kit import Blank, listed
 from tiling.export.physical.lettering import lettering
-from tiling.export.physical.outlines import LINE, Part, Plane, grown, rings
+from tiling.export.physical.outlines import LINE, PhysicalPart, Plane, grown, rings
 from tiling.export.physical.sheets import MARGIN, Place, lay_out
 from tiling.model.puzzle import Puzzle
 from tiling.shapes.notation import cell_name
@@ -29,7 +29,9 @@ _DXF_COLORS = {"ENGRAVE": 7, "CUT": 1}  # black (or white, on black), and red
 
 
 @gathered()
-def pieces(blanks: Sequence[Blank], pegs: int, puzzle: Puzzle, sizes: Dimensions) -> list[Part]:
+def pieces(
+    blanks: Sequence[Blank], pegs: int, puzzle: Puzzle, sizes: Dimensions
+) -> list[PhysicalPart]:
     """Every copy of every piece, and the pegs."""
     grid, parts = puzzle.board.grid, []
     for blank in blanks:
@@ -37,7 +39,7 @@ def pieces(blanks: Sequence[Blank], pegs: int, puzzle: Puzzle, sizes: Dimensions
     return parts + [outlines.peg_part(grid, sizes)] * pegs
 
 
-def tray(puzzle: Puzzle, sizes: Dimensions) -> list[Part]:
+def tray(puzzle: Puzzle, sizes: Dimensions) -> list[PhysicalPart]:
     """The frame, its islands, and a base with lines that show where to glue them."""
     frame, islands, base = outlines.tray(puzzle, sizes)
     glued = shapely.union_all([part.outline for part in (frame, *islands)])
@@ -51,7 +53,7 @@ def tray(puzzle: Puzzle, sizes: Dimensions) -> list[Part]:
     return [frame, base._replace(engraving=base.engraving | guides), *islands]
 
 
-def _gaps_in(islands: list[Part], puzzle: Puzzle, sizes: Dimensions) -> list[str]:
+def _gaps_in(islands: list[PhysicalPart], puzzle: Puzzle, sizes: Dimensions) -> list[str]:
     """The name of the first gap of the drawing in each island."""
     board = puzzle.board
     plane, filled = Plane(board.grid, sizes.cell), {*board.cells, *board.blocked}
@@ -63,7 +65,7 @@ def _gaps_in(islands: list[Part], puzzle: Puzzle, sizes: Dimensions) -> list[str
 
 
 def files(
-    parts: Sequence[Part], format: str, sizes: Dimensions, sheet: Size | None, title: str
+    parts: Sequence[PhysicalPart], format: str, sizes: Dimensions, sheet: Size | None, title: str
 ) -> tuple[list[bytes], Size]:
     """A file for each sheet, and the size of a sheet."""
     # The beam's centre runs half a kerf outside what is to remain.
@@ -80,13 +82,13 @@ def files(
     ], size
 
 
-def _placed(part: Part, place: Place) -> Part:
+def _placed(part: PhysicalPart, place: Place) -> PhysicalPart:
     left, bottom, _, top = part.outline.bounds
     matrix = [1, 0, 0, 1, place.x - left, place.y - bottom]
     if place.turned:
         matrix = [0, -1, 1, 0, place.x + top, place.y - left]
     outline, engraving = (affinity.affine_transform(shape, matrix) for shape in part[1:])
-    return Part(part.name, outline, engraving)
+    return PhysicalPart(part.name, outline, engraving)
 
 
 def _ruler(sheet_width: float) -> Geometry:
@@ -99,7 +101,7 @@ def _ruler(sheet_width: float) -> Geometry:
     return affinity.translate(shapely.union_all(marks), MARGIN, MARGIN)
 
 
-def _svg(parts: Sequence[Part], size: Size, title: str) -> bytes:
+def _svg(parts: Sequence[PhysicalPart], size: Size, title: str) -> bytes:
     """One user unit is one millimetre. Each layer is a group, with a path for each part."""
     width, height = size
     inkscape = "http://www.inkscape.org/namespaces/inkscape"
@@ -129,7 +131,7 @@ def _svg(parts: Sequence[Part], size: Size, title: str) -> bytes:
     return document + b"\n"
 
 
-def _dxf(parts: Sequence[Part], size: Size) -> bytes:
+def _dxf(parts: Sequence[PhysicalPart], size: Size) -> bytes:
     """Closed polylines in the format of AutoCAD 2000, the first that states its units."""
     from ezdxf import units  # a heavy library
     from ezdxf.filemanagement import new  # a heavy library

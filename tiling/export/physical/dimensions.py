@@ -54,7 +54,7 @@ def checked_dimensions(
 
 
 def checked_sheet(sheet: str | Size) -> Size:
-    """From `300x200`, the name of a paper, or a pair of numbers."""
+    """A sheet's size, from `300x200`, the name of a paper, or a pair of numbers."""
     try:
         if isinstance(sheet, str):
             text = sheet.strip().lower().replace("×", "x").removesuffix("mm")

@@ -51,7 +51,7 @@ def pegs(puzzle: Puzzle) -> int:
     board = puzzle.board
     return (
         0
-        if _is_calendar(board)
+        if _has_months(board)
         else sum(limit.least for limit in puzzle.open_limits) + len(board.blocked)
     )
 
@@ -72,7 +72,7 @@ def _cell_limit(grid: Grid) -> Limit:
     return SOLID_CELLS if grid.solid else FLAT_CELLS
 
 
-def _is_calendar(board: Board) -> bool:
+def _has_months(board: Board) -> bool:
     meanings = map(meaning, [*board.labels.values(), *board.blocked.values()])
     return any(meant[0] == "month" for meant in meanings if meant)
 

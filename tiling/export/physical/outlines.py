@@ -25,7 +25,7 @@ LINE = 0.4  # the width of an engraved line
 THIS_FACE_UP, THIS_WAY_UP = "•", "↑"
 
 
-class Part(NamedTuple):
+class PhysicalPart(NamedTuple):
     """One flat object."""
 
     name: str
@@ -63,7 +63,7 @@ class Plane:
 
 
 def grown(shape: Geometry, distance: float) -> Geometry:
-    """With each side moved outwards, or inwards if the distance is negative. Corners stay sharp."""
+    """The shape grown by a distance, or shrunk by a negative one. Corners stay sharp."""
     return shape.buffer(distance, join_style="mitre") if distance else shape
 
 
@@ -75,7 +75,7 @@ def surround(shape: Geometry, width: float, foot: float = 0) -> Polygon:
     return inner.buffer(radius, quad_segs=8)
 
 
-def piece_part(blank: Blank, grid: Grid, dimensions: Dimensions) -> Part:
+def piece_part(blank: Blank, grid: Grid, dimensions: Dimensions) -> PhysicalPart:
     """A piece, with its name, its cells' colours, and signs for the ways that it may not turn."""
     plane, piece = Plane(grid, dimensions.cell), blank.piece
     lines = {cell: [color] for cell, color in blank.cells.items()}
@@ -85,21 +85,21 @@ def piece_part(blank: Blank, grid: Grid, dimensions: Dimensions) -> Part:
     lines[signed].append(THIS_FACE_UP * (not piece.flip) + THIS_WAY_UP * (not piece.rotate))
     outline = grown(plane.area(blank.cells), -dimensions.clearance / 2)
     marks = [plane.text(each, cell) for cell, each in lines.items() if any(each)]
-    return Part(f"piece {piece.name}", outline, shapely.union_all(marks))
+    return PhysicalPart(f"piece {piece.name}", outline, shapely.union_all(marks))
 
 
-def peg_part(grid: Grid, dimensions: Dimensions) -> Part:
+def peg_part(grid: Grid, dimensions: Dimensions) -> PhysicalPart:
     """A disc that fills a cell."""
     radius = Plane(grid, dimensions.cell).radius - dimensions.clearance / 2
-    return Part("peg", Point(0, 0).buffer(radius), Polygon())
+    return PhysicalPart("peg", Point(0, 0).buffer(radius), Polygon())
 
 
 class Tray(NamedTuple):
     """A frame, the loose islands inside it, and the base under both."""
 
-    frame: Part
-    islands: list[Part]
-    base: Part
+    frame: PhysicalPart
+    islands: list[PhysicalPart]
+    base: PhysicalPart
 
 
 @gathered()  # a note for each label could run to thousands
@@ -114,9 +114,9 @@ def tray(puzzle: Puzzle, dimensions: Dimensions) -> Tray:
     plate = surround(opening, border, foot=0 if title.is_empty else 0.4 * border)
     frame, *islands = sorted(shapely.get_parts(plate - opening), key=lambda part: part.bounds)
     return Tray(
-        Part("frame", frame, title),
-        [Part("island", island, Polygon()) for island in islands],
-        Part("base", plate, _board_marks(puzzle, plane) & opening),
+        PhysicalPart("frame", frame, title),
+        [PhysicalPart("island", island, Polygon()) for island in islands],
+        PhysicalPart("base", plate, _board_marks(puzzle, plane) & opening),
     )
 
 

@@ -15,7 +15,7 @@ from tiling.common.notes import gathered, note
 from tiling.export.physical import outlines
 from tiling.export.physical.dimensions import Dimensions
 from tiling.export.physical.kit import Blank, listed, tray_cells
-from tiling.export.physical.outlines import Part, Plane, grown, rings, surround
+from tiling.export.physical.outlines import PhysicalPart, Plane, grown, rings, surround
 from tiling.model.puzzle import Puzzle
 from tiling.render.geometry import TESSELLATIONS
 from tiling.shapes.grid import Cell, Grid
@@ -83,7 +83,7 @@ def _prism(shape: Geometry, bottom: float, top: float) -> Manifold:
     return section.extrude(top - bottom).translate((0, 0, bottom))
 
 
-def _slab(part: Part, height: float) -> Manifold:
+def _slab(part: PhysicalPart, height: float) -> Manifold:
     return _prism(part.outline, 0, height) - _prism(part.engraving, height - ENGRAVING, height + 1)
 
 

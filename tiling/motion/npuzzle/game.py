@@ -18,7 +18,7 @@ from tiling.shapes.grid import Cell
 OUTLOOK_POSITIONS = 3_000_000  # searched after each key: few enough for play not to lag
 
 
-class State(NamedTuple):
+class TilesState(NamedTuple):
     tiles: Tiles
     moves: int = 0
     # A solution that is being followed, and how far. Planning anew for each hint could go in
@@ -27,7 +27,7 @@ class State(NamedTuple):
     followed: int = 0
 
 
-class NPuzzleGame(Game[State]):
+class NPuzzleGame(Game[TilesState]):
     keys = (("arrows or click", "slide a tile"),)
 
     def __init__(
@@ -35,7 +35,7 @@ class NPuzzleGame(Game[State]):
     ) -> None:
         self.puzzle, self.optimal = puzzle, wants_optimal(puzzle, optimal)
         self.title = f"{len(puzzle.tiles) - 1}-puzzle"
-        self.start = State(puzzle.tiles)
+        self.start = TilesState(puzzle.tiles)
         self.target, self.solvable = puzzle.target, puzzle.solvable
         self.cells = [(r, c, 0) for r in range(puzzle.rows) for c in range(puzzle.columns)]
         # A colour for each row of the goal, so that order shows even where numbers are too small.
@@ -43,10 +43,10 @@ class NPuzzleGame(Game[State]):
         if self.optimal and self.solvable:  # any building is done before the screen opens
             databases(puzzle.rows, puzzle.columns, Monitor(progress))
 
-    def replay(self, path: Sequence[int]) -> Replay[State]:
+    def replay(self, path: Sequence[int]) -> Replay[TilesState]:
         return Replay(self, path, _slid)
 
-    def scene(self, state: State) -> Scene:
+    def scene(self, state: TilesState) -> Scene:
         regions = [
             Region((cell,), self.colors[tile], str(tile), str(tile))
             for cell, tile in zip(self.cells, state.tiles, strict=True)
@@ -54,22 +54,22 @@ class NPuzzleGame(Game[State]):
         ]
         return Scene("square", self.cells, regions)
 
-    def status(self, state: State) -> str:
+    def status(self, state: TilesState) -> str:
         return plural(state.moves, "move")
 
-    def solved(self, state: State) -> bool:
+    def solved(self, state: TilesState) -> bool:
         return state.tiles == self.target
 
-    def focus(self, state: State) -> Cell:
+    def focus(self, state: TilesState) -> Cell:
         return self.cells[state.tiles.index(0)]
 
-    def press(self, state: State, key: str) -> State | None:
+    def press(self, state: TilesState, key: str) -> TilesState | None:
         if key not in DIRECTIONS:
             return None
         (row, column, _), (down, right) = self.focus(state), DIRECTIONS[key]
         return self.click(state, (row - down, column - right, 0))
 
-    def click(self, state: State, cell: Cell) -> State | None:
+    def click(self, state: TilesState, cell: Cell) -> TilesState | None:
         """Slide the tile on the cell, and any between it and the blank."""
         row, column, _ = self.focus(state)
         if cell not in self.cells or (cell[0] == row) == (cell[1] == column):
@@ -80,7 +80,7 @@ class NPuzzleGame(Game[State]):
             state = _slid(state, state.tiles[place])
         return state
 
-    def outlook(self, state: State) -> str | None:
+    def outlook(self, state: TilesState) -> str | None:
         if not self.solvable:
             return "no solution"
         if state.plan:
@@ -90,19 +90,19 @@ class NPuzzleGame(Game[State]):
                 return f"{len(self._plan(state, outlook_monitor(OUTLOOK_POSITIONS)))} to go"
         return None
 
-    def hint(self, state: State, monitor: Monitor) -> State | str:
+    def hint(self, state: TilesState, monitor: Monitor) -> TilesState | str:
         if not self.solvable:
             return "No hint: there is no solution"
         if not state.plan:
             state = state._replace(plan=self._plan(state, monitor))
         return _slid(state, state.plan[state.followed])
 
-    def _plan(self, state: State, monitor: Monitor) -> Sequence[int]:
+    def _plan(self, state: TilesState, monitor: Monitor) -> Sequence[int]:
         return find_path(self.puzzle.with_tiles(state.tiles), self.optimal, monitor)[0]
 
 
-def _slid(state: State, tile: int) -> State:
-    moved = State(after_sliding(state.tiles, tile), state.moves + 1)
+def _slid(state: TilesState, tile: int) -> TilesState:
+    moved = TilesState(after_sliding(state.tiles, tile), state.moves + 1)
     if state.followed < len(state.plan) and state.plan[state.followed] == tile:
         return moved._replace(plan=state.plan, followed=state.followed + 1)
     return moved

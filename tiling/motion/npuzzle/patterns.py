@@ -42,7 +42,7 @@ def patterns_for(rows: int, columns: int) -> list[bytes]:
 
 
 def databases(rows: int, columns: int, monitor: Monitor) -> Databases:
-    """From memory, from the cache or built afresh, in which case `monitor` hears the share done."""
+    """A size's tables: from memory, from the cache, or built with reports to `monitor`."""
     if (rows, columns) not in _loaded:
         patterns = patterns_for(rows, columns)
         sizes = [perm(rows * columns, len(homes)) for homes in patterns]

@@ -18,12 +18,14 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_file, read_text, source_name
-from tiling.common.text import plural, quoted
+from tiling.common.text import listing, plural, quoted
 from tiling.motion.sources import resolve
 from tiling.shapes.layout import Line, lines_of
 
 Tiles = tuple[int, ...]  # row by row; 0 is the blank
-Goal = str | Iterable[Iterable[int]]  # one of GOALS, or a position as rows, text or a file's name
+GoalTiles = (
+    str | Iterable[Iterable[int]]
+)  # one of GOALS, or a position as rows, text or a file's name
 GOALS = ("blank-last", "blank-first")
 
 MOST_CELLS = 10_000  # 100x100, whose solution already has millions of moves
@@ -65,7 +67,7 @@ class NPuzzle:
     columns: int
     goal: str | tuple[Tiles, ...]  # one of GOALS, or rows
 
-    def __init__(self, rows: Iterable[Iterable[int]], *, goal: Goal = "blank-last") -> None:
+    def __init__(self, rows: Iterable[Iterable[int]], *, goal: GoalTiles = "blank-last") -> None:
         try:
             table = [[operator.index(tile) for tile in row] for row in rows]
         except TypeError:
@@ -86,13 +88,12 @@ class NPuzzle:
 
     @classmethod
     def shuffled(
-        cls, rows: int, columns: int, *, seed: int | None = None, goal: Goal = "blank-last"
+        cls, rows: int, columns: int, *, seed: int | None = None, goal: GoalTiles = "blank-last"
     ) -> Self:
         """Any solvable position but the goal, each as likely as the next."""
         check_size(rows, columns)
         chance, goal = random.Random(seed), _checked_goal(goal, rows, columns)
         while True:
-            # Of all that `random` offers, only random() is promised to stay the same for a seed.
             tiles = sorted(range(rows * columns), key=lambda _: chance.random())
             puzzle = cls(_in_rows(tiles, columns), goal=goal)
             if puzzle.solvable and puzzle.tiles != puzzle.target:
@@ -132,7 +133,7 @@ class NPuzzle:
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.table)
 
 
-def _checked_goal(goal: Goal, rows: int, columns: int) -> str | tuple[Tiles, ...]:
+def _checked_goal(goal: GoalTiles, rows: int, columns: int) -> str | tuple[Tiles, ...]:
     """The goal's name, or its rows."""
     if isinstance(goal, str):
         if goal.lower() in GOALS:
@@ -168,10 +169,10 @@ def _listed(tiles: list[int]) -> str:
     names = [f"tile {tile}" if tile else "the blank (0 or _)" for tile in sorted(tiles)]
     if len(names) > 5:
         names[4:] = [f"{len(names) - 4:,} more"]
-    return f"{names[0]} is" if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]} are"
+    return f"{listing(names)} {'is' if len(names) == 1 else 'are'}"
 
 
-def load_npuzzle(source: FilePath, *, goal: Goal = "blank-last") -> NPuzzle:
+def load_npuzzle(source: FilePath, *, goal: GoalTiles = "blank-last") -> NPuzzle:
     """The blank is 0 or `_`. One long row of 4, 9, 16... numbers is a square board."""
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError("expected a path or text; for rows of numbers, use NPuzzle(rows)")

@@ -9,6 +9,7 @@ from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.text import plural
 from tiling.motion.answer import Answer
 from tiling.motion.game import Replay
+from tiling.motion.npuzzle.game import NPuzzleGame
 from tiling.motion.npuzzle.puzzle import NPuzzle
 from tiling.motion.npuzzle.search import find_path, wants_optimal
 
@@ -20,8 +21,6 @@ class NPuzzleAnswer(Answer[int]):
     puzzle: NPuzzle = field(repr=False)
 
     def replay(self) -> Replay[Any]:
-        from tiling.motion.npuzzle.game import NPuzzleGame  # start-up: only to draw
-
         return NPuzzleGame(self.puzzle, optimal=False).replay(self.path or ())
 
     def to_json(self) -> dict[str, Any]:

@@ -25,14 +25,14 @@ from tiling.shapes.grid import Cell
 OUTLOOK_POSITIONS = 300_000  # searched after each key: few enough for play not to lag
 
 
-class State(NamedTuple):
+class SlidingState(NamedTuple):
     layout: Placements
     selected: int
     score: int = 0
     in_hand: int | None = None  # the piece whose move may go on at no cost
 
 
-class SlidingGame(Game[State]):
+class SlidingGame(Game[SlidingState]):
     keys = (("letter, tab or click", "pick a piece"), ("arrows", "slide it"))
 
     def __init__(self, puzzle: SlidingPuzzle, metric: Metric, memory: int | str = "1G") -> None:
@@ -40,7 +40,7 @@ class SlidingGame(Game[State]):
         self.title = puzzle.title or "Sliding blocks"
         self.tray = Tray(puzzle)
         self.index_of = {name: index for index, (name, _) in enumerate(puzzle.start)}
-        self.start = State(puzzle.start, selected=self.index_of[puzzle.goal[0].name])
+        self.start = SlidingState(puzzle.start, selected=self.index_of[puzzle.goal[0].name])
         # The goal's pieces come first, from red; pieces that may trade places look alike.
         kinds = dict.fromkeys(
             kind.members for kind in [*(k for k, _ in self.tray.goal), *self.tray.kinds]
@@ -54,32 +54,32 @@ class SlidingGame(Game[State]):
             self.goal_scene = Scene("square", puzzle.board.cells, targets)
         self._glance = lru_cache(maxsize=256)(self._search_briefly)
 
-    def replay(self, path: Sequence[Slide]) -> Replay[State]:
-        def apply(state: State, step: tuple[str, str]) -> State:
+    def replay(self, path: Sequence[Slide]) -> Replay[SlidingState]:
+        def apply(state: SlidingState, step: tuple[str, str]) -> SlidingState:
             moved = self.press(state._replace(selected=self.index_of[step[0]]), step[1])
             assert moved is not None
             return moved
 
         return Replay(self, [(piece, way) for piece, ways in path for way in ways], apply)
 
-    def scene(self, state: State) -> Scene:
+    def scene(self, state: SlidingState) -> Scene:
         regions = [self._region(index, cells) for index, (_, cells) in enumerate(state.layout)]
         regions[state.selected] = regions[state.selected]._replace(kind="selected")
         return Scene("square", self.puzzle.board.cells, regions, goals=self.goal_marks)
 
-    def status(self, state: State) -> str:
+    def status(self, state: SlidingState) -> str:
         return counted(state.score, self.metric)
 
-    def solved(self, state: State) -> bool:
+    def solved(self, state: SlidingState) -> bool:
         return self.puzzle.reached(state.layout)
 
-    def focus(self, state: State) -> Cell:
+    def focus(self, state: SlidingState) -> Cell:
         return state.layout[state.selected].cells[0]
 
-    def is_move(self, before: State, after: State) -> bool:
+    def is_move(self, before: SlidingState, after: SlidingState) -> bool:
         return before.layout != after.layout
 
-    def press(self, state: State, key: str) -> State | None:
+    def press(self, state: SlidingState, key: str) -> SlidingState | None:
         if key in DIRECTIONS:
             routes = self.puzzle.routes(state.layout, state.selected, "steps")
             ends = [cells for cells, route in routes.items() if route == (key,)]
@@ -89,7 +89,7 @@ class SlidingGame(Game[State]):
         index = self.index_of.get(key, self.index_of.get(key.swapcase()))
         return None if index is None else state._replace(selected=index)
 
-    def click(self, state: State, cell: Cell) -> State | None:
+    def click(self, state: SlidingState, cell: Cell) -> SlidingState | None:
         """Pick the piece on the cell, or bring the picked piece there if it is open."""
         for index, (_, cells) in enumerate(state.layout):
             if cell in cells:
@@ -99,13 +99,13 @@ class SlidingGame(Game[State]):
                 return self._moved(state, state.selected, cells, len(route))
         return None
 
-    def outlook(self, state: State) -> str | None:
+    def outlook(self, state: SlidingState) -> str | None:
         found = self._glance(self._starts(state))
         if found and found.outcome == "found":
             return f"{len(found.path) - 1:,} to go"
         return "no solution" if found and found.outcome == "exhausted" else None
 
-    def hint(self, state: State, monitor: Monitor) -> State | str:
+    def hint(self, state: SlidingState, monitor: Monitor) -> SlidingState | str:
         starts = self._starts(state)
         found = self._glance(starts) or self._search(starts, monitor)
         if found.outcome != "found":
@@ -119,20 +119,22 @@ class SlidingGame(Game[State]):
         name = self.puzzle.start[index].name
         return Region(cells, self.colors[index], name, label=name)
 
-    def _moved(self, state: State, index: int, cells: tuple[Cell, ...], steps: int = 1) -> State:
+    def _moved(
+        self, state: SlidingState, index: int, cells: tuple[Cell, ...], steps: int = 1
+    ) -> SlidingState:
         layout = with_piece_at(state.layout, index, cells)
         if self.metric == "steps":
-            return State(layout, index, state.score + steps)
-        return State(layout, index, state.score + (index != state.in_hand), in_hand=index)
+            return SlidingState(layout, index, state.score + steps)
+        return SlidingState(layout, index, state.score + (index != state.in_hand), in_hand=index)
 
-    def _next_movable(self, state: State, way: int) -> State | None:
+    def _next_movable(self, state: SlidingState, way: int) -> SlidingState | None:
         pieces = len(state.layout)
         for index in ((state.selected + way * offset) % pieces for offset in range(1, pieces)):
             if len(self.puzzle.routes(state.layout, index, "steps")) > 1:
                 return state._replace(selected=index)
         return None
 
-    def _starts(self, state: State) -> tuple[Spots, ...]:
+    def _starts(self, state: SlidingState) -> tuple[Spots, ...]:
         """This position, and those that the move under way can still end in."""
         layouts = [state.layout]
         if (index := state.in_hand) is not None:

@@ -19,7 +19,7 @@ from tiling.motion.sliding.puzzle import Metric, Placements, SlidingPuzzle, shap
 from tiling.shapes.grid import Cell
 
 Spots = tuple[int, ...]
-Outcome = Literal["found", "exhausted", "full"]
+Ending = Literal["found", "exhausted", "full"]
 
 OUT_OF_MEMORY = "the memory ceiling was reached"
 REPORT_MOVES = 4096  # tried between reports of the Python search: often enough to answer a key
@@ -99,7 +99,7 @@ def _kinds(puzzle: SlidingPuzzle) -> list[Kind]:
 
 
 class Exploration(NamedTuple):
-    outcome: Outcome
+    outcome: Ending
     positions: int
     path: list[Spots]  # from a start to the goal, or else to a farthest position; none if full
 
@@ -135,7 +135,7 @@ def explore(
     spots = ffi.unpack(found.path, found.path_length * tray.pieces) if found.path else []
     lib.free(found.path)
     path = [tuple(spots[at : at + tray.pieces]) for at in range(0, len(spots), tray.pieces)]
-    endings: tuple[Outcome, ...] = ("found", "exhausted", "full")
+    endings: tuple[Ending, ...] = ("found", "exhausted", "full")
     return Exploration(endings[found.status], found.positions, path[::-1])
 
 
@@ -155,7 +155,7 @@ def _explore_plainly(
             for position in neighbours(parent):
                 yield position, parent
 
-    outcome: Outcome = "exhausted"
+    outcome: Ending = "exhausted"
     for tried, (position, parent) in enumerate(arrivals(), 1):
         if tried % REPORT_MOVES == 0:
             monitor.report(None, len(queue))

@@ -10,6 +10,7 @@ from tiling.common.settings import parse_size
 from tiling.common.text import plural
 from tiling.motion.answer import Answer
 from tiling.motion.game import Replay
+from tiling.motion.sliding.game import SlidingGame
 from tiling.motion.sliding.puzzle import (
     MEANINGS,
     Metric,
@@ -30,8 +31,6 @@ class SlidingAnswer(Answer[Slide]):
     metric: Metric
 
     def replay(self) -> Replay[Any]:
-        from tiling.motion.sliding.game import SlidingGame  # start-up: only to draw
-
         return SlidingGame(self.puzzle, self.metric).replay(self.path or ())
 
     def to_json(self) -> dict[str, Any]:

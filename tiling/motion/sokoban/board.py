@@ -18,7 +18,7 @@ OPPOSITE = dict(zip("lrudnswe", "rldusnew", strict=True))
 
 
 @dataclass(frozen=True)
-class Tessellation:
+class SokobanGrid:
     """A grid of Sokoban. Its cells are of two kinds, even and odd, each with its own steps."""
 
     name: str
@@ -49,16 +49,16 @@ _STRAIGHT = _SIDEWAYS | {"u": _UP, "d": _DOWN}
 TESSELLATIONS = {
     tessellation.name: tessellation
     for tessellation in (
-        Tessellation("square", "Sokoban", _STRAIGHT, _STRAIGHT),
+        SokobanGrid("square", "Sokoban", _STRAIGHT, _STRAIGHT),
         # Odd rows lie half a cell to the right.
-        Tessellation(
+        SokobanGrid(
             "hex",
             "Hexoban",
             even=_SIDEWAYS | {"u": (-1, -1), "d": _DOWN, "n": _UP, "s": (1, -1)},
             odd=_SIDEWAYS | {"u": _UP, "d": (1, 1), "n": (-1, 1), "s": _DOWN},
         ),
         # Even triangles point down. Two directions lead to each neighbour, and push differently.
-        Tessellation(
+        SokobanGrid(
             "triangle",
             "Trioban",
             even=_SIDEWAYS | {"u": _UP, "d": _RIGHT, "n": _UP, "s": _LEFT},
@@ -66,7 +66,7 @@ TESSELLATIONS = {
             checkered=True,
         ),
         # Even cells are octagons, odd ones the small squares between them.
-        Tessellation(
+        SokobanGrid(
             "octagon",
             "Octoban",
             even=_STRAIGHT | {"w": (-1, -1), "e": (1, 1), "n": (-1, 1), "s": (1, -1)},
@@ -77,7 +77,7 @@ TESSELLATIONS = {
 }
 
 
-def tessellation_named(name: str) -> Tessellation:
+def tessellation_named(name: str) -> SokobanGrid:
     """By its own name or its game's, in any letter case."""
     for tessellation in TESSELLATIONS.values():
         if str(name).lower() in (tessellation.name, tessellation.game.lower()):

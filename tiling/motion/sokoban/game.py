@@ -11,6 +11,7 @@ from tiling.common.colors import RGB
 from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.common.settings import DEFAULT_MEMORY
+from tiling.export import pictures
 from tiling.motion.answer import verdict
 from tiling.motion.game import Game
 from tiling.motion.sokoban.board import TESSELLATIONS, Cell, place
@@ -19,8 +20,10 @@ from tiling.motion.sokoban.position import Position, require_playable, tagged, w
 from tiling.motion.sokoban.push_graph import PushGraph, lost_boxes
 from tiling.motion.sokoban.search import fewest_pushes
 from tiling.motion.sokoban.sok import tag_lines
+from tiling.render.canvas import TerminalCaps
 from tiling.render.palette import BLUE, DIM, GOLD, GREEN, RED, WALL
 from tiling.render.scene import Region, Scene
+from tiling.render.text import scene_text
 from tiling.shapes import grid
 
 HINT_SECONDS = 20  # about as long as a player will wait
@@ -153,17 +156,12 @@ def scene_of(position: Position, floor: Collection[Cell], stuck: Collection[Cell
 
 def draw(level: Level | Position, path: str | os.PathLike[str]) -> None:
     """Save a picture, as `.svg` or `.png`."""
-    from tiling.export import pictures  # start-up: only to save a picture
-
     position = start_of(level)
     pictures.draw(scene_of(position, position.playable_area()), path)
 
 
 def level_text(level: Level, stream: TextIO) -> str:
-    """In colour on a terminal; elsewhere text that reads back as the same level."""
-    from tiling.render.canvas import TerminalCaps  # start-up: only `show` needs it
-    from tiling.render.text import scene_text  # start-up: only `show` needs it
-
+    """A level in colour on a terminal; elsewhere text that reads back as the same level."""
     start = level.start
     if TerminalCaps.of(stream).colors:
         lines = [scene_text(scene_of(start, start.playable_area()), stream)]

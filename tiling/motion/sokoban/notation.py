@@ -178,6 +178,6 @@ def _too_long(limit: int) -> PuzzleError:
 
 
 def compress(text: str) -> str:
-    """With a count before each run of like characters."""
+    """The text with a count before each run of like characters."""
     runs = ((symbol, len(list(run))) for symbol, run in groupby(text))
     return "".join(symbol if length == 1 else f"{length}{symbol}" for symbol, length in runs)

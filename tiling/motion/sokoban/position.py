@@ -165,15 +165,15 @@ class Position:
         return position._with(_previous=self, _played="".join(played).replace("*", ""))
 
     def move_box(self, box: int, cell: Cell) -> "Position":
-        """With the box of that id put on any free cell."""
+        """The position with the box of that id put on any free cell."""
         return self._edited(self._relocated("boxes", box, cell))
 
     def move_goal(self, goal: int, cell: Cell) -> "Position":
-        """With the goal of that id put on any floor that has none."""
+        """The position with the goal of that id put on any floor that has none."""
         return self._edited(self._relocated("goals", goal, cell))
 
     def move_pusher(self, pusher: int, cell: Cell) -> "Position":
-        """With the pusher of that id put on any free cell."""
+        """The position with the pusher of that id put on any free cell."""
         return self._edited(self._relocated("pushers", pusher, cell))
 
     def swap_boxes_and_goals(self) -> "Position":

@@ -86,7 +86,7 @@ class PushGraph:
         return divmod(number, self._columns)
 
     def boxes(self, position: Position) -> list[Box]:
-        """Those in the playable area."""
+        """The boxes that lie in the playable area."""
         return self._inside(tagged(position, "boxes"))
 
     def _inside(self, items: Iterable[tuple[Cell, int]]) -> list[Box]:
@@ -192,5 +192,5 @@ def _urgent(graph: PushGraph, boxes: Sequence[Box], inside: int, fence: int, rea
 
 
 def _astray(graph: PushGraph, boxes: Sequence[Box]) -> list[Box]:
-    """Those that are not on a goal of their kind."""
+    """The boxes that are not on a goal of their kind."""
     return [(cell, kind) for cell, kind in boxes if not graph.goal_cells[kind] >> cell & 1]

@@ -349,7 +349,7 @@ def _has_pieces(rows: list[str]) -> bool:
 
 
 def load(source: FilePath, *, grid: str | None = None) -> Collection:
-    """From a file, `-` for standard input, a catalogue name, or a board such as `5#|#@$.#|5#`.
+    """The levels in a file, `-`, a catalogue name, or a board such as `5#|#@$.#|5#`.
 
     `grid` is for levels that do not name their own.
     """

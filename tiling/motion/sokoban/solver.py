@@ -105,7 +105,7 @@ def _checked_seconds(seconds: float | None) -> float:
 
 
 def with_solutions(collection: Collection, answers: dict[int, SokobanAnswer]) -> Collection:
-    """With each new solution stored in its level. `answers` is by level number."""
+    """The collection with each new solution stored. `answers` is by level number."""
     levels = list(collection)
     for number, answer in answers.items():
         level = levels[number - 1]

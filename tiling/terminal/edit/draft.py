@@ -61,7 +61,7 @@ class Draft:
         return self.labels.get(cell) or cell_name(cell)
 
     def marked(self, cell: Cell, mark: str) -> Self:
-        """With one position changed. A given piece goes when a cell under it does."""
+        """The draft with one position changed. A given piece goes when a cell under it does."""
         return replace(
             self,
             cells=self.cells - {cell} if mark == GAP else self.cells | {cell},
@@ -70,12 +70,12 @@ class Draft:
         )
 
     def switched(self, name: str) -> Self:
-        """With a piece switched on if it was off, and off if it was on."""
+        """The draft with a piece switched on if it was off, and off if it was on."""
         givens = tuple(given for given in self.givens if given.name != name)
         return replace(self, switched_off=self.switched_off ^ {name}, givens=givens)
 
     def with_copies(self, name: str, change: int) -> Self:
-        """With more or fewer copies of a piece. Taking the last away switches it off."""
+        """The draft with more or fewer copies of a piece. With none, it is switched off."""
         if name in self.switched_off:
             return self.switched(name) if change > 0 else self
         (piece,) = (piece for piece in self.pieces if piece.name == name)
@@ -95,7 +95,7 @@ class Draft:
 
     @cached_property
     def _offset(self) -> Cell:
-        """From draft to puzzle. On hexagons and triangles only an even shift keeps the shape."""
+        """The shift from draft to puzzle. On hexagons and triangles it must be even."""
         row, column, layer = (max(0, -min(axis)) for axis in zip(*self.cells, strict=True))
         if self.grid.staggered:
             row += row % 2

@@ -10,7 +10,7 @@ from typing import Literal, Self
 from tiling.shapes.grid import Cell, reading_order
 from tiling.terminal.edit.draft import CELL, GAP, OPTIONAL, Draft
 from tiling.terminal.edit.moves import CellMove, after
-from tiling.terminal.window import CURSOR_ALIASES, STEPS, Bounds
+from tiling.terminal.window import CURSOR_ALIASES, STEPS, CellBox
 
 MARGIN = 2  # empty rows and columns around the board at the start
 BLANK_SIZE = 10  # rows and columns to start with when there is no board
@@ -24,7 +24,7 @@ class Editor:
 
     draft: Draft
     saved: Draft  # what leaving now would not lose
-    bounds: Bounds  # what can be drawn on
+    bounds: CellBox  # what can be drawn on
     cursor: Cell
     past: tuple[Draft, ...] = ()
     future: tuple[Draft, ...] = ()
@@ -53,17 +53,17 @@ class Editor:
         return self.draft != self.saved
 
     def moved_to(self, cell: Cell) -> Self:
-        """With the cursor there; the frame grows to follow it."""
+        """The editor with its cursor on a cell; the frame grows to follow it."""
         return replace(self, cursor=cell, bounds=self.bounds.holding(cell), in_pieces=False)
 
     def edited(self, draft: Draft) -> Self:
-        """With a change that one undo takes back."""
+        """The editor after a change that one undo takes back."""
         if draft == self.draft:
             return self
         return replace(self.amended(draft), past=(*self.past, self.draft), future=())
 
     def amended(self, draft: Draft) -> Self:
-        """With a change that is part of the last one."""
+        """The editor after a change that is part of the last one."""
         lifted = [given.name for given in self.draft.givens if given not in draft.givens]
         message = f"lifted the given {', '.join(lifted)}" if lifted else self.message
         view = "board" if self.view == "moves" else self.view
@@ -82,16 +82,16 @@ class Editor:
         return replace(self, draft=draft, past=(*self.past, self.draft), future=tuple(future))
 
 
-def _frame(draft: Draft) -> Bounds:
+def _frame(draft: Draft) -> CellBox:
     """The draft's cells, with room to add more."""
     if not draft.cells:
         side = BLANK_SIZE // 2 if draft.grid.solid else BLANK_SIZE
         height, width = (8, 18) if draft.grid.alternating else (side, side)
-        return Bounds((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
+        return CellBox((0, 0, 0), (height - 1, width - 1, 2 if draft.grid.solid else 0))
     across = 1 if draft.grid.solid else MARGIN
     down = 1 if draft.grid.alternating else across  # its rows are tall
     rows, columns, layers = zip(*draft.cells, strict=True)
-    return Bounds(
+    return CellBox(
         (min(rows) - down, min(columns) - across, min(layers)),
         (max(rows) + down, max(columns) + across, max(layers)),
     )

@@ -10,14 +10,14 @@ from tiling.common.settings import Settings
 from tiling.geometry.placement import Placement
 from tiling.terminal.background import BackgroundJob, FinishedCount, count_job
 from tiling.terminal.play.state import Game
-from tiling.terminal.play.table import Position, Table
+from tiling.terminal.play.table import GameTable, Placements
 
 
 class Question(NamedTuple):
     """A position, and the pieces that a hint should leave in it if it can."""
 
-    table: Table
-    position: Position
+    table: GameTable
+    position: Placements
     clues: frozenset[Placement]
 
 

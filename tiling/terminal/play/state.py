@@ -11,7 +11,7 @@ from tiling.geometry.placement import Placement
 from tiling.geometry.turning import Turn
 from tiling.model.puzzle import Puzzle
 from tiling.shapes.grid import Cell, reading_order
-from tiling.terminal.play.table import Hand, Landing, Position, Table, distance
+from tiling.terminal.play.table import GameTable, Hand, Landing, Placements, distance
 from tiling.terminal.window import CURSOR_ALIASES, STEPS
 
 ALIASES = CURSOR_ALIASES | {"enter": " ", "space": " ", "backspace": "u", "delete": "x"}
@@ -30,14 +30,14 @@ REFUSALS = {
 class Game:
     """The position with its history, the cursor and the hand, and what is being shown or asked."""
 
-    table: Table = field(compare=False)
-    position: Position
+    table: GameTable = field(compare=False)
+    position: Placements
     clues: frozenset[Placement]  # given at the start: hints spare them, and only `x` lifts them
     cursor: Cell  # always a cell of the board
     hand: Hand | None = None
     last: str = ""  # the piece last held, from which Tab goes on
-    past: tuple[Position, ...] = ()
-    future: tuple[Position, ...] = ()
+    past: tuple[Placements, ...] = ()
+    future: tuple[Placements, ...] = ()
     lifted: bool = False  # the last change put this piece in the hand
     dragging: bool = False  # letting the mouse button go will place the piece
     pressed: Cell | None = None  # where the button that picked the piece up went down
@@ -48,10 +48,10 @@ class Game:
     over: bool = False
 
     @classmethod
-    def start(cls, puzzle: Puzzle, position: Position = ()) -> Self:
+    def start(cls, puzzle: Puzzle, position: Placements = ()) -> Self:
         """A game from the puzzle's givens, or from a position that includes them."""
         position = position or puzzle.givens
-        table = Table(puzzle)
+        table = GameTable(puzzle)
         free = table.cells.difference(table.owners(position)) or table.cells
         return cls(table, position, frozenset(position), min(free, key=reading_order))
 
@@ -61,22 +61,22 @@ class Game:
 
     @property
     def landing(self) -> Landing | None:
-        """Of the piece in the hand."""
+        """Where the piece in the hand would land."""
         return self.hand and self.table.landing(self.hand, self.cursor, self.position)
 
     @property
     def under_cursor(self) -> Placement | None:
         return self.table.owners(self.position).get(self.cursor)
 
-    def changed(self, position: Position) -> Self:
-        """With an empty hand, and a change that one undo takes back."""
+    def changed(self, position: Placements) -> Self:
+        """The game with an empty hand, after a change that one undo takes back."""
         if position == self.position:
             return self.emptied()
         past = (*self.past, self.position)
         return replace(self.emptied(), position=position, past=past, future=())
 
     def emptied(self) -> Self:
-        """With nothing in the hand, and no hint on its way."""
+        """The game with nothing in the hand, and no hint on its way."""
         return replace(
             self, hand=None, lifted=False, dragging=False, pressed=None, wants_hint=False
         )
@@ -176,7 +176,7 @@ def release(game: Game, cell: Cell | None) -> Game:
 
 
 def advised(game: Game, hint: Hint) -> Game:
-    """With the hinted piece held over its place, or the cursor on a piece to lift."""
+    """The game with the hinted piece held over its place, or the cursor on a piece to lift."""
     game = game.emptied()
     if hint.piece:
         cell = hint.piece.cells[len(hint.piece.cells) // 2]

@@ -12,7 +12,7 @@ from tiling.model.solution import Solution
 from tiling.model.verifier import verify
 from tiling.shapes.grid import Cell, reading_order
 
-Position = tuple[Placement, ...]  # in the order of placing
+Placements = tuple[Placement, ...]  # in the order of placing
 MOST_GRIPS = 30  # that are tried for a landing, the nearest first
 
 
@@ -31,7 +31,7 @@ class Landing(NamedTuple):
     objection: str
 
 
-class Table:
+class GameTable:
     """A puzzle to be played. Its own givens are never lifted."""
 
     def __init__(self, puzzle: Puzzle) -> None:
@@ -44,12 +44,12 @@ class Table:
         self.owners = lru_cache(maxsize=2)(_owners)
         self.broken_rule = lru_cache(maxsize=2)(self._broken_rule)
 
-    def left(self, name: str, position: Position) -> int | None:
+    def left(self, name: str, position: Placements) -> int | None:
         """How many more copies may be placed; None for any number."""
         most = self.pieces[name].count.most
         return None if most is None else most - sum(name == other for other, _ in position)
 
-    def landing(self, hand: Hand, cursor: Cell, position: Position) -> Landing:
+    def landing(self, hand: Hand, cursor: Cell, position: Placements) -> Landing:
         """The piece on the cursor: by its grip, or by the nearest point with which it fits."""
         turning, (orientation, held) = self.turning(hand.name), hand.grip
         points = turning.points(orientation)
@@ -79,7 +79,7 @@ class Table:
         ways = (laid_on(each, cells, self.puzzle.board) for each in turning.orientations)
         return next(Hand(name, Grip(n, way.index(cell))) for n, way in enumerate(ways) if way)
 
-    def _judged(self, name: str, colors: dict[Cell, str], position: Position) -> Landing:
+    def _judged(self, name: str, colors: dict[Cell, str], position: Placements) -> Landing:
         owners = self.owners(position)
         outside = colors.keys() - self.cells
         covered = {cell for cell in colors if cell in owners}
@@ -96,7 +96,7 @@ class Table:
         placement = Placement(name, tuple(sorted(colors, key=reading_order)))
         return Landing(placement, frozenset(outside | covered | miscolored), objection)
 
-    def _broken_rule(self, position: Position) -> str:
+    def _broken_rule(self, position: Placements) -> str:
         """Why the position is no solution; empty if it is one."""
         try:
             verify(Solution(self.puzzle, position))
@@ -110,5 +110,5 @@ def distance(one: Iterable[int], other: Iterable[int]) -> int:
     return sum((a - b) ** 2 for a, b in zip(one, other, strict=True))
 
 
-def _owners(position: Position) -> dict[Cell, Placement]:
+def _owners(position: Placements) -> dict[Cell, Placement]:
     return {cell: placement for placement in position for cell in placement.cells}

@@ -9,8 +9,8 @@ from tiling.render.palette import DIM, GOLD, INK, ON_TERMINAL
 from tiling.render.scene import Region, Scene, SceneBuilder, named, needs_rulers
 from tiling.render.text import flow_corners, scene_canvas
 from tiling.terminal.play.state import Game
-from tiling.terminal.play.table import Position, Table
-from tiling.terminal.window import Bounds, cropped, windowed
+from tiling.terminal.play.table import GameTable, Placements
+from tiling.terminal.window import CellBox, cropped, windowed
 
 CARD = (6, 22)  # the most rows and columns of a piece's picture
 GAP = 2  # columns between cards
@@ -20,7 +20,7 @@ LONGEST_RULER = 26  # cells; a larger board needs the room, and the title names 
 COMFORTABLE = 6  # characters to a cell; once the board has so many, the tray's needs come first
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     """A part of the screen."""
 
     top: int
@@ -29,20 +29,20 @@ class Box(NamedTuple):
     columns: int
 
 
-class Layout(NamedTuple):
+class TrayLayout(NamedTuple):
     """Where the board and the tray go. A tray with too little room has several pages."""
 
-    board: Box
-    tray: Box
-    pages: list[dict[str, Box]]  # each piece's card, within the tray
+    board: Rectangle
+    tray: Rectangle
+    pages: list[dict[str, Rectangle]]  # each piece's card, within the tray
 
 
 @lru_cache(maxsize=1)
-def scene_builder(table: Table) -> SceneBuilder:
+def scene_builder(table: GameTable) -> SceneBuilder:
     return SceneBuilder(table.puzzle)
 
 
-def position_scene(table: Table, position: Position) -> Scene:
+def position_scene(table: GameTable, position: Placements) -> Scene:
     """The board with these pieces, named, and with rulers for the messages that name a cell."""
     scene = named(scene_builder(table).position(position))
     board = table.puzzle.board
@@ -50,21 +50,21 @@ def position_scene(table: Table, position: Position) -> Scene:
 
 
 @lru_cache(maxsize=4)
-def lay_out(table: Table, caps: TerminalCaps, room: Box) -> Layout | None:
+def lay_out(table: GameTable, caps: TerminalCaps, room: Rectangle) -> TrayLayout | None:
     """Of the trays below and beside the board, the one that leaves both most legible."""
     top, left, rows, columns = room
     cards = {name: _card(table, caps, name, None, False) for name in table.pieces}
     splits = []
     for height in range(2, rows * 2 // 3):
-        board = Box(top, left, rows - height - 1, columns)
-        splits.append((board, Box(top + rows - height, left, height, columns)))
+        board = Rectangle(top, left, rows - height - 1, columns)
+        splits.append((board, Rectangle(top + rows - height, left, height, columns)))
     for width in (width for width in SIDE_WIDTHS if width < columns * 2 // 3):
-        board = Box(top, left, rows, columns - width - GAP)
-        splits.append((board, Box(top, left + columns - width, rows, width)))
+        board = Rectangle(top, left, rows, columns - width - GAP)
+        splits.append((board, Rectangle(top, left + columns - width, rows, width)))
 
     scene = position_scene(table, ())
-    bounds, cursor = Bounds.of(scene.places()), table.puzzle.board.cells[0]
-    best: tuple[tuple[float, ...], Layout] | None = None
+    bounds, cursor = CellBox.of(scene.places()), table.puzzle.board.cells[0]
+    best: tuple[tuple[float, ...], TrayLayout] | None = None
     seen = set()
     for board, tray in splits:
         pages = _pages(cards, tray)
@@ -78,12 +78,12 @@ def lay_out(table: Table, caps: TerminalCaps, room: Box) -> Layout | None:
                 size = round(len(cell_at) / shown)
                 score = shown, min(size, COMFORTABLE), -len(pages), size
                 if best is None or score > best[0]:
-                    best = score, Layout(board, tray, pages)
+                    best = score, TrayLayout(board, tray, pages)
     return best and best[1]
 
 
 def draw_tray(
-    canvas: Canvas, game: Game, caps: TerminalCaps, layout: Layout
+    canvas: Canvas, game: Game, caps: TerminalCaps, layout: TrayLayout
 ) -> dict[tuple[int, int] | None, str]:
     """Draw the page of the piece last held; returns the piece that a click at each place takes."""
     pages, tray = layout.pages, layout.tray
@@ -109,11 +109,11 @@ def draw_tray(
     return spots
 
 
-def _pages(cards: dict[str, Canvas], tray: Box) -> list[dict[str, Box]]:
+def _pages(cards: dict[str, Canvas], tray: Rectangle) -> list[dict[str, Rectangle]]:
     """Empty if some card does not fit."""
     corners = flow_corners(list(cards.values()), tray.columns, GAP, leading=0)
     boxes = {
-        name: Box(*corner, card.rows, card.columns)
+        name: Rectangle(*corner, card.rows, card.columns)
         for (name, card), corner in zip(cards.items(), corners, strict=True)
     }
     bottoms: dict[int, int] = {}  # of each line, by its top
@@ -122,7 +122,7 @@ def _pages(cards: dict[str, Canvas], tray: Box) -> list[dict[str, Box]]:
     if max(bottoms.values()) <= tray.rows:
         return [boxes]
     rows = tray.rows - 1  # the last says that there are more
-    pages: list[dict[str, Box]] = [{}]
+    pages: list[dict[str, Rectangle]] = [{}]
     start = 0
     for name, box in boxes.items():
         if box.rows > rows:
@@ -135,7 +135,7 @@ def _pages(cards: dict[str, Canvas], tray: Box) -> list[dict[str, Box]]:
 
 
 @lru_cache(maxsize=512)
-def _card(table: Table, caps: TerminalCaps, name: str, left: int | None, held: bool) -> Canvas:
+def _card(table: GameTable, caps: TerminalCaps, name: str, left: int | None, held: bool) -> Canvas:
     """A piece under its name. Its size is the same whatever is left of it."""
     piece = table.pieces[name]
     scene = scene_builder(table).piece(piece)

@@ -12,9 +12,9 @@ from tiling.render.scene import Mark, Region, Scene
 from tiling.terminal.background import count_text
 from tiling.terminal.play.analysis import GameFindings
 from tiling.terminal.play.state import MOVES, Game
-from tiling.terminal.play.tray import Box, draw_tray, lay_out, position_scene, scene_builder
+from tiling.terminal.play.tray import Rectangle, draw_tray, lay_out, position_scene, scene_builder
 from tiling.terminal.screen import write_help, write_keys
-from tiling.terminal.window import Bounds, Page, cropped, notice, windowed
+from tiling.terminal.window import CellBox, Page, cropped, notice, windowed
 
 FOOTER = 2  # rows: a message and the keys
 SMALLEST = (14, 44)  # rows and columns of terminal
@@ -43,10 +43,10 @@ def draw(
         write_help(canvas, HELP)
         return Page(canvas, window=before.window)
     scene = _scene(game, findings, caps)
-    bounds = Bounds.of(scene.places())
+    bounds = CellBox.of(scene.places())
     layout = board = None
     if rows >= SMALLEST[0] and columns >= SMALLEST[1]:
-        layout = lay_out(game.table, caps, Box(1, 1, rows - FOOTER - 1, columns - 2))
+        layout = lay_out(game.table, caps, Rectangle(1, 1, rows - FOOTER - 1, columns - 2))
     if layout:
         part, room = partial(cropped, scene), layout.board[2:]
         board = windowed(part, bounds, game.cursor, before.window, caps, *room)

@@ -36,7 +36,7 @@ _MOST_SHAPES = 200  # in a tray
 
 
 @dataclass
-class Status:
+class Controls:
     """What the viewer has asked for, and the clock."""
 
     speed: float
@@ -60,7 +60,7 @@ class Display:
         self._margins = (0, 0)
         self._latest: tuple[int, str, Canvas] | None = None
 
-    def draw(self, rows: int, columns: int, snapshot: Snapshot, status: Status) -> Canvas | None:
+    def draw(self, rows: int, columns: int, snapshot: Snapshot, status: Controls) -> Canvas | None:
         """A frame, or None if the screen is too small."""
         if (rows, columns) != self._size:
             self._size, self._latest = (rows, columns), None
@@ -134,7 +134,7 @@ class Display:
         return list(sizes.values())
 
     def _with_solids(self, boards: list[PanelSize], rows: int, columns: int) -> Iterator[PanelSize]:
-        """Those boards that have room for a three-quarter view beside them."""
+        """The sizes of board that have room for a three-quarter view beside them."""
         scene = self._builder.position(())
         if not (is_solid(scene) and self._caps.blocks and self._caps.colors > 16):
             return  # shading takes colours
@@ -160,7 +160,7 @@ class Display:
         return list(sizes.values())
 
     def _subject(
-        self, snapshot: Snapshot, status: Status
+        self, snapshot: Snapshot, status: Controls
     ) -> tuple[tuple[Placement, ...], Scene, tuple[str, RGB | None]]:
         """The pieces on the board, their scene and the sentence under it."""
         builder, trace = self._builder, self._trace
@@ -182,7 +182,7 @@ class Display:
         )
 
     @staticmethod
-    def _explains(snapshot: Snapshot, status: Status) -> bool:
+    def _explains(snapshot: Snapshot, status: Controls) -> bool:
         slow = status.paused or (status.speed <= FOLLOWABLE and not status.seeking)
         return slow and status.browsing is None and not snapshot.finished
 
@@ -223,7 +223,7 @@ class Display:
         canvas.write(slot.row, slot.column, shortened(heading, slot.choice.columns), DIM)
         canvas.paste(slot.row + 1, slot.column, drawing)
 
-    def _figures(self, canvas: Canvas, slot: Slot, snapshot: Snapshot, status: Status) -> None:
+    def _figures(self, canvas: Canvas, slot: Slot, snapshot: Snapshot, status: Controls) -> None:
         row, column, (rows, width, *_) = slot
         minutes, seconds = divmod(int(status.elapsed), 60)
         figures = {
@@ -258,7 +258,7 @@ class Display:
             canvas.write(row, left + start, full * min(6, done - start), color)
         canvas.write(row, left + width, f"{fraction:7.1%}", DIM)
 
-    def _keys(self, snapshot: Snapshot, status: Status) -> list[tuple[str, str]]:
+    def _keys(self, snapshot: Snapshot, status: Controls) -> list[tuple[str, str]]:
         if status.browsing is not None:
             arrows = self._caps.pick("← →", "left right")
             jumps = [("pgup pgdn", "by 100"), ("home end", "first, last")]
@@ -276,7 +276,7 @@ class Display:
         ]
 
 
-def _pace(snapshot: Snapshot, status: Status) -> str:
+def _pace(snapshot: Snapshot, status: Controls) -> str:
     if snapshot.finished:
         return "finished"
     if status.paused or status.browsing is not None:
@@ -287,7 +287,7 @@ def _pace(snapshot: Snapshot, status: Status) -> str:
 
 
 def _counted(number: int, columns: int) -> str:
-    """In full if that fits, else as `12.3M`."""
+    """A number in full if that fits, else as `12.3M`."""
     if len(text := f"{number:,}") <= columns:
         return text
     power = min((len(str(number)) - 1) // 3, 6)

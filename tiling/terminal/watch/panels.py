@@ -124,7 +124,7 @@ class PanelSize(NamedTuple):
     solid: int = 0  # pixels to a cell, of a three-quarter view beside the layers
 
 
-class Box(NamedTuple):
+class PanelGroup(NamedTuple):
     """Panels that have been put together, each with its top row and left column."""
 
     rows: int
@@ -143,26 +143,28 @@ class Slot(NamedTuple):
 NOTHING = PanelSize(0, 0, 0, 0)
 
 
-def _beside(*boxes: Box) -> Box:
+def _beside(*boxes: PanelGroup) -> PanelGroup:
     corners: list[tuple[str, int, int]] = []
     left = 0
     for box in boxes:
         corners += [(name, row, left + column) for name, row, column in box.corners]
         left += box.columns + COLUMN_GAP if box.corners else 0
-    return Box(max(box.rows for box in boxes), left - COLUMN_GAP, tuple(corners))
+    return PanelGroup(max(box.rows for box in boxes), left - COLUMN_GAP, tuple(corners))
 
 
-def _above(*boxes: Box) -> Box:
+def _above(*boxes: PanelGroup) -> PanelGroup:
     corners: list[tuple[str, int, int]] = []
     top = 0
     for box in boxes:
         corners += [(name, top + row, column) for name, row, column in box.corners]
         top += box.rows + ROW_GAP if box.corners else 0
-    return Box(top - ROW_GAP, max(box.columns for box in boxes), tuple(corners))
+    return PanelGroup(top - ROW_GAP, max(box.columns for box in boxes), tuple(corners))
 
 
 # Of the board, the latest solution, the figures and the tray; the earlier are preferred.
-_ARRANGEMENTS: tuple[Callable[[Box, Box, Box, Box], Box], ...] = (
+_ARRANGEMENTS: tuple[
+    Callable[[PanelGroup, PanelGroup, PanelGroup, PanelGroup], PanelGroup], ...
+] = (
     lambda b, s, f, t: _beside(b, _above(_beside(s, f), t)),
     lambda b, s, f, t: _beside(_above(b, t), _above(s, f)),
     lambda b, s, f, t: _above(_beside(b, s), _beside(t, f)),
@@ -179,7 +181,7 @@ PANELS = ("board", "latest", "figures", "tray")
 
 def arrange(
     choices: Mapping[str, Sequence[PanelSize]], rows: int, columns: int
-) -> tuple[Box, dict[str, Slot]] | None:
+) -> tuple[PanelGroup, dict[str, Slot]] | None:
     """The best layout within that size. A panel that may be left out has NOTHING as a choice.
 
     Boards come in every shape, so each arrangement is tried with every size of every panel.
@@ -192,7 +194,8 @@ def arrange(
             continue
         by_name = dict(zip(PANELS, chosen, strict=True))
         boxes = [
-            Box(c.rows, c.columns, ((name, 0, 0),) * bool(c.rows)) for name, c in by_name.items()
+            PanelGroup(c.rows, c.columns, ((name, 0, 0),) * bool(c.rows))
+            for name, c in by_name.items()
         ]
         for place, arrangement in enumerate(_ARRANGEMENTS):
             score, whole = _worth(chosen) - _PREFERENCE * place, arrangement(*boxes)
@@ -209,7 +212,7 @@ def _worth(chosen: Sequence[PanelSize]) -> float:
 
 
 def _combinations(choices: Mapping[str, Sequence[PanelSize]]) -> Iterator[tuple[PanelSize, ...]]:
-    """Those in which the board is the largest thing on the screen."""
+    """The choices of sizes in which the board is the largest thing on the screen."""
     for board, latest, figures, tray in product(*(choices[name] for name in PANELS)):
         if max(latest.scale, tray.scale) <= max(board.scale * 0.7, min(board.scale, 2)):
             yield board, latest, figures, tray

@@ -6,7 +6,7 @@ from collections import deque
 from tiling.model.puzzle import Puzzle
 from tiling.search.trace import Pacer
 from tiling.terminal.screen import Screen
-from tiling.terminal.watch.display import Display, Status
+from tiling.terminal.watch.display import Controls, Display
 
 FLAT_OUT = float("inf")
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, 10_000, 100_000, FLAT_OUT)  # steps a second
@@ -39,7 +39,7 @@ class Watch:
     def __init__(self, screen: Screen, puzzle: Puzzle, pacer: Pacer, speed: float | None) -> None:
         self._screen, self._pacer = screen, pacer
         self._display = Display(puzzle, pacer.trace, screen.caps)
-        self._status = Status(speed or gathered_speed(0), gathering=speed is None)
+        self._status = Controls(speed or gathered_speed(0), gathering=speed is None)
         self._gathered = 0.0  # seconds of searching so far
         self._lingering = 0.0  # seconds for which the first solution is still to stay on the board
         self._owed = 0.0  # steps that are due and not yet taken
