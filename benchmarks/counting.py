@@ -13,9 +13,10 @@ the subproblems that it meets a few levels down, and its time is marked ~ as an 
 `polycube` needs the path of a built polycube: distinct counts, timed as whole processes, so
 start-up is included on both sides.
 
-`many`, `solids` and `small` need the Python of another install. Each run is a new process, timed
-from the parsed puzzle to the answer, but for start-up. A count that outlasts --patience is stopped
-once it is 2% done, and its time is a rough estimate from its own progress, marked ~.
+`solids` and `small` need the Python of another install, and `many` takes one. Each run is a new
+process, timed from the parsed puzzle to the answer, but for start-up. A count that outlasts
+--patience is stopped once it is 2% done, and its time is a rough estimate from its own progress,
+marked ~.
 
 `threads` sets two threads against one.
 """
@@ -315,8 +316,12 @@ def run_many(python: str, patience: float, only: list[str]) -> None:
     for source, puzzle, memories, arguments in rows:
         for memory in memories if source in (only or [source]) else []:
             (own,) = timed_counts(sys.executable, [puzzle], memory=memory, **arguments)
-            (other,) = timed_counts(python, [puzzle], patience, memory=memory, **arguments)
-            show_pair(f"{source}, {memory}{', 2 threads' if arguments else ''}", own, other)
+            name = f"{source}, {memory}{', 2 threads' if arguments else ''}"
+            if python:
+                (other,) = timed_counts(python, [puzzle], patience, memory=memory, **arguments)
+                show_pair(name, own, other)
+            else:
+                print(f"{name}: {own.seconds:.2f} s")
 
 
 def run_small(python: str, runs: int) -> None:
@@ -360,7 +365,7 @@ def main() -> None:
         "--only", nargs="+", default=[], metavar="ROW", help="of polycube, many, solids or threads"
     )
     args = parser.parse_args()
-    flags = {"polycube": "polycube", "many": "release", "solids": "release", "small": "release"}
+    flags = {"polycube": "polycube", "solids": "release", "small": "release"}
     possible = [name for name in sections if name not in flags or getattr(args, flags[name])]
     for name in args.names:
         if name not in possible:

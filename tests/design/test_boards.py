@@ -5,7 +5,6 @@ import subprocess
 import sys
 from itertools import combinations, pairwise
 from multiprocessing import active_children, current_process
-from random import Random
 
 import pytest
 
@@ -20,7 +19,8 @@ from tiling.design.forecast import FIT_EVERY, Forecaster
 from tiling.design.moves import BoardMoves
 from tiling.design.request import Target, board_request
 from tiling.design.runs import Slice
-from tiling.design.task import HIT, Find, shuffled
+from tiling.design.stable_random import StableRandom
+from tiling.design.task import HIT, Find
 from tiling.formats.sets import load_pieces
 from tiling.geometry import board as measures
 from tiling.model.symmetry import symmetries
@@ -229,9 +229,9 @@ def test_forecasts_are_the_same_in_slices_and_without_a_compiler(monkeypatch):
 
 @pytest.mark.parametrize("board", ["9x9", "4x4x4"])
 def test_a_forecast_learns_a_measure_that_is_linear_in_shapes(board):
-    box, rng = box_of(tiling.load(board, pieces="monomino=any")), Random(1)
+    box, rng = box_of(tiling.load(board, pieces="monomino=any")), StableRandom(1)
     forecaster, cells = Forecaster(box), singles(box.inside)
-    boards = [sum(shuffled(rng, cells)[:40]) for _ in range(FIT_EVERY + 10)]
+    boards = [sum(rng.shuffled(cells)[:40]) for _ in range(FIT_EVERY + 10)]
     for here, there in pairwise(boards):
         rise = box.perimeter(there) - box.perimeter(here)
         foretold = forecaster.rise(here, there)
@@ -242,7 +242,7 @@ def test_a_forecast_learns_a_measure_that_is_linear_in_shapes(board):
 def test_a_find_that_fails_its_proof_is_not_reported():
     request = board_request(load_pieces("domino=2"), Target(1, False, 1, 0), (2, 2))
     moves, best = BoardMoves(request), BestDesigns(AnnealTask(request), Settings())
-    square = moves.start(Random(0), 0)
+    square = moves.start(StableRandom(0), 0)
     best.add(Slice(0, [Find(HIT, (8, 0), 0, 0, square, True)], 0, None), float("inf"), Monitor())
     assert (best.boards, best.settled) == ((), False)
 

@@ -1,7 +1,6 @@
 """Cuts are found by one search, proved by `count`, and proved again here by the mask engine."""
 
 import pickle
-from random import Random
 
 import pytest
 
@@ -12,6 +11,7 @@ from tiling.design.api import cut_board
 from tiling.design.cut import CutCounter, CutTask
 from tiling.design.partitions import Partitioner, cut_request, in_order
 from tiling.design.request import Target
+from tiling.design.stable_random import StableRandom
 
 pytestmark = pytest.mark.usefixtures("short_runs")
 
@@ -47,7 +47,7 @@ def test_a_cut_keeps_its_board_and_its_rules(board, pieces, options):
 @pytest.mark.parametrize(("board", "pieces", "options"), BOARDS)
 def test_the_quick_verdict_on_a_cut_is_the_true_one(board, pieces, options):
     rules = cut_request(board, pieces, None, options.get("flip", True), "rotate" not in options)
-    partitioner, counter, rng = Partitioner(rules), CutCounter(rules), Random(1)
+    partitioner, counter, rng = Partitioner(rules), CutCounter(rules), StableRandom(1)
     cuts = [cut for _ in range(5) if (cut := partitioner.start(rng))]
     assert cuts
     for forms in (in_order(map(partitioner.form, cut)) for cut in cuts):

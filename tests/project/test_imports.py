@@ -101,4 +101,5 @@ def test_nothing_outside_a_rule_s_folder_names_it():
     own = {name for name in MODULES if name.startswith("tiling.rules.")}
     concrete = own - {"tiling.rules.rule", "tiling.rules.keys"}
     users = {module for module in MODULES.keys() - own if used_by(module) & concrete}
-    assert users == {"tiling.model.puzzle"}  # for its arguments `groups` and `max_open`
+    # The puzzle has the arguments `groups` and `max_open`, and BurrTools has `maxHoles`.
+    assert users == {"tiling.model.puzzle", "tiling.formats.burrtools"}

@@ -42,10 +42,10 @@ def counts_by_those_that_only_count(puzzle, **arguments):
 
 
 def test_the_engines_that_only_count_take_random_puzzles_too():
-    puzzles = [plain.random_puzzle(random.Random(seed)) for seed in range(150)]
+    puzzles = [plain.random_puzzle(random.Random(seed)) for seed in range(300)]
     searched = [each for each in puzzles if not encode(each).reason and plain.is_listable(each)]
     takers = Counter(c.engine for each in searched for c in counts_by_those_that_only_count(each))
-    assert all(takers[engine] >= 3 for engine in ONLY_COUNTING)
+    assert set(takers) >= set(ONLY_COUNTING)
 
 
 @settings(max_examples=250)

@@ -96,13 +96,13 @@ def test_threads_kernels_and_tight_memory_change_nothing(seed, monkeypatch):
 
 
 def test_passes_keep_to_the_memory(monkeypatch):
-    peaks, real_count = [], graph.Graph.count
+    peaks, real_count = [], graph.ProfileGraph.count
 
     def count(self, weights, ceiling):
         yield from real_count(self, weights, ceiling)
         peaks.append(self.peak_memory)
 
-    monkeypatch.setattr(graph.Graph, "count", count)
+    monkeypatch.setattr(graph.ProfileGraph, "count", count)
     problem = encode(load("5x12", "pentominoes"))
     chosen = plan(problem, Goal.COUNT, Settings("meet"), Monitor())
     done = chosen._replace(weights=problem.weights).start(Settings(memory=450_000)).run(Monitor())
@@ -191,7 +191,7 @@ def test_an_abandoned_search_frees_its_graph_at_once():
             encode(load("6x15", "one-sided-pentominoes")), Goal.COUNT, Settings("meet"), Monitor()
         )
         chosen.start(Settings()).advance()
-        assert not any(isinstance(each, graph.Graph) for each in gc.get_objects())
+        assert not any(isinstance(each, graph.ProfileGraph) for each in gc.get_objects())
     finally:
         gc.enable()
 
@@ -206,12 +206,12 @@ def test_passes_are_parts_of_a_checkpoint(resuming, tmp_path, monkeypatch):
         if progress.found and progress.fraction < 1:
             raise KeyboardInterrupt
 
-    ceilings, real_count = iter([0, 0]), graph.Graph.count
+    ceilings, real_count = iter([0, 0]), graph.ProfileGraph.count
 
     def with_no_room_at_first(self, weights, memory):
         return real_count(self, weights, next(ceilings, memory))
 
-    monkeypatch.setattr(graph.Graph, "count", with_no_room_at_first)
+    monkeypatch.setattr(graph.ProfileGraph, "count", with_no_room_at_first)
     with pytest.raises(tiling.Interrupted):
         tiling.count(puzzle, engine="meet", checkpoint=path, progress=stop_once_a_pass_is_saved)
     with checkpoint.Checkpoint(path, puzzle) as saved:

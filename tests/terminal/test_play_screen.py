@@ -78,4 +78,4 @@ def test_an_empty_board_does_not_replace_a_kept_game(terminal, tmp_path):
 def test_refusals(cli):
     assert "needs a terminal" in cli("play", "lonpos").err
     assert "count 0" in cli("play", "2x2", "--pieces", "domino=0").err
-    assert "must end in .txt or .html" in cli("play", "lonpos", "-o", "game.png").err
+    assert "must end in .txt, .html" in cli("play", "lonpos", "-o", "game.png").err

@@ -26,6 +26,7 @@ from tiling.design.moves import Moves, PieceSetMoves
 from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, Target, choice_request
 from tiling.design.runs import CHECK_STEPS
+from tiling.design.stable_random import StableRandom
 from tiling.design.task import HIT
 from tiling.model.calendar import is_calendar, on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
@@ -168,19 +169,19 @@ class BlockMoves(Moves):
         self._latest = next(self._draws, None)
         self.solvable = self._latest is not None
 
-    def start(self, rng: random.Random, attempt: int) -> Candidate | None:
+    def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         if not (solution := next(self._draws, self._latest)):
             return None
         covered = self.box.mask(cell for _, cells in solution.placements for cell in cells)
         return Candidate(covered & ~self.box.given, self._copies, self._copies)
 
     def neighbour(
-        self, here: Candidate, solution: Sequence[int], rng: random.Random
+        self, here: Candidate, solution: Sequence[int], rng: StableRandom
     ) -> Candidate | None:
-        block = rng.choice(singles(self._blockable & ~here.free))
-        reach = self.box.spread(block) if rng.random() < NEARBY_MOVES else here.free
+        block = rng.pick(singles(self._blockable & ~here.free))
+        reach = self.box.spread(block) if rng.fraction() < NEARBY_MOVES else here.free
         targets = singles(reach & here.free & self._blockable)
-        return here._replace(free=here.free ^ block ^ rng.choice(targets)) if targets else None
+        return here._replace(free=here.free ^ block ^ rng.pick(targets)) if targets else None
 
     def identity(self, candidate: Candidate) -> Hashable:
         cells = list(set_bits(candidate.free))

@@ -214,13 +214,13 @@ class Annealer(Run):
         # Where most moves leave no solution, those that rearrange a known one do better.
         rate = evaluator.unsolvable_rate
         least = FORECAST_SOLUTION_MOVES if self._forecaster else SOLUTION_MOVES
-        by_solution = self._rng.random() < max(least, rate * rate * rate / 2)
+        by_solution = self._rng.fraction() < max(least, rate * rate * rate / 2)
         there = moves.neighbour(walk.here, walk.known.solution if by_solution else (), self._rng)
         if there is None or there == walk.here:
             return
         rank = moves.rank(there)
         saving = bar.excess(walk.cost) - bar.excess(rank[0]) + REHEATING * walk.since_new
-        allowance = TEMPERATURE * self._rng.expovariate(1) + bar.penalty * saving
+        allowance = TEMPERATURE * self._rng.exponential() + bar.penalty * saving
         if allowance < -MOST_GAIN:
             return
         key = moves.key(there)

@@ -25,7 +25,7 @@ from tiling.design.moves import PieceSetMoves
 from tiling.design.quick_count import Candidate
 from tiling.design.request import Target, choice_request
 from tiling.design.results import Design
-from tiling.design.task import HIT, Find, Run, shuffled
+from tiling.design.task import HIT, Find, Run
 from tiling.model.calendar import on_real_dates, with_date_groups
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
@@ -129,7 +129,7 @@ class CaseChooser(Run):
     def __init__(self, task: CasesTask, number: int, length: int) -> None:
         super().__init__(task.goal.seed, number, length)
         self._task, self._moves = task, task.moves
-        self._cases = shuffled(self._rng, map(task.moves.box.mask, task.cases))
+        self._cases = self._rng.shuffled(map(task.moves.box.mask, task.cases))
         self._sample = self._cases[:SAMPLE]
         self._scores: dict[Hashable, Score] = {}
         self._here: tuple[Candidate, Score] | None = None
@@ -152,7 +152,7 @@ class CaseChooser(Run):
         here, before = self._here
         if not (there := self._moves.neighbour(here, (), self._rng)) or there == here:
             return
-        luck = self._rng.expovariate(1)
+        luck = self._rng.exponential()
         if before.total is None:
             after = self._score(there, math.inf, monitor)
             better = math.log2((before.solved + 1) / (after.solved + 1)) <= CLIMB_TEMPERATURE * luck

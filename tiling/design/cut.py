@@ -192,9 +192,9 @@ class Cutter(Run):
                 self._descend(cut, math.inf)
         elif cut := self._partitioner.neighbour(self._here.cut, self._rng):
             if self._here.hardness is None:
-                self._descend(cut, DESCENT_TEMPERATURE * self._rng.expovariate(1))
+                self._descend(cut, DESCENT_TEMPERATURE * self._rng.exponential())
             else:
-                fall = CLIMB_TEMPERATURE * self._rng.expovariate(1)
+                fall = CLIMB_TEMPERATURE * self._rng.exponential()
                 self._climb(self._here, cut, self._here.hardness - fall)
 
     def _forms(self, cut: Cut) -> Polyforms:

@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import product
-from random import Random
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
@@ -16,8 +15,9 @@ from tiling.common.text import plural
 from tiling.design.bitboard import BitBox, BitPermutation, box_of, singles
 from tiling.design.quick_count import Candidate
 from tiling.design.request import DesignRequest, moved, shifted, stride, subset_sums
+from tiling.design.stable_random import StableRandom
 from tiling.design.symmetric import random_symmetry
-from tiling.design.task import Rank, shuffled
+from tiling.design.task import Rank
 from tiling.geometry import board as measures
 from tiling.model.puzzle import Puzzle
 from tiling.model.symmetry import symmetries
@@ -51,7 +51,7 @@ class Moves(ABC):
     symmetries: Sequence[BitPermutation] = ()  # under which solutions count once; no identity
 
     @abstractmethod
-    def start(self, rng: Random, attempt: int) -> Candidate | None:
+    def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         """Somewhere to begin, if this attempt finds anywhere."""
 
     def nearest(self) -> list[Candidate]:
@@ -59,7 +59,9 @@ class Moves(ABC):
         return []
 
     @abstractmethod
-    def neighbour(self, here: Candidate, solution: Sequence[int], rng: Random) -> Candidate | None:
+    def neighbour(
+        self, here: Candidate, solution: Sequence[int], rng: StableRandom
+    ) -> Candidate | None:
         """A small change. If it is given a solution of `here`, one that builds on it."""
 
     def allowed(self, candidate: Candidate) -> bool:
@@ -157,7 +159,7 @@ class BoardMoves(Moves):
                 boards = []
         return sorted(filter(self.allowed, map(self._candidate, boards)), key=self.rank)
 
-    def start(self, rng: Random, attempt: int) -> Candidate | None:
+    def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         if self._request.symmetric:
             board = self._symmetric_start(rng)
         elif not (looseness := self._looseness[attempt % len(self._looseness)]):
@@ -171,18 +173,20 @@ class BoardMoves(Moves):
         fits = board.bit_count() == self._request.area and board & self.box.given == self.box.given
         return candidate if fits and self.allowed(candidate) else None
 
-    def neighbour(self, here: Candidate, solution: Sequence[int], rng: Random) -> Candidate | None:
+    def neighbour(
+        self, here: Candidate, solution: Sequence[int], rng: StableRandom
+    ) -> Candidate | None:
         board = here.free | self.box.given
         if solution and not self.symmetries:
             # Whatever else it does, this leaves a board that has a solution.
             edge, options = self.box.edge(board), [self.box.options[n] for n in solution]
-            option = rng.choice([each for each in options if each.mask & edge] or options)
+            option = rng.pick([each for each in options if each.mask & edge] or options)
             rest = board ^ option.mask
             changed = self._with_piece(rest, option.piece, rng, MOVE_LOOSENESS, unlike=board)
         elif self._request.smooth and not self.symmetries:
             changed = self._with_smooth_change(board, rng)
         else:
-            changed = self._with_cells_moved(board, rng, double=rng.random() < DOUBLE_MOVES)
+            changed = self._with_cells_moved(board, rng, double=rng.fraction() < DOUBLE_MOVES)
         if changed.bit_count() != self._request.area or self._spikes(changed):
             return None
         return self._candidate(changed)
@@ -224,32 +228,32 @@ class BoardMoves(Moves):
             self._changes = board, outs, ins
         return self._changes[1:]
 
-    def _with_cells_moved(self, board: int, rng: Random, double: bool) -> int:
+    def _with_cells_moved(self, board: int, rng: StableRandom, double: bool) -> int:
         outs, ins = self._outs_and_ins(board)
         if not outs or not ins:
             return 0
-        gone, new = rng.choice(outs), rng.choice(ins)
+        gone, new = rng.pick(outs), rng.pick(ins)
         if double:
-            gone |= rng.choice(self._movable(self.box.spread(gone) & board & ~gone) or outs)
-            new |= rng.choice(self._movable(self.box.rim(new) & ~board) or ins)
+            gone |= rng.pick(self._movable(self.box.spread(gone) & board & ~gone) or outs)
+            new |= rng.pick(self._movable(self.box.rim(new) & ~board) or ins)
         if gone.bit_count() < new.bit_count():
-            gone |= rng.choice(outs)
+            gone |= rng.pick(outs)
         elif gone.bit_count() > new.bit_count():
-            new |= rng.choice(ins)
+            new |= rng.pick(ins)
         return board ^ gone ^ new
 
-    def _with_smooth_change(self, board: int, rng: Random) -> int:
+    def _with_smooth_change(self, board: int, rng: StableRandom) -> int:
         """One cell or two go and as many come, where that alone would make no spike."""
         if board != self._smooth_changes[0]:
             outs, ins = self._outs_and_ins(board)
             sides = (outs, board), (ins, self.box.inside & ~board)
             self._smooth_changes = board, [self._smooth(board, *side) for side in sides]
-        double, changed = rng.random() < SMOOTH_DOUBLE_MOVES, board
+        double, changed = rng.fraction() < SMOOTH_DOUBLE_MOVES, board
         for cells, pairs in self._smooth_changes[1]:
-            if double and pairs and (not cells or rng.random() < 0.5):
-                changed ^= rng.choice(pairs)
+            if double and pairs and (not cells or rng.fraction() < 0.5):
+                changed ^= rng.pick(pairs)
             elif cells:
-                changed ^= rng.choice(cells) | (rng.choice(cells) if double else 0)
+                changed ^= rng.pick(cells) | (rng.pick(cells) if double else 0)
         return changed
 
     def _smooth(self, board: int, cells: list[int], partners: int) -> _Changes:
@@ -261,23 +265,23 @@ class BoardMoves(Moves):
         )
 
     def _with_piece(
-        self, board: int, piece: int, rng: Random, looseness: int, unlike: int = 0
+        self, board: int, piece: int, rng: StableRandom, looseness: int, unlike: int = 0
     ) -> int:
         """The board with a piece laid against it, the more tidily the less loose; or 0."""
         near = self.box.rim(board) if board else self._origin or self.box.spread(self._centre())
         taken = board | self._kept & ~self._origin
         boards = [board | p for p in self.box.placements(piece) if p & near and not p & taken]
-        boards.sort(key=lambda each: self._building_cost(each) + looseness * rng.random())
+        boards.sort(key=lambda each: self._building_cost(each) + looseness * rng.fraction())
         tried = (each for each in boards[:MOST_SPOTS] if each != unlike)
         return next(filter(self._holds_together, tried), 0)
 
-    def _grown(self, rng: Random, looseness: int) -> int:
+    def _grown(self, rng: StableRandom, looseness: int) -> int:
         """A board made by laying the pieces one by one; or 0."""
         sizes = [len(piece.cells) for piece in self._request.template.pieces]
         needed = [piece for piece, least in enumerate(self._least) for _ in range(least)]
         spare = [p for p, most in enumerate(self._most) for _ in range(most - self._least[p])]
         board = self.box.given
-        for piece in shuffled(rng, needed) + shuffled(rng, spare):
+        for piece in rng.shuffled(needed) + rng.shuffled(spare):
             room = self._request.area - board.bit_count()
             if sizes[piece] <= room and not (
                 board := self._with_piece(board, piece, rng, looseness)
@@ -285,7 +289,7 @@ class BoardMoves(Moves):
                 break
         return board
 
-    def _resized(self, board: int, rng: Random) -> int:
+    def _resized(self, board: int, rng: StableRandom) -> int:
         """The board brought to the pieces' area, a tidy step at a time, if that can be done."""
         for _ in range(2 * self._request.area + board.bit_count()):
             if not (excess := board.bit_count() - self._request.area):
@@ -295,11 +299,11 @@ class BoardMoves(Moves):
                 break
             board ^= min(
                 orbits,
-                key=lambda o: self._building_cost(board ^ o) + RESIZE_LOOSENESS * rng.random(),
+                key=lambda o: self._building_cost(board ^ o) + RESIZE_LOOSENESS * rng.fraction(),
             )
         return board
 
-    def _repaired(self, board: int, rng: Random) -> int:
+    def _repaired(self, board: int, rng: StableRandom) -> int:
         """The board with the kept places put back and its spikes moved, if that can be done."""
         for cell in singles((board ^ self._origin) & self._kept):
             orbit = self._orbits.get(cell, 0)
@@ -308,13 +312,13 @@ class BoardMoves(Moves):
         for _ in range(SMOOTHING_ROUNDS):
             if not (spikes := singles(self._spikes(board))):
                 break
-            spike = rng.choice(spikes)
+            spike = rng.pick(spikes)
             # A spike goes or, if it is part of a given, gets another neighbour.
             if changes := self._movable(spike) or self._movable(self.box.rim(spike) & ~board):
-                board = self._resized(board ^ rng.choice(changes), rng)
+                board = self._resized(board ^ rng.pick(changes), rng)
         return board
 
-    def _symmetric_start(self, rng: Random) -> int:
+    def _symmetric_start(self, rng: StableRandom) -> int:
         model = self._origin or self._centre()
         self.symmetries, self._orbits = random_symmetry(self.box, model, rng)
         board = 0
@@ -324,7 +328,7 @@ class BoardMoves(Moves):
                 not self._origin
                 or not orbit & ~model
                 or orbit & self.box.given
-                or rng.random() < 0.5
+                or rng.fraction() < 0.5
             ):
                 board |= orbit
         return self._resized(board, rng) if self.symmetries else 0
@@ -363,13 +367,15 @@ class PieceSetMoves(Moves):
         if not subset_sums(zip(self._sizes, self._stock, strict=True), area)[-1] >> area:
             raise PuzzleError(f"no choice of these pieces adds up to {plural(area, 'cell')}")
 
-    def start(self, rng: Random, attempt: int) -> Candidate | None:
+    def start(self, rng: StableRandom, attempt: int) -> Candidate | None:
         return self._filled([0] * len(self._sizes), self._area, rng)
 
-    def neighbour(self, here: Candidate, solution: Sequence[int], rng: Random) -> Candidate | None:
+    def neighbour(
+        self, here: Candidate, solution: Sequence[int], rng: StableRandom
+    ) -> Candidate | None:
         copies = list(here.most)
-        chosen = shuffled(rng, (piece for piece, n in enumerate(copies) for _ in range(n)))
-        dropped = chosen[: 1 + int(rng.expovariate(1))]
+        chosen = rng.shuffled((piece for piece, n in enumerate(copies) for _ in range(n)))
+        dropped = chosen[: 1 + int(rng.exponential())]
         for piece in dropped:
             copies[piece] -= 1
         return self._filled(copies, sum(self._sizes[piece] for piece in dropped), rng)
@@ -386,16 +392,16 @@ class PieceSetMoves(Moves):
         pieces = [piece.replace(count=count) for piece, count in counts if count]
         return self._pool.replace(pieces=pieces, title="")
 
-    def _filled(self, copies: list[int], area: int, rng: Random) -> Candidate | None:
+    def _filled(self, copies: list[int], area: int, rng: StableRandom) -> Candidate | None:
         """The choice of copies, with random pieces added that cover exactly `area`."""
-        order = shuffled(rng, range(len(copies)))
+        order = rng.shuffled(range(len(copies)))
         left = [(self._sizes[piece], self._stock[piece] - copies[piece]) for piece in order]
         reachable = subset_sums(left, area)
         for piece, (size, spare), rest in reversed(list(zip(order, left, reachable, strict=False))):
             amounts = [
                 n for n in range(min(spare, area // size) + 1) if rest >> area - n * size & 1
             ]
-            copies[piece] += (amount := rng.choice(amounts))
+            copies[piece] += (amount := rng.pick(amounts))
             area -= amount * size
         if not any(copies[:-1]) and not self._pool.givens:
             return None

@@ -6,7 +6,6 @@ A *cut* is such a partition: a mask for each piece, whose bits are the board's c
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import or_
-from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from tiling.cover.cover import set_bits
 from tiling.design.bitboard import singles
 from tiling.design.evaluate import MOST_REMEMBERED
 from tiling.design.request import AREA
-from tiling.design.task import shuffled
+from tiling.design.stable_random import StableRandom
 from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece
 from tiling.geometry.polyforms import Polyform
@@ -175,7 +174,7 @@ class Partitioner:
             self._forms[mask] = self.rules.form(self.rules.board.cells[i] for i in set_bits(mask))
         return self._forms[mask]
 
-    def start(self, rng: Random) -> Cut | None:
+    def start(self, rng: StableRandom) -> Cut | None:
         """A random cut, if one is soon found: a rough partition, whose faults are annealed away."""
         faults = self._faults(cut := self._grown(rng))
         for _ in range(REPAIRS_PER_PIECE * len(cut)):
@@ -183,11 +182,11 @@ class Partitioner:
                 break
             if there := self._moved(cut, rng):
                 left = self._faults(there)
-                if left - faults <= FAULT_TEMPERATURE * rng.expovariate(1):
+                if left - faults <= FAULT_TEMPERATURE * rng.exponential():
                     cut, faults = there, left
         return None if faults else cut
 
-    def neighbour(self, cut: Cut, rng: Random) -> Cut | None:
+    def neighbour(self, cut: Cut, rng: StableRandom) -> Cut | None:
         """A cut with a cell or two in other pieces, if this try finds one."""
         there = self._moved(cut, rng)
         return there if there and not self._misfit(there) and not self._faults(there) else None
@@ -210,47 +209,47 @@ class Partitioner:
             reached |= more
         return 0 < reached == mask
 
-    def _grown(self, rng: Random) -> Cut:
+    def _grown(self, rng: StableRandom) -> Cut:
         """Pieces that grow from random cells, the smallest first, until they fill the board."""
         cut = []
         for region, share in zip(self._regions, self._region_shares(rng), strict=True):
-            cut += shuffled(rng, singles(region))[:share]
+            cut += rng.shuffled(singles(region))[:share]
         free = sum(self._regions) - sum(cut)
         self.steps += 100 * free.bit_count()
         growing = list(range(len(cut)))
         while free:
             piece = min(growing, key=lambda each: cut[each].bit_count())
             if room := singles(self._around(cut[piece]) & free):
-                cut[piece] |= (cell := rng.choice(room))
+                cut[piece] |= (cell := rng.pick(room))
                 free ^= cell
             else:
                 growing.remove(piece)
         return tuple(cut)
 
-    def _region_shares(self, rng: Random) -> list[int]:
+    def _region_shares(self, rng: StableRandom) -> list[int]:
         """How many pieces each connected part of the board makes."""
         bounds = [_shares(self.rules, region.bit_count()) for region in self._regions]
         shares = [fewest for fewest, _ in bounds]
         spare = [part for part, (fewest, most) in enumerate(bounds) for _ in range(most - fewest)]
-        for part in shuffled(rng, spare)[: self.rules.pieces - sum(shares)]:
+        for part in rng.shuffled(spare)[: self.rules.pieces - sum(shares)]:
             shares[part] += 1
         return shares
 
-    def _moved(self, cut: Cut, rng: Random) -> Cut | None:
+    def _moved(self, cut: Cut, rng: StableRandom) -> Cut | None:
         """One piece takes a cell from another, and may give one up; None if a piece breaks."""
         self.steps += 100
-        pieces, taker = list(cut), rng.choice(range(len(cut)))
+        pieces, taker = list(cut), rng.pick(range(len(cut)))
         if not (border := singles(self._around(cut[taker]))):
             return None
-        cell = rng.choice(border)
+        cell = rng.pick(border)
         giver = next(piece for piece, mask in enumerate(cut) if mask & cell)
         pieces[giver] ^= cell
         pieces[taker] |= cell
-        if rng.random() < SWAPS:
-            cell = rng.choice(singles(cut[taker]))
+        if rng.fraction() < SWAPS:
+            cell = rng.pick(singles(cut[taker]))
             heirs = [p for p, mask in enumerate(pieces) if p != taker and mask & self._around(cell)]
             if heirs:
                 pieces[taker] ^= cell
-                pieces[rng.choice(heirs)] |= cell
+                pieces[rng.pick(heirs)] |= cell
         whole = self._connected(pieces[giver]) and self._connected(pieces[taker])
         return tuple(pieces) if whole else None

@@ -3,16 +3,15 @@
 Every symmetric outline has a mirror, a half turn or a third of a turn, so those are enough.
 """
 
-from random import Random
-
 from tiling.design.bitboard import BitBox, BitPermutation
+from tiling.design.stable_random import StableRandom
 from tiling.shapes.grid import IDENTITY, Cell, Matrix, Point, compose, transform
 
 NOISE = 3  # cells of misfit, on average, added at random so that starts differ
 
 
 def random_symmetry(
-    box: BitBox, model: int, rng: Random
+    box: BitBox, model: int, rng: StableRandom
 ) -> tuple[list[BitPermutation], dict[int, int]]:
     """A symmetry that `model` nearly has: its powers, and the mask of each cell's orbit.
 
@@ -31,7 +30,7 @@ def random_symmetry(
 
     def misfit(isometry: _Isometry) -> float:
         strays = len(set(isometry.images(cells)).difference(cells))
-        return strays + NOISE * rng.expovariate(1) if strays or len(cells) == 1 else -rng.random()
+        return strays + NOISE * rng.exponential() if strays or len(cells) == 1 else -rng.fraction()
 
     isometry = min(isometries, key=misfit)
     places = box.cells(box.inside)

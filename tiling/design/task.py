@@ -2,24 +2,19 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
-from random import Random
-from typing import Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Hashable
+from typing import Any, NamedTuple, Protocol
 
 from tiling.common.monitor import Monitor
 from tiling.common.settings import Settings
 from tiling.design.request import Target
 from tiling.design.results import Design
+from tiling.design.stable_random import StableRandom
 from tiling.model.puzzle import Puzzle
 from tiling.search.count import count
 
 Rank = tuple[int, int]  # the cost, then what breaks ties; lower is better
 HIT = (0.0, 0.0)
-T = TypeVar("T")
-
-
-def shuffled(rng: Random, things: Iterable[T]) -> list[T]:
-    return sorted(things, key=lambda _: rng.random())
 
 
 class Find(NamedTuple):
@@ -40,7 +35,7 @@ class Run(ABC):
     """
 
     def __init__(self, seed: int, number: int, length: int) -> None:
-        self.number, self.length, self._rng = number, length, Random(seed << 32 | number)
+        self.number, self.length, self._rng = number, length, StableRandom(seed << 32 | number)
         self._now = 0  # the steps when the present try began
         self._finds: list[Find] = []  # of this slice
 

@@ -57,7 +57,7 @@ def test_notes(cli, arguments, note):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("lonpos -o a.png", "must end in .svg or .dxf or .stl or .3mf"),
+        ("lonpos -o a.png", "must end in .svg, .dxf, .stl or .3mf"),
         ("soma -o a.svg", "cubes cannot be cut from a sheet"),
         ("lonpos -o a.svg --cell 0", "the cell is from 3 to 500 mm, not 0"),
         ("lonpos -o a.svg --cell nan", "not nan"),
