@@ -6,7 +6,6 @@ place of links. core/bitset.h explains how.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import log2
 from typing import NamedTuple
 
@@ -86,11 +85,11 @@ class BitsetEngine(Engine):
         cover = planning.problem.cover
         if cover.items > MOST_ITEMS_TO_BID or len(cover.options) > MOST_OPTIONS:
             return
-        yield (quick := self.plan(replace(planning, budget=0)))
+        yield (quick := self.plan(planning._replace(budget=0)))
         if quick.pivot is not None and quick.log_cost >= costs.LOG_WORTH_A_BITSET_PIVOT:
             # Where states merge a rival may be far the cheaper, and the choice must not outlast it.
             to_beat = costs.unlog((planning.rival(self) or quick).log_work)
-            yield self.plan(replace(planning, budget=min(planning.budget, PIVOTS.share * to_beat)))
+            yield self.plan(planning._replace(budget=min(planning.budget, PIVOTS.share * to_beat)))
 
     def plan(self, planning: Planning) -> Plan:
         """The plan with the best pivot, which is worth a factor of two or more."""

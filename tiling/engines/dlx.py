@@ -108,12 +108,13 @@ class DlxEngine(Engine):
             yield finished
             return
         by_pace = log2(length / 2 + 1) - log2(max(trial.search.fraction - halfway, 1e-300))
-        log_cost = max(
-            trial.estimate().log_cost + log2(ESTIMATE_MARGIN),
+        least = max(
             by_pace + log2(PACE_MARGIN),
             forecast.log_solutions + log2(costs.DLX_SOLUTION) if forecast else 0,
         )
-        yield trial.plan._replace(log_cost=log_cost)
+        if least < to_beat:
+            log_cost = max(least, trial.estimate().log_cost + log2(ESTIMATE_MARGIN))
+            yield trial.plan._replace(log_cost=log_cost)
 
     def probe(self, plan: Plan) -> float:
         return _estimated_log_cost(plan, Monitor())

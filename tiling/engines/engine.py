@@ -6,7 +6,6 @@ engine knows another: `registry.py` lists them, and `planner.py` chooses among t
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from enum import Flag, auto
 from math import inf, log2
 from random import Random
@@ -210,16 +209,15 @@ class Plan(NamedTuple):
         return self._replace(weights=weights, pivot=pivot)
 
 
-@dataclass(frozen=True)
-class Planning:
+class Planning(NamedTuple):
     """The terms on which a plan is made, and the `bids` so far, by engine."""
 
     problem: Problem
     goal: Goal
     settings: Settings
     monitor: Monitor
+    bids: dict[str, Plan]
     budget: float = costs.PLANNING  # of probing, for each choice
-    bids: dict[str, Plan] = field(default_factory=dict)
 
     def rival(self, engine: "Engine") -> Plan | None:
         """The cheapest bid of any other engine."""

@@ -23,7 +23,7 @@ def plan(
 
     `without` names engines that have declined the problem.
     """
-    planning = Planning(problem, goal, settings, monitor, budget)
+    planning = Planning(problem, goal, settings, monitor, {}, budget)
     if settings.engine != AUTO:
         return engine_named(settings.engine).plan(planning)._replace(goal=goal)
     names = [name for name in usable_engines(goal) if name not in without]
@@ -51,7 +51,7 @@ def attempts(
     problem: Problem, goal: Goal, settings: Settings, monitor: Monitor, seed: int
 ) -> list[Attempt]:
     """The tries at one solution of all the engines that serve the goal and suit the problem."""
-    planning = Planning(problem, goal, settings, monitor)
+    planning = Planning(problem, goal, settings, monitor, {})
     engines = map(engine_named, usable_engines(goal, settings.engine))
     return [attempt for engine in engines if (attempt := engine.attempt(planning, seed))]
 

@@ -7,7 +7,6 @@ or more, so it is chosen by probes: beam searches that keep a random sample of e
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import count, cycle
 from math import inf, log2
@@ -231,7 +230,7 @@ class SweepEngine(Engine):
             if (
                 little < planning.budget
                 and rough.log_cost > to_beat
-                and self.plan(replace(planning, budget=little)).log_cost > to_beat + ROUGH_ERROR
+                and self.plan(planning._replace(budget=little)).log_cost > to_beat + ROUGH_ERROR
             ):
                 return
         yield self.plan(planning)

@@ -108,14 +108,14 @@ def count(
     return answer(monitor.found, True)
 
 
-@dataclass
 class _Facts:
     """What is known of a count besides the number, which its monitor holds."""
 
-    engine: str
-    nodes: int = 0
-    distinct: int = 0
+    nodes = distinct = 0
     note: str | None = None
+
+    def __init__(self, engine: str) -> None:
+        self.engine = engine
 
 
 def _why_none(problem: Problem, notes: tuple[str, ...]) -> str | None:
