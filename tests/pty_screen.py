@@ -109,7 +109,10 @@ class Session:
 
     def press(self, *keys):
         """Each key is a name from KEYS, or text to type."""
-        os.write(self._master, "".join(KEYS.get(key, key) for key in keys).encode())
+        os.write(
+            self._master,
+            "".join(KEYS.get(key, key) for key in keys).encode(errors="surrogateescape"),
+        )
 
     def click(self, row, column):
         where = f"\x1b[<0;{column + 1};{row + 1}"

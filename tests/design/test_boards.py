@@ -346,3 +346,9 @@ def test_the_designs_in_the_catalogue(name, solutions, perimeter):
     answer = tiling.count(puzzle, distinct=True, threads=1)
     assert (answer.solutions, answer.distinct) == (solutions, 1)
     assert (measures.perimeter(puzzle.board), measures.holes(puzzle.board)) == (perimeter, 0)
+
+
+def test_pieces_may_be_named_as_in_a_command():
+    designs = tiling.design_board("pentominoes:LPY", work=1, seed=1)
+    assert isinstance(designs, tiling.Designs)
+    assert tiling.count(designs.boards[0].puzzle).solutions == 1

@@ -1,6 +1,7 @@
 """A round trip through any format keeps the count."""
 
 import json
+import re
 from itertools import product
 
 import pytest
@@ -80,7 +81,10 @@ def fits_burrtools(puzzle):
 @given(puzzles(grids=("square", "cube", "sphere"), bound=False))
 def test_burrtools_keeps_the_count(puzzle):
     assume(fits_burrtools(puzzle))
-    assert solutions(round_trip(puzzle, "xmpuzzle")) == solutions(puzzle)
+    as_burrtools_sees_it = re.sub(
+        "(?s)<comment.*</comment>", "", decode(file_bytes(puzzle, "xmpuzzle"))
+    )
+    assert solutions(tiling.load(as_burrtools_sees_it)) == solutions(puzzle)
 
 
 @pytest.mark.parametrize("name", ["lonpos", "calendar", "soma", "tetrahexes-4x7", "hexiamonds-4x9"])

@@ -73,7 +73,7 @@ def test_a_margin_of_blanks_is_read_only_if_it_can_be_one_thing():
         ("ddd", "domino=any", "not whole copies"),
         ("dd./..d/..d", "domino", "covers 4 cells, but it has 2"),
         ("d:1 d:1 d:2 d:2", "domino", "given 2 times; the puzzle has 1"),
-        ("...../PPPPP", "pentominoes", "line 1: given piece P at A2 does not have the shape"),
+        ("...../PP.PP/....P", "pentominoes", "line 1: given piece P at A2 does not have the shape"),
         ("...\n....PP\n....PP\n....P.", "pentominoes", "line 2: .* off the board at F2"),
         ("PPZ..\nPP...\nP....", "pentominoes:PU", "line 1: there is no piece 'Z'"),
         ("..L/LLL", "one-sided-tetrominoes:l", "no piece|turned or flipped|shape"),

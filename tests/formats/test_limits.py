@@ -44,6 +44,13 @@ def test_absurd_input_is_refused_in_little_memory(name):
         tracemalloc.stop()
 
 
+def test_large_alternatives_are_refused_after_the_first_few():
+    with pytest.raises(PuzzleError, match="cells in all the different pieces"):
+        tiling.load(f'board = "##"\npieces.d.shapes = {["250x300"] * 1000}')
+    with pytest.raises(PuzzleError, match="cells in all the different pieces"):
+        Piece("d", "#", alternatives=["250x300"] * 1000)
+
+
 def test_too_many_placements_are_refused_before_they_are_built():
     with pytest.raises(PuzzleError, match="60,000,000 cells in all the placements"):
         tiling.count(tiling.load("200x200", pieces="40x50=20"))

@@ -33,7 +33,7 @@ def test_the_catalogue_gets_no_note():
 
 
 def test_the_command_prints_a_note_and_a_zero_repeats_it(cli, file):
-    status, out, err = cli("count", "2x3", "--pieces", file("##  .#\n#.  ##\n"))
+    status, out, err = cli("count", "2x3", "--pieces", file("##...#\n#...##\n"))
     assert status == 0 and err.startswith("note: ") and err.count("\n") == 1
     assert out.startswith("0 solutions: piece A fits nowhere; ") and err[6:] in out
     assert "line 1: piece A was read as 2 separate parts" in err
@@ -161,7 +161,7 @@ def test_every_name_is_offered():
         load_pieces("one-sided-tetrominoes:Q")
 
 
-@pytest.mark.parametrize("given", ["###./#...", "1110/1000", "🟦🟦🟦🟦/🟦🟦🟦🟦"])
+@pytest.mark.parametrize("given", ["####/####", "1110/1000", "🟦🟦🟦🟦/🟦🟦🟦🟦"])
 def test_a_given_with_no_piece(given):
     assert noted("no piece was found", "2x4", pieces="tetrominoes:LL", given=given).givens == ()
 

@@ -1,5 +1,6 @@
 """Where the commands write, and when they find out that they cannot."""
 
+import errno
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -88,3 +89,73 @@ def test_a_dash_is_standard_output(cli, tmp_path):
     assert (status, out, err[:7]) == (0, "dd\n", "Place d")
     assert cli(*hint, "--json").status == 2
     assert not list(tmp_path.iterdir())
+
+
+INPUTS = {
+    "p.toml": '# mine\nboard = "?##/###/##?"  # a tray\npieces = "set.toml"\n',
+    "set.toml": '[pieces]\nd = { shape = "##", count = "any" }\nm = "#"\n',
+    "board.txt": "###\n###\n",
+    "board-2.toml": 'board = "2x3"\n',
+    "pieces.txt": "##\n#\n\n###\n",
+    "at.txt": "dd.\n",
+}
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    for name, text in INPUTS.items():
+        (tmp_path / name).write_text(text)
+    return lambda: {path.name: path.read_text() for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "survey p.toml -o p.toml",
+        "survey p.toml -o ./set.toml",
+        "solve board.txt --pieces pieces.txt -o board.txt",
+        "solve board.txt --pieces pieces.txt -o pieces.txt",
+        "solve p.toml --given at.txt -o at.txt",
+        "pack board.txt --pieces pieces.txt -o board.txt",
+        "pack --pieces pieces.txt -o pieces.txt",
+        "design board-2.toml --cut 2 -o board-2.toml",
+        "design board-2.toml --cut 2 --count 2 -o board.toml",
+        "hint board.txt --pieces domino=3 -o board.txt",
+        "hint p.toml --keep at.txt --given at.txt -o at.txt",
+        "play board.txt --pieces domino=3 -o board.txt",
+        "edit p.toml -o set.toml",
+        "convert p.toml -o set.toml",
+        "convert p.toml --format dlx -o p.toml",
+    ],
+)
+def test_no_command_overwrites_what_it_reads(cli, inputs, command):
+    status, out, err = cli(*command.split())
+    assert (status, out, inputs()) == (2, "", INPUTS)
+    assert "is an input too" in err
+
+
+@pytest.mark.posix("links for every user")
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_a_link_is_the_same_file(cli, inputs, link):
+    link("board.txt", "other.txt")
+    assert cli("solve", "board.txt", "--pieces", "domino=3", "-o", "other.txt").status == 2
+    assert inputs()["board.txt"] == INPUTS["board.txt"]
+
+
+def test_a_position_or_a_puzzle_may_be_updated(cli, inputs):
+    assert cli("hint", "p.toml", "--given", "at.txt", "-o", "at.txt").status == 0
+    assert len(tiling.load("p.toml", given="at.txt").givens) == 2
+    for cell in ("A1", "C3"):
+        assert cli("convert", "p.toml", "--block", cell, "-o", "p.toml").status == 0
+    assert len(tiling.load("p.toml").board.blocked) == 2
+    assert inputs()["p.toml"].startswith("# mine\n# a tray\nformat")
+
+
+@pytest.mark.parametrize("number", [errno.EINVAL, errno.EPIPE])
+def test_only_a_closed_standard_output_ends_a_command_quietly(cli, monkeypatch, number):
+    def fail(_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr("tiling.cli.count.run", fail)
+    status, _, err = cli("count", "soma")
+    assert (status, os.strerror(number) in err) == (2, True)

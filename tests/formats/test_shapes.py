@@ -69,7 +69,7 @@ def readers(grid):
     def each(shape):
         yield lambda: Board(shape, grid=grid).cells
         yield lambda: Piece("p", shape, grid=grid).cells
-        head = {"grid": grid.name}
+        head = {"grid": grid.name, "axial": False}
         yield from from_file(head | {"board": shape, "pieces": {"p": "#"}}, lambda p: p.board.cells)
         head["board"] = "#"
         for pieces in ({"p": shape}, [{"name": "p", "shape": shape}]):
@@ -215,7 +215,7 @@ def test_json_has_the_keys_of_toml():
         ("[puzzle]\nwidth = 5\n\n[L]\nshape = 1,2\n", "scheme of its own; tiling reads"),
         ('[puzzle]\nname = "x"\n', "scheme of its own; tiling reads"),
         ("size: 5\ntiles:\n  - L\n", "scheme of its own; tiling reads"),
-        ("[(0, 0), (0, 2)]", "not valid JSON: .*square brackets"),
+        ('{"a": [(0, 0), (0, 2)]}', "not valid JSON: .*square brackets"),
         ("[" * 50_000 + "]" * 50_000, "nested too deeply"),
         ("[[" + "1," * 100_001 + "1]]", "100,000 values"),
         ("[[" + "9" * 5000 + ", 0]]", "far too long"),

@@ -222,3 +222,11 @@ def test_a_poster_that_cannot_be_made_leaves_the_file_alone(
     outcome = cli("poster", *arguments, "-o", path)
     assert (outcome.status, words in outcome.out + outcome.err) == (status, True)
     assert path.read_text() == "precious"
+
+
+def test_a_set_a_piece_and_a_board_have_pictures(cli, tmp_path):
+    assert cli("show", "hexominoes", "-o", path := tmp_path / "set.svg").status == 0
+    assert all(f">h{number}<" in path.read_text() for number in range(1, 36))
+    assert cli("show", "--pieces", "soma").out.startswith("7 pieces")
+    assert ">hook<" in tiling.Piece("hook", "###/#..")._repr_svg_()
+    assert ">Jan<" in tiling.load("calendar").board._repr_svg_()

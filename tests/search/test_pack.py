@@ -12,7 +12,8 @@ from tiling import Board, Piece, Puzzle, PuzzleError
 from tiling.cover.problem import BoardProblem
 from tiling.engines.engine import Goal
 from tiling.engines.registry import usable_engines
-from tiling.search import pack as packing
+from tiling.formats.sets import load_pieces
+from tiling.search import boxes
 from tiling.search.fullest import BeamResult, FullestSearch
 
 ENGINES = ["auto", *usable_engines(Goal.LIST)]
@@ -76,8 +77,10 @@ def test_out_of_time_it_gives_a_packing_and_a_bound():
         ("tetrominoes --square", [5, 5]),
         ("soma", [3, 3, 3]),
         ("trominoes:L=2 --grid cube", [1, 2, 3]),
-        ("#/#/#,## --no-rotate", [2, 4]),
-        ("#/#/#=2 --no-rotate", [2, 3]),
+        ("#/#/#,## --no-rotate", [4, 2]),
+        ("#/#/#=2 --no-rotate", [3, 2]),
+        ("1x2=3 --no-rotate", [3, 2]),
+        ("100x100", [100, 100]),
     ],
 )
 def test_the_least_box(cli, arguments, size):
@@ -106,15 +109,15 @@ def test_the_least_box_is_that_of_the_plain_solver(shapes):
 
 
 def test_a_box_that_was_not_decided_is_the_bound(monkeypatch):
-    ask = packing._any_solution
+    ask = boxes.any_solution
 
     def slow_on_twenty(box, settings, monitor):
         while box.board.extent == (4, 5, 1):
             monitor.tick()
         return ask(box, settings, monitor)
 
-    monkeypatch.setattr(packing, "_any_solution", slow_on_twenty)
-    found = tiling.pack("tetrominoes", seconds=1e-9)
+    monkeypatch.setattr(boxes, "any_solution", slow_on_twenty)
+    found = tiling.pack("tetrominoes", seconds=0.5)
     assert (found.optimal, found.bound) == (False, 20)
 
 
@@ -146,3 +149,21 @@ def test_bad_requests(cli, arguments, words):
 def test_bad_seconds():
     with pytest.raises(PuzzleError, match="above 0"):
         tiling.pack(tiling.load("lonpos"), seconds=0)
+
+
+@pytest.mark.parametrize("square", [False, True])
+@pytest.mark.parametrize(
+    "pieces", ["heptominoes", "one-sided-pentominoes", "pentacubes", "#.#/..#=9"]
+)
+@pytest.mark.parametrize("rotate", [False, True])
+def test_with_no_time_at_all_there_is_a_box(pieces, square, rotate):
+    pieces = load_pieces(pieces, flip=False, rotate=rotate)
+    found = tiling.pack(pieces, square=square, seconds=1e-9)
+    tiling.verify(found.solution)
+    assert found.solution.puzzle.board.extent[: len(found.size)] == found.size
+    assert found.covered <= found.bound <= found.covered + found.open
+
+
+def test_a_square_past_the_limits_is_refused():
+    with pytest.raises(PuzzleError, match="too large"):
+        tiling.pack("1x400", square=True)

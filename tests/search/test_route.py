@@ -48,7 +48,7 @@ def test_a_new_engine_is_one_module_and_one_line(cli, monkeypatch):
     assert cli("count", *arguments).out == "11 solutions\n"
     status, _, err = cli("solve", *arguments)
     assert status == 2
-    assert "the toy engine only counts" in err
+    assert "invalid choice: 'toy'" in err
 
 
 @pytest.mark.compiled

@@ -44,6 +44,7 @@ def test_cell_colours_break_symmetry():
             "--fit lets any 3 cells stay open, or draw those that may as ?; `tiling pack`",
         ),
         ("3x3", {"pieces": "domino=any"}, "no choice of the pieces covers exactly 9 cells"),
+        ("6x6", {"pieces": "dominoes"}, "add =any"),
         ("2x30", {"pieces": "pentominoes"}, "fits nowhere"),
         ("###./###./###./..#./..##", {"pieces": "tetrominoes:O=any"}, "cell C4 cannot be covered"),
         ("###.###/###.###/###.###", {"pieces": "domino=any"}, "region of 9 cells at A1 is cut off"),
@@ -63,6 +64,13 @@ def test_a_search_that_finds_nothing_mentions_flips():
     result = tiling.count(tiling.load("3x20", pieces="pentominoes", flip=False))
     assert result.solutions == 0
     assert "flips are off" in result.reason
+
+
+def test_flips_are_not_blamed_where_they_would_not_help(cli):
+    assert tiling.count(tiling.load("6x6", pieces="tetrominoes:L=any")).solutions == 0
+    for command in ("count", "solve"):
+        _, out, err = cli(command, "6x6", "--pieces", "tetrominoes:L=any", "--no-flip")
+        assert "flips" not in out + err
 
 
 def test_a_piece_in_two_parts_joins_regions():

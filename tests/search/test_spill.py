@@ -1,7 +1,10 @@
 """A sweep whose table does not fit in its memory."""
 
+import os
+import shutil
 import tempfile
 from math import inf
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -86,3 +89,27 @@ def test_a_file_that_takes_no_writes_is_a_clear_error_and_nothing_is_saved(monke
         search.run(Monitor())
     with pytest.raises(tiling.PuzzleError, match="scratch file"):
         list(search.saved_table().levels())
+
+
+def test_a_count_stops_while_the_disk_has_room(files, tmp_path, small_steps, monkeypatch):
+    disk, sizes = 2**20, [0]
+
+    def usage(folder):
+        sizes.extend(os.fstat(file.fileno()).st_size for file in files if not file.closed)
+        return SimpleNamespace(free=disk - sizes[-1] if "scratch" in str(folder) else 2**40)
+
+    monkeypatch.setattr(shutil, "disk_usage", usage)
+    arguments = {"engine": "sweep", "memory": "1M", "checkpoint": tmp_path / "count"}
+    with pytest.raises(tiling.PuzzleError, match=r"needs a scratch file of over 768K.* TMPDIR"):
+        tiling.count(DOMINOES, threads=2, **arguments)
+    assert disk / 2 < max(sizes) <= 0.75 * disk
+    assert (tmp_path / "count").exists()
+    disk = 2**30
+    monkeypatch.setattr("tiling.jobs.checkpoint.INTERVAL", 60)
+    assert tiling.count(DOMINOES, threads=1, **arguments).solutions == DOMINOES_18
+
+
+def test_a_checkpoint_does_not_fill_its_disk(tmp_path, small_steps, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(tiling.PuzzleError, match=r"to be saved, and its disk can spare 0.7K"):
+        tiling.count(DOMINOES, engine="sweep", checkpoint=tmp_path / "count")

@@ -2,10 +2,13 @@ import csv
 import json
 from collections import Counter
 from datetime import date, timedelta
+from math import factorial
 
 import pytest
+from hypothesis import given, settings
 
 import tiling
+from tests import plain
 from tests.samples import SAMPLES, every_solution
 from tiling import Board, Piece, Puzzle
 
@@ -73,3 +76,16 @@ def test_nothing_optional_and_nothing_found(cli):
     outcome = cli("survey", "?#", "--pieces", "trominoes")
     assert (outcome.status, outcome.out) == (0, "0 solutions\n")
     assert "the pieces cover 6 cells" in outcome.err
+
+
+@settings(max_examples=25)
+@given(plain.puzzles_where(lambda puzzle: puzzle.with_twins_merged()[1] > 1))
+def test_twins_are_counted_as_copies_of_one_piece(puzzle):
+    solutions = len(plain.all_solutions(puzzle))
+    assert tiling.count(puzzle).solutions == tiling.survey(puzzle).solutions == solutions
+
+
+def test_many_twins_cost_no_more_than_copies():
+    twins = [tiling.Piece(f"d{number}", "##") for number in range(32)]
+    puzzle = tiling.load("8x8", pieces=twins)
+    assert tiling.survey(puzzle).solutions == 12_988_816 * factorial(32)

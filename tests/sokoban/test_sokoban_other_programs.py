@@ -56,3 +56,17 @@ def test_every_board_is_written_under_a_title_line(title, line):
     text = write_sok(collection)
     assert [block.split("\n")[0] for block in text.split("\n\n")[1:]] == [line, line]
     assert read_sok(text) == collection
+
+
+def test_titles_and_saved_games_stay_as_they_were(cli, tmp_path):
+    room = "\n".join(ROOM)
+    games = "Saved game 1\nR\nDate: then\n\nMy best\nRRlldRR\nSolver: me"
+    titles = ["First", "Microban: the third", "Needle", "Rules"]
+    (path := tmp_path / "a.sok").write_text(
+        "".join(f"\n{t}\n\n{room}\n\n{games}\n" for t in titles)
+    )
+    assert cli("sokoban", "solve", path, "--save", path).status == 0
+    levels = read_sok(text := path.read_text())
+    assert [level.title for level in levels] == titles
+    assert all(level.solutions[0] == "RRlldRR" and not level.notes for level in levels)
+    assert text.count(games) == 4

@@ -84,3 +84,13 @@ def test_the_terminal_is_restored_after_an_error_or_a_signal(terminal, ending):
     assert session.finish() != 0
     assert session.restored
     assert ("RuntimeError: on purpose" if ending == "!" else "KeyboardInterrupt") in session.text
+
+
+def test_bad_bytes_are_ignored_and_an_old_mouse_report_is_a_click(terminal):
+    session = terminal(script=ECHO, columns=200)
+    session.wait_for("ready")
+    # Column 81 is the byte q, and column 168 is no UTF-8.
+    for data in ("\udcff", "a", "\x1b[M q!", "\x1b[M#q!", "\x1b[M \udcc8!", "\x1b[M /*", "b"):
+        session.press(data)
+    session.wait_for("b")
+    assert session.lines[1].strip() == "a click click click210 b"

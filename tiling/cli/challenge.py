@@ -22,6 +22,10 @@ from tiling.search.listing import solutions
 
 
 def configure(parser: Parser) -> None:
+    parser.example(
+        "challenge lonpos --count 3", "challenge lonpos --difficulty all -o booklet.html"
+    )
+    parser.section("what to make")
     parser.value("--count N", f"how many (default: {USUAL_COUNT}; with --clues 1, all there are)")
     differs = "what differs: pieces placed (default), cells blocked, or which pieces fill the board"
     parser.choice("--vary", VARY, differs, VARY[0])

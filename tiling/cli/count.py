@@ -7,6 +7,7 @@ from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, duration, note, pr
 from tiling.cli.parser import Arguments, Parser, refuse
 from tiling.common.errors import Interrupted
 from tiling.common.text import plural
+from tiling.engines.engine import Goal
 from tiling.search.count import Count, count
 
 if TYPE_CHECKING:
@@ -14,15 +15,22 @@ if TYPE_CHECKING:
 
 
 def configure(parser: Parser) -> None:
+    parser.example(
+        "count lonpos",
+        "count 6x10 --pieces pentominoes --distinct",
+        "count 8x8 --pieces domino=any",
+    )
+    parser.section("what to count")
     options.add_distinct(parser, "also count without rotations and reflections")
     parser.value("--limit N", "stop at N solutions")
     parser.flag("--estimate", "guess the count and its time, in about a second")
+    options.add_seed(parser)
     parser.json()
-    options.add_puzzle(parser)
-    options.add_search(parser)
+    options.add_puzzle(parser, boardless=True)
+    options.add_search(parser, Goal.COUNT)
+    parser.section("long counts")
     parser.value("--checkpoint FILE", "save the work here, and resume from it")
     parser.value("--cluster ADDRESS", "a Dask scheduler, or local")
-    options.add_seed(parser)
 
 
 def run(args: Arguments) -> int:

@@ -8,8 +8,9 @@ and with --cut it keeps the board and invents them.
 import argparse
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from tiling.common.console import is_terminal
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.signals import interrupting_signals
 from tiling.common.text import plural, printable
-from tiling.common.writing import checked_format
+from tiling.common.writing import check_writable, checked_format
 from tiling.design.api import choose_pieces, cut_board, design_board
 from tiling.design.results import Design, Designs
+from tiling.engines.engine import Goal
 from tiling.files.load import load_any
 from tiling.files.save import PUZZLE_FORMATS, save
 from tiling.geometry.board import Board
@@ -32,8 +34,7 @@ from tiling.search.listing import solutions
 
 
 def configure(parser: Parser) -> None:
-    parser.output("save the puzzle; further ones go to FILE-2 and so on")
-    parser.json()
+    parser.example("design --pieces lonpos -o mine.toml", "design 6x10 --cut 10")
     parser.section("what to find")
     parser.value("--solutions N", "exactly so many (default: 1)", default=1)
     parser.value("--within SIZE", "the board fits this box, such as 9x9", _size)
@@ -47,8 +48,10 @@ def configure(parser: Parser) -> None:
     parser.value("--cut N", "keep the board, and cut it into N new pieces")
     parser.value("--sizes A-B", "of those (default: near the average)", _sizes)
     parser.value("--count N", "so many different designs", default=1)
+    parser.output("save the puzzle; further ones go to FILE-2 and so on")
+    parser.json()
     options.add_puzzle(parser, optional=True)
-    options.add_search(parser)
+    options.add_search(parser, Goal.COUNT)
     parser.value("--seconds S", "how long to look (default: 10)", seconds)
     parser.value("--work N", "in place of a time: N million steps, which a seed repeats anywhere")
     parser.value("--cluster ADDRESS", "search on a Dask scheduler's workers, or `local`")
@@ -57,7 +60,9 @@ def configure(parser: Parser) -> None:
 
 def run(args: Arguments) -> int:
     search = _search(args)
-    checked_format(args.output, PUZZLE_FORMATS)
+    if checked_format(args.output, PUZZLE_FORMATS):
+        for path in filter(Path.exists, islice(_paths(args.output), min(args.count, 10_000))):
+            check_writable(path)
     seed = options.chosen_seed(args)
     try:
         designs = _watched(partial(search, seed=seed, **options.search_options(args)), args, seed)
@@ -66,7 +71,7 @@ def run(args: Arguments) -> int:
         designs, status = stopped.result, INTERRUPTED
     try:
         if args.output:
-            _save(designs, Path(args.output))
+            _save(designs, args.output)
     finally:  # a full disk must not lose what took long to find
         _present(designs, args)
     return status
@@ -121,7 +126,7 @@ def _board(args: Arguments) -> Board | Puzzle:
     """What is to be cut, which need not come with pieces."""
     if args.puzzle is None:
         raise PuzzleError("--cut needs a board, as in `tiling design 6x10 --cut 10`")
-    loaded = load_any(options.puzzle_request(args))
+    loaded, _ = load_any(options.puzzle_request(args))
     if not isinstance(loaded, Board | Puzzle):
         raise PuzzleError(f"{options.puzzle_request(args).name} has no board to cut")
     return loaded
@@ -155,11 +160,16 @@ def _wanted(args: Arguments) -> str:
     return f"{thing} with exactly {plural(args.solutions, noun)}"
 
 
-def _save(designs: Designs, path: Path) -> None:
-    for number, design in enumerate(designs.boards, 1):
-        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        save(design.puzzle, target)
-        note(f"saved {target}")
+def _paths(output: str) -> Iterator[Path]:
+    """FILE, FILE-2 and so on."""
+    yield (path := Path(output))
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+
+
+def _save(designs: Designs, output: str) -> None:
+    for design, path in zip(designs.boards, _paths(output), strict=False):
+        save(design.puzzle, path)
+        note(f"saved {path}")
 
 
 def _present(designs: Designs, args: Arguments) -> None:
@@ -186,7 +196,7 @@ def _text(design: Design, args: Arguments) -> str:
     puzzle = design.puzzle
     parts = [puzzle_text(puzzle, sys.stdout) if args.cut or design.cases else str(puzzle.board)]
     if design.complete and design.solutions and not design.cases:
-        first = next(solutions(puzzle, engine=args.engine, memory=args.memory))
+        first = next(solutions(puzzle, memory=args.memory))
         parts.append(solution_text(first, sys.stdout))
     figures = design.summary()
     if args.choose_pieces:

@@ -1,17 +1,17 @@
 """Draw a board and choose its pieces, while the number of solutions is counted."""
 
-import os
 from dataclasses import replace
 
 from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, note
 from tiling.cli.parser import Arguments, Parser, refuse
 from tiling.common.errors import Interrupted
+from tiling.common.inputs import updating
 from tiling.common.text import printable
 from tiling.common.writing import checked_format
 from tiling.engines.registry import checked_settings
 from tiling.files.load import load_puzzle
-from tiling.files.save import PUZZLE_FORMATS
+from tiling.files.save import PUZZLE_FORMATS, can_update
 from tiling.files.toml_writing import puzzle_toml
 from tiling.terminal.edit.draft import Draft
 from tiling.terminal.edit.screen import edit
@@ -21,6 +21,7 @@ USUAL_PIECES = {"hex": "tetrahexes", "triangle": "hexiamonds", "cube": "soma"}
 
 
 def configure(parser: Parser) -> None:
+    parser.example("edit --pieces pentominoes", "edit lonpos -o mine.toml")
     parser.output("where to save (default: ask)")
     options.add_puzzle(parser, optional=True)
     options.add_search(parser)
@@ -28,10 +29,11 @@ def configure(parser: Parser) -> None:
 
 def run(args: Arguments) -> int:
     checked_format(args.output, PUZZLE_FORMATS)
-    draft = _blank(args) if args.puzzle is None else Draft.of(options.read_puzzle(args))
-    source = args.puzzle or ""
-    own_file = source if os.path.isfile(source) and source.lower().endswith(".toml") else ""
+    own_file = args.puzzle if can_update(args.puzzle or "") else ""
+    with updating(own_file):
+        draft = _blank(args) if args.puzzle is None else Draft.of(options.read_puzzle(args))
     editor = Editor.start(draft, args.output or own_file, path_agreed=args.output is not None)
+    editor = replace(editor, source=own_file)
     status = DONE
     try:
         editor = edit(editor, checked_settings(**options.search_options(args)))

@@ -8,6 +8,7 @@ from tiling.cli import options
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json, say
 from tiling.cli.parser import Arguments, Parser
 from tiling.common.errors import PuzzleError
+from tiling.common.inputs import updating
 from tiling.common.writing import check_writable, write_file
 from tiling.export.pictures import draw
 from tiling.files.givens import with_givens
@@ -20,6 +21,8 @@ _NOT_WRITTEN = (".gif", ".jpg", ".jpeg", ".pdf", ".html", ".json", ".npy", ".tom
 
 
 def configure(parser: Parser) -> None:
+    parser.example("hint lonpos --given position.txt -o position.txt")
+    parser.section("the position")
     parser.value("--keep FILE", "the starting position, whose pieces are never lifted")
     parser.output("write the position after the hint: text for --given, .svg or .png")
     options.add_view(parser)
@@ -44,7 +47,8 @@ def run(args: Arguments) -> int:
     options.note_twins(start)
     if args.keep is not None:
         start = with_givens(start, args.keep)
-    puzzle = start if args.given is None else with_givens(start, args.given)
+    with updating(None if suffix in (".svg", ".png") else args.given):
+        puzzle = start if args.given is None else with_givens(start, args.given)
     search = options.search_options(args, threads=False)  # too short to share out
     with ProgressBar() as bar:
         advice = hint(puzzle, keep=start.givens, progress=bar, **search)

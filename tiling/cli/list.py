@@ -16,6 +16,7 @@ HEADINGS = {
 
 
 def configure(parser: Parser) -> None:
+    parser.example("list")
     parser.json()
 
 

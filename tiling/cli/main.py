@@ -16,30 +16,43 @@ from collections.abc import Sequence
 from tiling import __version__
 from tiling.cli.output import BAD_INPUT, DONE, INTERRUPTED, note
 from tiling.cli.parser import Parser
-from tiling.common import notes
+from tiling.common import inputs, notes
 from tiling.common.errors import PuzzleError
 from tiling.common.text import suggestion
 
-COMMANDS = {
-    "count": "count every solution",
-    "solve": "print one solution, or all of them",
-    "pack": "cover the most of a board, or find the least box",
-    "show": "draw a puzzle and its pieces",
-    "list": "list the catalogue",
-    "watch": "animate the search while it counts",
-    "play": "tile a board by hand, or write a page to send",
-    "poster": "put every solution in one picture",
-    "design": "find a board with exactly one solution",
-    "make": "write a puzzle as files to cut or print",
-    "edit": "draw a board, with a live count",
-    "challenge": "make starting positions with one completion",
-    "hint": "reveal the next piece",
-    "survey": "count each way of leaving optional cells open",
-    "convert": "convert between file formats",
-    "slide": "solve or play a sliding-block puzzle",
-    "npuzzle": "solve or play a numbered-tile puzzle",
-    "sokoban": "show, check, play or solve Sokoban levels",
+JOBS = {
+    "Count and solve": {
+        "count": "count every solution",
+        "solve": "print one solution, or all of them",
+        "survey": "count each way of leaving optional cells open",
+        "pack": "cover the most of a board, or find the least box",
+    },
+    "Watch and look": {
+        "watch": "animate the search while it counts",
+        "show": "draw a puzzle, or a set of pieces",
+        "poster": "put every solution in one picture",
+        "list": "list the catalogue",
+    },
+    "Design": {
+        "design": "find a board with exactly one solution",
+        "edit": "draw a board, with a live count",
+        "challenge": "make starting positions with one completion",
+    },
+    "Make": {
+        "make": "write a puzzle as files to cut or print",
+        "convert": "convert between file formats",
+    },
+    "Play": {
+        "play": "tile a board by hand, or write a page to send",
+        "hint": "reveal the next piece",
+    },
+    "Move pieces": {
+        "slide": "solve or play a sliding-block puzzle",
+        "npuzzle": "solve or play a numbered-tile puzzle",
+        "sokoban": "show, check, play or solve Sokoban levels",
+    },
 }
+COMMANDS = [name for commands in JOBS.values() for name in commands]
 
 EXAMPLES = """\
   tiling count lonpos
@@ -50,7 +63,10 @@ EXAMPLES = """\
 
 def overview() -> str:
     """The help for a bare `tiling`."""
-    commands = "\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items())
+    commands = "\n\n".join(
+        "\n".join([f"{job}:", *(f"  {name:<10} {summary}" for name, summary in names.items())])
+        for job, names in JOBS.items()
+    )
     return (
         "Count, watch and design polyomino tiling puzzles.\n\nusage: tiling COMMAND ...\n\n"
         f"{commands}\n\nTry:\n{EXAMPLES}\n\n`tiling COMMAND --help` lists a command's options."
@@ -69,7 +85,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     command = importlib.import_module(f"tiling.cli.{name}")
     parser = Parser(prog=f"tiling {name}", description=command.__doc__)
     command.configure(parser)
-    with notes.handled_by(lambda text: note(f"note: {text}")):
+    with notes.handled_by(lambda text: note(f"note: {text}")), inputs.protected():
         status: int = command.run(parser.parse_args(arguments[1:]))
     return status
 
@@ -97,11 +113,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         note("tiling: the machine ran out of memory; try a smaller --memory")
         return BAD_INPUT
     except OSError as error:
-        # Python flushes standard output on exit, which would fail a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # Windows reports a closed pipe as an invalid argument.
-        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
+        if _abandon_broken_output() and error.errno in (errno.EPIPE, errno.EINVAL):
             return DONE
         note(f"tiling: {error}")
         return BAD_INPUT
     return status
+
+
+def _abandon_broken_output() -> bool:
+    """Whether standard output takes no more. If so, it is spared Python's flush on exit."""
+    try:
+        print(flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return True
+    return False

@@ -23,7 +23,8 @@ def millimetres(text: str) -> float:
 
 
 def configure(parser: Parser) -> None:
-    parser.output(".svg or .dxf to cut, .stl or .3mf to print", required=True)
+    parser.example("make lonpos -o lonpos.svg --kerf 0.15", "make soma -o soma.3mf")
+    parser.section("sizes and parts")
     gaps = f"{sizes.CUT_CLEARANCE:g} to cut, {sizes.PRINT_CLEARANCE:g} to print"
     add = partial(parser.value, kind=millimetres)
     add("--cell MM", f"the width of a cell (default: {sizes.CELL:g})", default=sizes.CELL)
@@ -32,6 +33,7 @@ def configure(parser: Parser) -> None:
     add("--thickness MM", f"of printed flat pieces (default: {sizes.THICKNESS:g})")
     parser.choice("--part", PARTS, "default: all", "all")
     parser.value("--sheet WxH", "the material or the bed, as 300x200 or a4; a file for each")
+    parser.output(".svg or .dxf to cut, .stl or .3mf to print", required=True)
     parser.json()
     options.add_puzzle(parser)
 

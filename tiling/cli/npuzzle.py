@@ -21,8 +21,10 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def configure(parser: Parser) -> None:
+    parser.example("npuzzle '1 2 3/4 0 6/7 5 8'", "npuzzle --random 4x4 --play")
     forms = "rows of numbers, 0 or _ for the blank: a text, CSV or JSON file, -, or '1 2/0 3'"
     parser.add("file", nargs="?", metavar="FILE", help=forms)
+    parser.section("what to find")
     parser.value("--random SIZE", "a shuffle, such as 5x5", _size)
     options.add_seed(parser)
     parser.value(

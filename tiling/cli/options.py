@@ -12,6 +12,7 @@ from tiling.cli.parser import Arguments, Parser, refuse, whole_number
 from tiling.common.errors import PuzzleError
 from tiling.common.settings import AUTO, parse_size
 from tiling.common.text import excerpt
+from tiling.engines.engine import Goal
 from tiling.engines.registry import engine_names
 from tiling.files.load import LoadRequest, load_request, require_board
 from tiling.formats.cover_problem import CoverProblem
@@ -34,13 +35,14 @@ def size(text: str) -> int:
 
 
 def add_memory(parser: Parser) -> None:
+    parser.section("how to search")
     parser.value("--memory SIZE", "a ceiling (default: 1G)", size, "1G")
 
 
-def add_search(parser: Parser) -> None:
-    """--engine, --threads and --memory."""
+def add_search(parser: Parser, goal: Goal = Goal.LIST) -> None:
+    """--engine, with the engines that serve the goal; --threads and --memory."""
     parser.section("how to search")
-    parser.choice("--engine", [AUTO, *engine_names()], "default: auto", AUTO)
+    parser.choice("--engine", [AUTO, *engine_names(goal)], "default: auto", AUTO)
     parser.value("--threads N", "default: every core")
     add_memory(parser)
 
@@ -65,6 +67,7 @@ def add_distinct(parser: Parser, meaning: str) -> None:
 
 
 def add_view(parser: Parser) -> None:
+    parser.section("output")
     parser.choice("--view", VIEWS, "of a picture: layers, a solid beside them, or piece by piece")
 
 
@@ -101,8 +104,10 @@ def cluster_client(args: Arguments) -> Iterator[Any]:
         yield client
 
 
-def add_puzzle(parser: Parser, optional: bool = False, metavar: str = "PUZZLE") -> None:
-    """PUZZLE, and the flags that change it."""
+def add_puzzle(
+    parser: Parser, optional: bool = False, metavar: str = "PUZZLE", boardless: bool = False
+) -> None:
+    """PUZZLE, and the flags that change it. A `boardless` command takes exact cover problems."""
     forms = "a catalogue name (lonpos), a size (6x10), a file, a drawing ('###/##.') or -"
     parser.add_argument("puzzle", metavar=metavar, nargs="?" if optional else None, help=forms)
     parser.section("changing the puzzle")
@@ -114,10 +119,14 @@ def add_puzzle(parser: Parser, optional: bool = False, metavar: str = "PUZZLE") 
     add("--block", metavar="CELLS", action=_Joined, help="remove cells: Oct,6 or D4,E5")
     parser.value("--date DATE", "on a calendar, leave it open: 2026-12-25 or today")
     parser.flag("--fit", "any cell may stay open")
+    parser.section("reading the puzzle")
     parser.flag("--invert", "swap the drawing's cells and gaps")
     parser.choice("--grid", GRIDS, "for a size or a plain drawing")
+    parser.flag("--axial", "lists of hexagons are axial (q, r), not (row, column)")
     parser.value("--problem N", "which problem of a BurrTools file, from 1")
-    parser.flag("--matrix", "the file is an exact cover matrix of 0 and 1")
+    parser.set_defaults(matrix=False)
+    if boardless:
+        parser.flag("--matrix", "the file is an exact cover matrix of 0 and 1")
 
 
 class _Joined(argparse.Action):
@@ -149,7 +158,14 @@ def read_puzzle(args: Arguments) -> Puzzle:
 def read_pieces(args: Arguments) -> tuple[Piece, ...]:
     """The pieces, for a command that was given no PUZZLE."""
     refuse(args, "given block date fit invert problem", "needs a PUZZLE")
-    return load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate)
+    return load_pieces(args.pieces, args.grid, flip=args.flip, rotate=args.rotate, axial=args.axial)
+
+
+def read_puzzle_or_pieces(args: Arguments) -> Puzzle | tuple[Piece, ...]:
+    """The puzzle; with no PUZZLE, the pieces."""
+    if args.puzzle is None and args.pieces is None:
+        raise PuzzleError("name a puzzle, or some pieces, as in --pieces pentominoes")
+    return read_pieces(args) if args.puzzle is None else read_puzzle(args)
 
 
 def read_problem(args: Arguments) -> Puzzle | CoverProblem:

@@ -5,18 +5,21 @@ import sys
 from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, ProgressBar, note, print_json
 from tiling.cli.parser import Arguments, Parser, seconds
-from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.errors import Interrupted
 from tiling.common.text import printable
 from tiling.common.writing import checked_format, write_file
 from tiling.export.pictures import FORMATS, draw
 from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.render.text import solution_text
-from tiling.search.pack import Packing, box_grid, pack
+from tiling.search.boxes import box_grid
+from tiling.search.pack import Packing, pack
 from tiling.shapes.grid import CUBE
 
 
 def configure(parser: Parser) -> None:
+    parser.example("pack 8x8 --pieces pentominoes:X=any", "pack --pieces tetrominoes --square")
+    parser.section("what to find")
     parser.flag("--square", "with no board: the least square, or cube")
     parser.flag("--count", "also count the best packings")
     parser.value(
@@ -45,7 +48,7 @@ def run(args: Arguments) -> int:
     if best is None:
         return status
     if args.count and best.solutions is None and status == DONE:
-        note("note: only packings that are proved best are counted; allow more --seconds")
+        note("note: there was no time to prove a packing best and count them; allow more --seconds")
     if form == "txt":
         write_file(args.output, f"{printable(str(best.solution))}\n")
     elif form:
@@ -58,9 +61,6 @@ def run(args: Arguments) -> int:
 
 
 def _subject(args: Arguments) -> Puzzle | list[Piece]:
-    if args.puzzle is not None:
-        return options.read_puzzle(args)
-    if args.pieces is None:
-        raise PuzzleError("name a puzzle to pack, or --pieces to find the least box for them")
-    pieces = options.read_pieces(args)
+    if isinstance(pieces := options.read_puzzle_or_pieces(args), Puzzle):
+        return pieces
     return [piece.replace(grid=CUBE) if args.grid == CUBE.name else piece for piece in pieces]

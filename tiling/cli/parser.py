@@ -42,13 +42,31 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a later option shares its start.
         super().__init__(formatter_class=_formatter, allow_abbrev=False, **settings)
         self.add = self.add_argument
+        self.examples: list[str] = []
 
     def error(self, message: str) -> NoReturn:
         raise PuzzleError(f"{message} (see `{self.prog} --help`)")
 
+    def format_help(self) -> str:
+        required = (each for each in self._actions if each.required or not each.option_strings)
+        words = (
+            f"[{each.metavar}]"
+            if each.nargs == "?"
+            else " ".join([*each.option_strings[:1], str(each.metavar)])
+            for each in required
+        )
+        self.usage = " ".join([self.prog, *words, "[options]"])
+        examples = "".join(f"  tiling {line}\n" for line in self.examples)
+        return super().format_help() + f"\nexamples:\n{examples}"
+
+    def example(self, *lines: str) -> None:
+        """Command lines for the end of the help, without the word `tiling`."""
+        self.examples += lines
+
     def section(self, title: str) -> None:
         """The options that are added next stand under this heading in the help."""
-        self.add = self.add_argument_group(title).add_argument
+        groups = (group for group in self._action_groups if group.title == title)
+        self.add = (next(groups, None) or self.add_argument_group(title)).add_argument
 
     def flag(self, name: str, help: str) -> None:
         """An option with no value."""
@@ -67,11 +85,13 @@ class Parser(argparse.ArgumentParser):
         self.add(name, type=str.lower, choices=list(choices), default=default, help=help)
 
     def output(self, help: str, required: bool = False) -> None:
-        """The option `-o FILE`."""
+        """The option `-o FILE`, in the section `output`."""
+        self.section("output")
         self.add("-o", "--output", metavar="FILE", required=required, help=help)
 
     def json(self) -> None:
-        """The option `--json`."""
+        """The option `--json`, in the section `output`."""
+        self.section("output")
         self.flag("--json", "print the answer as one JSON object")
 
 

@@ -6,6 +6,7 @@ from tiling.cli import options
 from tiling.cli.output import DONE, INTERRUPTED, note, say
 from tiling.cli.parser import Arguments, Parser
 from tiling.common.errors import Interrupted
+from tiling.common.inputs import updating
 from tiling.common.writing import checked_format, write_file
 from tiling.engines.registry import checked_settings
 from tiling.export.page.document import FORMATS, play_page
@@ -16,6 +17,7 @@ from tiling.terminal.play.state import Game
 
 
 def configure(parser: Parser) -> None:
+    parser.example("play lonpos", "play calendar -o calendar.html")
     parser.output("keep the position on exit (.txt), or write a page to send (.html)")
     options.add_puzzle(parser)
     options.add_search(parser)
@@ -30,7 +32,8 @@ def run(args: Arguments) -> int:
     options.puzzle_options(args)  # refuses a second standard input
     # The givens of the puzzle's own file are no moves of the player's.
     puzzle = options.read_puzzle(Arguments(**vars(args) | {"given": None}))
-    start = puzzle if args.given is None else with_givens(puzzle, args.given)
+    with updating(args.given):
+        start = puzzle if args.given is None else with_givens(puzzle, args.given)
     status = DONE
     try:
         game = play(Game.start(puzzle, start.givens), settings)

@@ -10,10 +10,12 @@ from tiling.export.poster import poster
 
 
 def configure(parser: Parser) -> None:
-    parser.output("a .png or .svg file", required=True)
+    parser.example("poster 6x10 --pieces pentominoes -o poster.png")
+    parser.section("the picture")
     parser.value("--aspect W:H", "such as 16:9 or 1.414 (default: 1:1)", default="1:1")
     parser.value("--cell PIXELS", "default: smaller for more solutions", positive)
     parser.value("--limit N", "only the first N solutions found")
+    parser.output("a .png or .svg file", required=True)
     parser.json()
     options.add_puzzle(parser)
     options.add_search(parser)

@@ -10,8 +10,10 @@ from tiling.motion.sliding.solver import slide
 
 
 def configure(parser: Parser) -> None:
+    parser.example("slide huarongdao --watch", "slide huarongdao --play")
     forms = "a name (huarongdao), a file, or a drawing such as ABBC/ABBC/D..E, with # for a wall"
     parser.add("puzzle", metavar="PUZZLE", help=forms)
+    parser.section("what to find")
     parser.value("--goal DRAWING", "where one piece or more must go")
     parser.flag("--by-shape", "any piece of the right shape meets the goal")
     meanings = "a move takes one piece any distance, a step one cell (default: moves)"

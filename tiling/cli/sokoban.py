@@ -7,6 +7,7 @@ from tiling.cli import motion_output, options
 from tiling.cli.output import DONE, NOT_FOUND, ProgressBar, note, print_json
 from tiling.cli.parser import Arguments, Parser, seconds
 from tiling.common.errors import PuzzleError
+from tiling.common.inputs import is_same_file, updating
 from tiling.common.notes import within
 from tiling.common.reading import is_file, read_text
 from tiling.common.text import printable
@@ -21,6 +22,7 @@ from tiling.motion.sokoban.solver import DEFAULT_SECONDS, totals, with_solutions
 
 
 def configure(parser: Parser) -> None:
+    parser.example("sokoban play starter --level 2", "sokoban solve starter --save solved.sok")
     actions = parser.add_subparsers(required=True, metavar="show|check|play|solve")
 
     def add(action: Any, default_level: str) -> Parser:
@@ -28,15 +30,20 @@ def configure(parser: Parser) -> None:
             action.__name__, help=action.__doc__, description=action.__doc__
         )
         command.set_defaults(action=action)
+        command.example(
+            f"sokoban {action.__name__} starter --level 2" + " --moves rrD" * (action is check)
+        )
         command.add("file", metavar="FILE", help="XSB or SOK levels, `starter`, or -")
+        command.section("the levels")
         command.value("--level N", f"from 1 (default: {default_level})")
         command.choice("--grid", TESSELLATIONS, "for files that do not say")
         return command
 
     (command := add(show, "all")).json()
     command.output("save a level as .svg or .png")
-    (command := add(check, "1 with --moves, else all")).json()
+    command = add(check, "1 with --moves, else all")
     command.value("--moves LURD", "or a file of them (default: the solutions in FILE)")
+    command.json()
     add(play, "1")
     options.add_memory(command := add(solve, "all"))
     each = f"the time for each level (default: {DEFAULT_SECONDS:g})"
@@ -46,7 +53,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Arguments) -> int:
-    collection = sokoban.load(args.file, grid=args.grid)
+    saves_in_place = is_same_file(args.file, getattr(args, "save", None))
+    with updating(args.file if saves_in_place else None):
+        collection = sokoban.load(args.file, grid=args.grid)
     if args.level:
         levels = {args.level: collection.level(args.level)}
     else:

@@ -17,11 +17,11 @@ from tiling.common.errors import PuzzleError
 from tiling.common.signals import handled
 from tiling.common.text import plural, printable
 from tiling.common.writing import atomic_write, check_writable
-from tiling.cover.infeasible import turning_note
 from tiling.cover.problem import encode
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.search.listing import solution_arrays, solutions
+from tiling.search.reasons import why_none
 from tiling.search.sample import random_solutions
 
 FORMATS = ("text", "jsonl", "npy", "svg", "png")
@@ -29,6 +29,10 @@ SUFFIXES = {".txt": "text", ".ndjson": "jsonl", **{f".{name}": name for name in 
 
 
 def configure(parser: Parser) -> None:
+    parser.example(
+        "solve calendar --date today", "solve 3x20 --pieces pentominoes --all -o all.svg"
+    )
+    parser.section("which solutions")
     parser.flag("--all", "every solution")
     parser.value("--limit N", "at most N solutions")
     options.add_distinct(parser, "one solution of each class under symmetry")
@@ -39,7 +43,7 @@ def configure(parser: Parser) -> None:
     parser.output("write to a file")
     options.add_view(parser)
     parser.json()
-    options.add_puzzle(parser)
+    options.add_puzzle(parser, boardless=True)
     options.add_search(parser)
 
 
@@ -116,7 +120,7 @@ def _drawn(puzzle: Any, limit: int | None, facts: dict[str, Any], **search: Any)
 
 
 def _say_none(args: Arguments, puzzle: Any, facts: dict[str, Any]) -> int:
-    reason = (encode(puzzle).reason or turning_note(puzzle)) if isinstance(puzzle, Puzzle) else None
+    reason = why_none(encode(puzzle)) if isinstance(puzzle, Puzzle) else None
     note(f"no solution: {reason}" if reason else "no solution")
     if args.json:
         print_json({"solutions": [], **({"reason": reason} if reason else {}), **facts})

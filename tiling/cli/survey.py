@@ -17,9 +17,12 @@ FORMATS = ("table", "csv", "json")
 
 
 def configure(parser: Parser) -> None:
+    parser.example("survey calendar --dates --sort solutions")
+    parser.section("which cases")
     parser.flag("--dates", "a calendar's real dates, with the impossible ones")
-    parser.choice("--format", FORMATS, "default: from -o's name, else table")
     parser.choice("--sort", ["cells", "solutions"], "in reading order (default), or fewest first")
+    parser.section("output")
+    parser.choice("--format", FORMATS, "default: from -o's name, else table")
     parser.output("write to this file")
     parser.json()
     options.add_puzzle(parser)

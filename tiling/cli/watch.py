@@ -33,14 +33,16 @@ _FAULT = 1
 
 
 def configure(parser: Parser) -> None:
+    parser.example("watch lonpos", "watch 6x10 --pieces pentominoes --record search.gif")
+    parser.section("the animation")
     parser.value("--speed N|max", "steps a second (default: ever more)", _speed)
-    parser.choice("--engine", engine_names(Goal.STEP), "default: dlx", "dlx")
     parser.flag("--exit", "do not wait for a key at the end")
     parser.value("--record FILE.gif", "save an animation, and show no screen")
     parser.value("--frames N", "the most frames to record (default: 120)")
-    options.add_memory(parser)
     parser.json()
     options.add_puzzle(parser)
+    options.add_memory(parser)
+    parser.choice("--engine", engine_names(Goal.STEP), "default: dlx", "dlx")
 
 
 def _speed(text: str) -> float:

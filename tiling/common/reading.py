@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.common.inputs import FilePath as FilePath
+from tiling.common.inputs import record_read
 from tiling.common.text import excerpt
-
-FilePath = str | os.PathLike[str]
 
 _CHUNK_BYTES = 2**18  # read at a time, so that a small file takes little memory
 # What people hand us by mistake, by its first bytes, so that the message can say what to do.
@@ -45,6 +45,7 @@ def is_folder(text: str) -> bool:
 
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for `-`. Every line ends in a bare newline."""
+    record_read(0 if path == "-" else path)
     try:
         return decode(_read_bytes(path))
     except OSError as error:

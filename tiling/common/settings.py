@@ -34,6 +34,12 @@ def parse_size(size: int | str) -> int:
     return min(amount, 2**60)
 
 
+def size_text(size: float) -> str:
+    """A number of bytes as `parse_size` reads it, such as `512M` or `1.5G`."""
+    power = min(max((int(size).bit_length() - 1) // 10, 1), 4)
+    return f"{size / 1024**power:.1f}".removesuffix(".0") + " KMGT"[power]
+
+
 def thread_count(threads: int | None) -> int:
     """The number asked for, or the cores that this process may use."""
     if threads is None:

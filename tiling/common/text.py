@@ -1,5 +1,6 @@
 """Words for messages: users' text made safe, long numbers, and what may have been meant."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
 
@@ -7,10 +8,12 @@ _SURELY_PRINTABLE_BITS = 2000  # the limit can be set as low as 640 digits
 
 
 def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey. Line ends stay."""
+    """Without control characters, which a terminal would obey. Line ends stay, and any other
+    space becomes a plain one."""
     if text.replace("\n", "").isprintable():
         return text
-    return "".join(c for c in text if c.isprintable() or c == "\n")
+    spaced = re.sub(r"[^\S\r\n]", " ", text)
+    return "".join(c for c in spaced if c.isprintable() or c == "\n")
 
 
 def digits(number: int, grouping: str = "") -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tiling.common.errors import PuzzleError
+from tiling.common.inputs import record_write
 from tiling.common.text import listing
 
 _DRAFT = "{}.part"  # ends the name of the temporary file beside a target, with random digits
@@ -24,6 +25,7 @@ _PAUSE_SECONDS = 0.01
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` once the block has ended without error."""
+    record_write(path)
     with _explained(path):
         if _is_special(path):  # a pipe or a device cannot be replaced
             with open(path, "wb") as stream:
@@ -59,6 +61,7 @@ def checked_format(path: str | os.PathLike[str] | None, formats: Sequence[str]) 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise now what `atomic_write` would raise after a long search. Nothing is left behind."""
+    record_write(path)
     with _explained(path):
         if not _is_special(path):
             (draft := _draft_of(Path(os.path.realpath(path)))).touch(exist_ok=False)

@@ -144,8 +144,8 @@ void sweep_free(Sweep *sweep);
 const uint64_t *sweep_root(const Sweep *sweep);
 /* Adds records, as when starting or resuming. False if one is no state of that level. */
 bool sweep_add(Sweep *sweep, int level, const char *records, size_t size);
-/* `file` is a descriptor, or on Windows a handle. */
-void sweep_spill_to(Sweep *sweep, intptr_t file);
+/* Gives it the file that it wants; later calls only change the size that the file may reach. */
+void sweep_spill_to(Sweep *sweep, intptr_t file, uint64_t most_bytes);
 /* Makes about `nodes` children, or fewer if results should be taken. */
 void sweep_advance(Sweep *sweep, uint64_t nodes);
 SweepReport sweep_report(Sweep *sweep);

@@ -196,7 +196,9 @@ SweepReport sweep_report(Sweep *sweep) {
     return report;
 }
 
-void sweep_spill_to(Sweep *sweep, intptr_t file) {
+void sweep_spill_to(Sweep *sweep, intptr_t file, uint64_t most_bytes) {
+    sweep->spill.most_bytes = most_bytes;
+    if (!sweep->wants_file) return;
     sweep->wants_file = false;
     if (spill_open(sweep, file)) sweep_make_room(sweep);
     else sweep->failed = true;

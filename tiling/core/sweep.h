@@ -171,6 +171,7 @@ typedef struct {
     Lock lock;  /* for writing */
     Word *page; /* the one that is being written */
     size_t page_words;
+    uint64_t most_bytes;
     uint32_t page_count, free_pages, *next_page; /* pages count from 1, and 0 ends a list */
     atomic_int error;                            /* an `errno` */
 } Spill;

@@ -53,22 +53,24 @@ void spill_free(Sweep *sweep) {
 
 /* ---- Writing ---- */
 
-/* Gives a level one more page, as the first of its list. */
-static bool add_page(Spill *spill, SpilledLevel *spilled) {
+/* Gives a level one more page, as the first of its list. Returns an `errno`, or 0. */
+static int add_page(Spill *spill, SpilledLevel *spilled) {
     uint32_t page = spill->free_pages;
     if (page) {
         spill->free_pages = spill->next_page[page];
     } else {
+        if ((spill->page_count + 1ull) * spill->page_words * sizeof(Word) > spill->most_bytes)
+            return ENOSPC;
         page = ++spill->page_count;
         if (!(page & (page - 1))) {
             uint32_t *longer = realloc(spill->next_page, 2 * (size_t)page * sizeof *longer);
-            if (!longer) return false;
+            if (!longer) return ENOMEM;
             spill->next_page = longer;
         }
     }
     spill->next_page[page] = spilled->pages;
     spilled->pages = page;
-    return true;
+    return 0;
 }
 
 /* Where a level's newest page starts, in words. */
@@ -94,7 +96,7 @@ static size_t write_chain(Worker *worker, SpilledLevel *spilled, int bucket, Cha
             write_page(sweep, spilled, filled);
             filled = 0;
         }
-        if (!filled && has_failed(sweep, add_page(spill, spilled) ? 0 : ENOMEM)) break;
+        if (!filled && has_failed(sweep, add_page(spill, spilled))) break;
         if (!filled || !in_run) {
             memcpy(spill->page + filled, &into->newest, sizeof(Run));
             into->newest = (Run){page_start(spill, spilled) + filled, 0};

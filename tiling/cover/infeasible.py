@@ -25,29 +25,13 @@ def placement_reason(
     remainder: Remainder, cover: Cover, names: Sequence[str | None], rule_quotas: Mapping[int, str]
 ) -> str | None:
     """The cause, if the placements show one. `names` has each option's piece."""
-    reason = (
+    return (
         _unmet_quota(remainder, cover, rule_quotas)
         or _unplaceable_piece(remainder, names)
         or _uncoverable_cell(remainder, cover)
         or _cut_off_region(remainder, cover)
         or _colouring(remainder, remainder.cells, remainder.supplies)
     )
-    return reason and "; ".join(filter(None, [reason, turning_note(remainder.puzzle)]))
-
-
-def turning_note(puzzle: Puzzle) -> str | None:
-    """Says so if some piece would have more orientations with flips or rotations on."""
-    grid = puzzle.board.grid
-    off = [
-        word
-        for word, key in (("flips", "flip"), ("rotations", "rotate"))
-        if any(
-            len(piece.replace(**{key: True}).orientations(grid)) > len(piece.orientations(grid))
-            for piece in puzzle.pieces
-            if not getattr(piece, key)
-        )
-    ]
-    return f"{' and '.join(off)} are off" if off else None
 
 
 def reachable_areas(supplies: Sequence[Supply], limit: int, *, any_subset: bool = False) -> int:
@@ -95,6 +79,8 @@ def _area(remainder: Remainder) -> str | None:
     reason = f"{pieces} cover {'at most ' * (least < most)}{plural(most, 'cell')} and {has}"
     if required < area:
         return f"{reason}, of which only {area - required:,} may stay open"
+    if 2 * most <= area and all(piece.count == (1, 1) for piece in puzzle.pieces):
+        reason += "; for any number of copies, add =any, as in --pieces domino=any"
     return (
         f"{reason}; --fit lets any {plural(area - most, 'cell')} stay open, or draw those that may "
         "as ?; `tiling pack` finds the fullest packing"

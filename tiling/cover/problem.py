@@ -16,7 +16,7 @@ from tiling.common.errors import PuzzleError
 from tiling.common.monitor import Monitor
 from tiling.cover.cover import Bounds, Cover, Option, Order, Weights
 from tiling.cover.dlx_cover import cover_of
-from tiling.cover.infeasible import area_reason, placement_reason, turning_note
+from tiling.cover.infeasible import area_reason, placement_reason
 from tiling.cover.orbits import Permutation, SymmetryGroup
 from tiling.cover.orders import cover_orders, scan_orders
 from tiling.cover.placements import Remainder, piece_options
@@ -157,8 +157,7 @@ class BoardProblem(Problem):
     def refute(self, effort: float, monitor: Monitor) -> bool:
         while not self.reason and self._effort <= effort and (step := next(self._colourings, None)):
             if isinstance(step, str):
-                reason = "; ".join(filter(None, [step, turning_note(self.puzzle)]))
-                self.reason = _proofs[self.puzzle] = reason
+                self.reason = _proofs[self.puzzle] = step
             else:
                 self._effort += step
                 monitor.tick()

@@ -24,6 +24,7 @@ from tiling.design.results import DesignProgress, Designs
 from tiling.design.runs import RunWorkers, slices
 from tiling.design.task import Task
 from tiling.engines.registry import checked_settings
+from tiling.formats.sets import load_pieces
 from tiling.geometry.board import Board
 from tiling.geometry.naming import Cells
 from tiling.geometry.piece import Piece
@@ -32,7 +33,8 @@ from tiling.model.puzzle import Puzzle
 from tiling.shapes.grid import Grid
 
 DEFAULT_SECONDS = 10
-GRACE_SECONDS = 10  # past the time limit for the last proofs, or to count the nearest miss
+# Past the time limit, for the last proofs and to count the nearest miss: a share of it, in bounds.
+GRACE_SHARE, LEAST_GRACE_SECONDS, MOST_GRACE_SECONDS = 0.1, 1, 10
 INTERRUPTED_GRACE_SECONDS = 0.5  # to count the nearest miss after Ctrl-C
 PROCESS_BYTES, PLACEMENT_BYTES = 48 * 2**20, 500  # about what a process needs
 
@@ -40,7 +42,7 @@ Watcher = Callable[[DesignProgress], None]
 
 
 def design_board(
-    source: Puzzle | Iterable[Piece],
+    source: Puzzle | Iterable[Piece] | str,
     *,
     solutions: int = 1,
     within: Sequence[int] | None = None,
@@ -74,6 +76,7 @@ def design_board(
     if holes is not None:
         check_whole("holes", holes, 0)
     goal = _goal(solutions, symmetric, count, seed)
+    source = load_pieces(source, grid) if isinstance(source, str) else source
     request = board_request(source, goal, within, holes, grid, bool(smooth), keep)
     settings = checked_settings(engine, threads, memory)
     return _search(AnnealTask(request), seconds, work, settings, client, progress)
@@ -167,6 +170,7 @@ def _search(
     limit = _time_limit(seconds, work)
     best = BestDesigns(task, settings._replace(threads=1))  # the workers have the cores
     started, steps = time.monotonic(), 0
+    grace = max(LEAST_GRACE_SECONDS, min(GRACE_SHARE * limit, MOST_GRACE_SECONDS))
 
     def report(_: Progress) -> None:
         if progress:
@@ -180,11 +184,11 @@ def _search(
             for done in slices(task, work, workers):
                 if done:
                     steps += done.steps
-                    best.add(done, started + limit + GRACE_SECONDS, monitor)
+                    best.add(done, started + limit + grace, monitor)
                 monitor.tick()
                 if best.settled or time.monotonic() >= started + limit:
                     break
-        nearest = best.nearest(time.monotonic() + GRACE_SECONDS, monitor)
+        nearest = best.nearest(min(time.monotonic(), started + limit) + grace, monitor)
     except KeyboardInterrupt:
         try:
             nearest = best.nearest(time.monotonic() + INTERRUPTED_GRACE_SECONDS, Monitor())

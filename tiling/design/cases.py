@@ -84,7 +84,9 @@ class CasesTask:
         return on_real_dates(self._choices, self.pool.board) if self.dates else self._choices
 
     def puzzle(self, candidate: Candidate) -> Puzzle:
-        return self.pool.replace(pieces=self.moves.puzzle(candidate).pieces, title="")
+        return self.pool.replace(
+            pieces=self.moves.puzzle(candidate).pieces, title="", description=""
+        )
 
     def total(self, candidate: Candidate, monitor: Monitor) -> int:
         """The solutions of all the cases: one count, less the dates that never come."""

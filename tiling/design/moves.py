@@ -390,7 +390,7 @@ class PieceSetMoves(Moves):
         copies = zip(self._pool.pieces, candidate.most, strict=False)
         counts = [(piece, chosen + given[piece.name]) for piece, chosen in copies]
         pieces = [piece.replace(count=count) for piece, count in counts if count]
-        return self._pool.replace(pieces=pieces, title="")
+        return self._pool.replace(pieces=pieces, title="", description="")
 
     def _filled(self, copies: list[int], area: int, rng: StableRandom) -> Candidate | None:
         """The choice of copies, with random pieces added that cover exactly `area`."""

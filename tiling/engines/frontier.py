@@ -18,7 +18,7 @@ from tiling.cover.cover import Cover
 from tiling.engines import costs
 from tiling.engines.compiled import compiled_cover, compiled_graph
 from tiling.engines.engine import Forecast, Goal, Plan, Rows, Search
-from tiling.engines.scratch import ScratchFile
+from tiling.engines.scratch import ADVICE, ScratchFile
 
 SLICE_NODES = 4_000_000
 _ONES = bytes([0, *[1] * 255])  # a table that turns every weight but 0 into 1
@@ -63,18 +63,17 @@ class Frontier(Search):
             if (report := lib.sweep_report(self._handle)).wants_file:
                 self._scratch = ScratchFile()
                 self.warning = self._scratch.note
-                lib.sweep_spill_to(self._handle, self._scratch.handle)
+            if self._scratch:
+                lib.sweep_spill_to(self._handle, self._scratch.handle, self._scratch.room())
                 report = lib.sweep_report(self._handle)
             core.allocated(report.error != errno.ENOMEM)
             if report.error:
                 raise OSError(report.error, os.strerror(report.error))
         except OSError as error:
-            folder = f" in {self._scratch.folder}" if self._scratch else ""
-            self._scratch = None  # or the traceback would keep the disk full
-            raise PuzzleError(
-                f"the search has filled its memory, and its scratch file{folder} failed: "
-                f"{error.strerror}; raise --memory, or set TMPDIR to a folder with more room"
-            ) from None
+            cause = f"the search has filled its memory, and can make no scratch file; {ADVICE}"
+            cause = self._scratch.failure(error, self.fraction) if self._scratch else cause
+            self._scratch = None  # or the traceback would keep its space taken
+            raise PuzzleError(cause) from None
         return report
 
     def _run(self) -> tuple[bytes, bool]:

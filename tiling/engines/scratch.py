@@ -1,10 +1,17 @@
 """The file to which a sweep spills. core/sweep_spill.c says what is in it."""
 
+import errno
+import os
 import sys
 import weakref
 
+from tiling.common.disk import room_in
+from tiling.common.settings import size_text
+
 if sys.platform == "win32":
     import msvcrt
+
+ADVICE = "raise --memory, or set TMPDIR to a folder with more room"
 
 
 class ScratchFile:
@@ -23,6 +30,20 @@ class ScratchFile:
         if sys.platform == "win32":
             return msvcrt.get_osfhandle(self._file.fileno())
         return self._file.fileno()
+
+    def room(self) -> int:
+        """The size to which it may grow for now."""
+        return room_in(self.folder, os.fstat(self._file.fileno()).st_size)
+
+    def failure(self, error: OSError, fraction: float) -> str:
+        """Why the search cannot go on, and what it needs."""
+        cause = f"its scratch file in {self.folder} failed: {error.strerror}"
+        if error.errno == errno.ENOSPC:
+            cause = (
+                f"at {fraction:.0%} of its work it needs a scratch file of over "
+                f"{size_text(self.room())}, which is all that {self.folder} can spare"
+            )
+        return f"the search has filled its memory, and {cause}; {ADVICE}"
 
     @property
     def note(self) -> str:

@@ -17,7 +17,7 @@ _PNG_PIXELS = 12_000_000  # past these it is not zoomed
 def draw(
     things: Drawable | Iterable[Drawable], path: str | os.PathLike[str], *, view: str | None = None
 ) -> None:
-    """Save a picture of a puzzle, a solution or several of them, as `.svg` or `.png`.
+    """Save a picture of a puzzle, a solution, a board or a piece, or of several, as SVG or PNG.
 
     `view` is `layers`, `steps`, or `solid`, which is the default for cubes and spheres.
     """

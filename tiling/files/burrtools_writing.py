@@ -9,8 +9,15 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
-from tiling.common.text import printable
-from tiling.formats.burrtools import GRID_TYPES, MOST_COLORS, is_unheeded
+from tiling.files.toml_writing import puzzle_toml
+from tiling.formats.burrtools import (
+    GRID_TYPES,
+    MOST_COLORS,
+    NOT_IN_XML,
+    copy_in_comment,
+    is_unheeded,
+    read_burrtools,
+)
 from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.shapes.grid import CUBE, SPHERE, SQUARE, Cell, Grid
@@ -23,7 +30,7 @@ _ColorNumbers = dict[str | frozenset[str], int]
 
 
 def burrtools_bytes(puzzle: Puzzle) -> bytes:
-    """The gzipped file. BurrTools has no givens, so their cells and copies are left out."""
+    """The gzipped file. BurrTools has no givens, so its shapes leave them out."""
     board = puzzle.board
     grid = CUBE if board.grid is SQUARE else board.grid
     kind = next((kind for kind, known in GRID_TYPES.items() if known is grid), None)
@@ -52,11 +59,22 @@ def burrtools_bytes(puzzle: Puzzle) -> bytes:
     voxels = {c: ("+" if c in board.optional else "#") + colors.get(c, "") for c in free}
     _add_shape(shapes, "board", voxels, board.extent, grid)
     _add_problem(SubElement(root, "problems"), puzzle, numbers)
-    SubElement(root, "comment")
+    comment = SubElement(root, "comment")
+    comment.text = puzzle.description.translate(NOT_IN_XML)
     indent(root)
+    if not _holds_all(root, puzzle):
+        copy = copy_in_comment(root, puzzle_toml(puzzle.replace(title="", description="")))
+        comment.text = "\n\n".join(filter(None, [comment.text, copy]))
     text = f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
     # BurrTools keeps one byte of a character reference, and passes UTF-8 through.
     return gzip.compress(text.encode(), mtime=0)
+
+
+def _holds_all(root: Element, puzzle: Puzzle) -> bool:
+    """Whether the XML reads back as the same puzzle."""
+    read = read_burrtools(tostring(root, encoding="unicode"), 1)
+    back = puzzle.replace(board=read.board, pieces=read.pieces, rules=read.rules, givens=())
+    return back == puzzle and not puzzle.board.blocked
 
 
 def _check_free_to_turn(piece: Piece, grid: Grid) -> None:
@@ -100,13 +118,13 @@ def _add_shape(
     limits.POSITIONS.check(prod(extent))
     rows, columns, layers = extent
     sizes = {"x": str(columns), "y": str(rows), "z": str(layers)}
-    shape = SubElement(parent, "voxel", sizes, type="0", name=printable(name))
+    shape = SubElement(parent, "voxel", sizes, type="0", name=name.translate(NOT_IN_XML))
     everywhere = product(range(layers), range(rows), range(columns))
     shape.text = "".join(voxels.get((row, column, z), "_") for z, row, column in everywhere)
 
 
 def _add_problem(parent: Element, puzzle: Puzzle, numbers: _ColorNumbers) -> None:
-    problem = SubElement(parent, "problem", name=printable(puzzle.title), state="0")
+    problem = SubElement(parent, "problem", name=puzzle.title.translate(NOT_IN_XML), state="0")
     left = puzzle.copies_left()
     if not any(most for _, most in left.values()):
         raise PuzzleError("no piece is left to place, so nothing is left for BurrTools")

@@ -19,8 +19,9 @@ def dlx_text(problem: CoverProblem) -> str:
     if secondary := [item.name for item in items if not item.primary]:
         header += ["|", *secondary]
     title = " ".join(printable(problem.title).split()) or "An exact cover problem"
+    comments = [title, *printable(problem.description).splitlines()]
     options = (" ".join(problem.words(option)) for option in problem.options)
-    return "\n".join([f"| {title}", " ".join(header), *options]) + "\n"
+    return "\n".join([*(f"| {line}" for line in comments), " ".join(header), *options]) + "\n"
 
 
 def _declaration(item: Item) -> str:
@@ -54,7 +55,12 @@ def as_cover_problem(puzzle: Puzzle) -> CoverProblem:
         raise PuzzleError("DLX text cannot hold a rule whose key one placement uses twice")
     entries = {item: (number, "") for number, item in enumerate(items)}
     listed = (tuple(entries[item] for item in option if item in entries) for option in options)
-    return CoverProblem(_with_short_names(list(items.values())), tuple(listed), puzzle.title)
+    return CoverProblem(
+        _with_short_names(list(items.values())),
+        tuple(listed),
+        puzzle.title,
+        description=puzzle.description,
+    )
 
 
 def _with_short_names(items: list[Item]) -> tuple[Item, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
@@ -12,7 +13,7 @@ from tiling.common.monitor import Monitor
 from tiling.common.notes import note, on_line, within
 from tiling.common.reading import FilePath, is_file, read_text, source_name
 from tiling.common.settings import Settings
-from tiling.common.text import find_name, quoted, suggestion
+from tiling.common.text import excerpt, find_name, quoted, suggestion
 from tiling.cover.cover import Cover, Option
 from tiling.cover.problem import Subproblem
 from tiling.engines.engine import options_in
@@ -46,12 +47,6 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
     if not layout.marks:
         raise PuzzleError("it draws no position; draw the board, with . for each open cell")
     copies = _copies(layout, pieces)
-    if not copies:
-        copies = _colored_copies(layout, puzzle)
-    elif colors := sorted(set(filter(_is_color, layout.marks.values()))):
-        note(f"beside letters, {' '.join(colors)} was read as an open cell")
-    if not copies and not set(layout.marks.values()) <= GAPS | {EMPTY}:
-        note("no piece was found in it; draw each piece in its letter, or in a colour such as 🟥")
     readings, errors = [], []
     for offset in _offsets(lines, layout):
         try:
@@ -63,7 +58,7 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
         with suppress(PuzzleError):
             if all(column for _, column, _ in puzzle.board.cells):
                 return _placements(copies, (0, 1), layout, pieces, puzzle)
-    if len(readings) > 1 and copies:
+    if len(readings) > 1 and readings[0] != readings[1]:
         raise PuzzleError(
             "the blanks above or left of the pieces could be open cells or a margin; "
             "draw the open cells as dots",
@@ -71,6 +66,8 @@ def read_givens(text: str, puzzle: Puzzle) -> list[Placement]:
         )
     if not readings:
         raise errors[0]
+    if not (readings[0] or puzzle.givens or set(layout.marks.values()) <= GAPS | {EMPTY}):
+        note("no piece was found in it; draw each piece in its letter, or in a colour such as 🟥")
     return readings[0]
 
 
@@ -102,7 +99,12 @@ def _is_position(text: str, puzzle: Puzzle) -> bool:
     has_suffix = os.path.splitext(text)[1].lower() in (".txt", ".csv", ".tsv")
     return "\n" in text or (
         not has_suffix
-        and (is_drawn(strays) or any(map(_is_color, strays)) or ".." in text.lstrip("./"))
+        and (
+            is_drawn(strays)
+            or re.fullmatch(r"([A-Z])\1[A-Z./|]*", text.lstrip("./")) is not None
+            or any(map(_is_color, strays))
+            or ".." in text.lstrip("./")
+        )
     )
 
 
@@ -135,7 +137,7 @@ def _is_row(line: Line, pieces: dict[str, Piece]) -> bool:
 def _with_layers(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
     """The board says how many rows a layer has, so blank lines may part the layers."""
     start = next((i for i, line in enumerate(lines) if not line.blank and _is_row(line, pieces)), 0)
-    return lines[:start] + with_layers(lines[start:], *puzzle.board.extent[::2])
+    return lines[:start] + with_layers(lines[start:], puzzle.board.cells, puzzle.board.extent[0])
 
 
 def _without_title(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) -> list[Line]:
@@ -151,55 +153,23 @@ def _without_title(lines: list[Line], pieces: dict[str, Piece], puzzle: Puzzle) 
 
 
 def _copies(layout: Layout, pieces: dict[str, Piece]) -> dict[Copy, list[Cell]]:
-    by_word: dict[str, list[Cell]] = {}
-    for cell, word in layout.marks.items():
-        by_word.setdefault(word, []).append(cell)
+    """The cells of each word. Colours, and then `#`, draw pieces only where no letter does."""
     copies: dict[Copy, list[Cell]] = {}
-    for word, cells in by_word.items():
-        if copy := _copy_named(word, pieces):
-            copies.setdefault(copy, []).extend(cells)
-        elif word not in _OPEN and not _is_color(word):
-            advice = suggestion(word.partition(":")[0], pieces)
-            raise PuzzleError(
-                f"there is no piece {quoted(word)}; {advice}", layout.line_of(cells[0])
-            )
+    named = {word: _copy_named(word, pieces) for word in set(layout.marks.values())}
+    letters = {w for w, copy in named.items() if copy or not (w in _OPEN or _is_color(w))}
+    colors = sorted(filter(_is_color, named))
+    if letters and colors:
+        note(f"beside letters, {' '.join(colors)} was read as an open cell")
+    drawn = letters or set(colors) or {"#"}
+    for cell, word in layout.marks.items():
+        if word in drawn:
+            copies.setdefault(named[word] or (word, None), []).append(cell)
     return copies
 
 
 def _is_color(mark: str) -> bool:
     """Whether it is an emoji such as a red square. Black and white ones are the background."""
     return len(mark) == 1 and mark in _COLORS
-
-
-def _colored_copies(layout: Layout, puzzle: Puzzle) -> dict[Copy, list[Cell]]:
-    """Each patch of one colour, as the first piece of its shape that has a copy left."""
-    by_color: dict[str, list[Cell]] = {}
-    for cell, mark in layout.marks.items():
-        if _is_color(mark):
-            by_color.setdefault(mark, []).append(cell)
-    board, left = puzzle.board, {name: most for name, (_, most) in puzzle.copies_left().items()}
-    on_board, given = set(board.cells), {frozenset(cells) for _, cells in puzzle.givens}
-
-    def fits(piece: Piece, cells: list[Cell]) -> bool:
-        with suppress(PuzzleError):
-            return left[piece.name] > 0 and bool(check_given(piece, cells, board))
-        return False
-
-    copies: dict[Copy, list[Cell]] = {}
-    for color, cells in by_color.items():
-        for patch in board.regions(cells):
-            if frozenset(patch) in given:
-                continue
-            if piece := next((piece for piece in puzzle.pieces if fits(piece, patch)), None):
-                left[piece.name] -= 1
-                copies[as_word(piece.name), len(copies)] = patch
-            elif len(by_color) > 1 or set(cells) != on_board:  # or else it only draws the board
-                raise PuzzleError(
-                    f"the {color} at {cell_name(patch[0])} has the shape of no piece that is left; "
-                    "give touching pieces different colours, and draw open cells as ⬛ or ⬜",
-                    layout.line_of(patch[0]),
-                )
-    return copies
 
 
 def _offsets(lines: list[Line], layout: Layout) -> list[tuple[int, int]]:
@@ -217,16 +187,64 @@ def _placements(
     pieces: dict[str, Piece],
     puzzle: Puzzle,
 ) -> list[Placement]:
-    board = puzzle.board
-    placements = []
+    """The pieces that the words name. Any other word's patches are matched by their shapes."""
+    board, placements = puzzle.board, []
+    unnamed: list[tuple[str, list[Cell], PuzzleError | None, int]] = []
     for (word, number), drawn in copies.items():
-        piece = pieces[word]
         cells = [(row + offset[0], column + offset[1], layer) for row, column, layer in drawn]
-        with on_line(layout.line_of(drawn[0])):
-            several = number is None and piece.count.most != 1 and len(cells) > piece.sizes[0]
-            for part in _split_copies(piece, cells, board) if several else [cells]:
-                placements.append(check_given(piece, part, board))
+        line = layout.line_of(drawn[0])
+        try:
+            with on_line(line):
+                placements += _named_placements(word, number, cells, pieces, board)
+        except PuzzleError as error:
+            if len(word) > 1 or number is not None:
+                raise
+            unnamed.append((word, cells, error if word.isalnum() or word in pieces else None, line))
+    if len(unnamed) == len(copies) == 1 and not unnamed[0][2] and _is_whole(unnamed[0][1], board):
+        return []
+    left = Counter({name: most for name, (_, most) in puzzle.copies_left().items()})
+    given = {frozenset(cells) for _, cells in puzzle.givens}
+    left.subtract(name for name, cells in placements if frozenset(cells) not in given)
+    matched = []
+    for word, cells, cause, line in unnamed:
+        for patch in (each for each in board.grid.regions(cells) if frozenset(each) not in given):
+            if not (found := _by_shape(patch, puzzle, left)):
+                raise cause or PuzzleError(
+                    f"the {word} at {cell_name(patch[0])} has the shape of no piece that is left; "
+                    "give touching pieces different marks, and draw open cells as dots",
+                    line,
+                )
+            left[found.name] -= 1
+            placements.append(found)
+            matched += [f"{word} is piece {found.name}"] * (not _is_color(word))
+    if matched:
+        note(f"by shape, {excerpt(', '.join(matched), 200)}")
     return placements
+
+
+def _is_whole(cells: list[Cell], board: Board) -> bool:
+    """Whether these cells only draw the board, in which an optional cell has a mark of its own."""
+    return set(cells) - set(board.blocked) in (set(board.cells), set(board.cells) - board.optional)
+
+
+def _named_placements(
+    word: str, number: int | None, cells: list[Cell], pieces: dict[str, Piece], board: Board
+) -> list[Placement]:
+    if not (piece := pieces.get(word)):
+        advice = suggestion(word.partition(":")[0], pieces)
+        raise PuzzleError(f"there is no piece {quoted(word)}; {advice}")
+    several = number is None and piece.count.most != 1 and len(cells) > piece.sizes[0]
+    parts = _split_copies(piece, cells, board) if several else [cells]
+    return [check_given(piece, part, board) for part in parts]
+
+
+def _by_shape(cells: list[Cell], puzzle: Puzzle, left: Counter[str]) -> Placement | None:
+    """The first piece that lies on just these cells, and has a copy left."""
+    for piece in puzzle.pieces:
+        if left[piece.name] > 0:
+            with suppress(PuzzleError):
+                return check_given(piece, cells, puzzle.board)
+    return None
 
 
 # Telling apart the copies of a piece that were drawn without numbers

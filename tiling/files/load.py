@@ -25,10 +25,11 @@ from tiling.common.reading import (
 )
 from tiling.common.text import find_name, quoted, suggestion
 from tiling.formats import toml_shapes
-from tiling.formats.catalogue import FOLDERS, catalogue_files, read_entry
+from tiling.formats.catalogue import catalogue_files, read_entry
 from tiling.formats.cover_problem import CoverProblem
 from tiling.formats.dlx import read_matrix
-from tiling.formats.recognise import ParsedFile, parse_file, unless_foreign
+from tiling.formats.generated import family_named
+from tiling.formats.recognise import Heading, ParsedFile, parse_file, unless_foreign
 from tiling.formats.sets import PieceSpec, load_pieces, pieces_in, restricted
 from tiling.formats.specs import is_inline_json
 from tiling.formats.toml import TomlTable
@@ -36,17 +37,24 @@ from tiling.geometry.board import Board
 from tiling.geometry.naming import Cells, cells_named
 from tiling.geometry.piece import Piece
 from tiling.geometry.placement import Placement
-from tiling.model.calendar import on_date
+from tiling.model.calendar import check_weekday, on_date
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
 from tiling.shapes.drawings import is_drawn, is_size, read_board_drawing
-from tiling.shapes.forms import Shape
-from tiling.shapes.grid import CUBE, SQUARE, Grid, grid_named
+from tiling.shapes.forms import Shape, from_axial, read_shape
+from tiling.shapes.grid import CUBE, HEX, SQUARE, Grid, grid_named
 
 Given = FilePath | Solution | Iterable[Placement]
 Source = FilePath | Board | Shape
 
 _COMMAND_FOR = {"sliding": "tiling slide", "sokoban": "tiling sokoban"}
+# Puzzles that are sold under other names, or that are a board and a set of the catalogue.
+_OTHER_NAMES = {
+    "a-puzzle-a-day": "calendar",
+    "katamino": "5x12 --pieces pentominoes",
+    "iq-puzzler-pro-pyramid": "lonpos-pyramid --pieces iq-puzzler-pro",
+    "kanoodle-pyramid": "lonpos-pyramid",
+}
 
 
 class LoadRequest(NamedTuple):
@@ -64,6 +72,7 @@ class LoadRequest(NamedTuple):
     fit: bool = False
     date: Date | str | None = None
     matrix: bool = False
+    axial: bool = False
 
     @property
     def name(self) -> str:
@@ -87,6 +96,7 @@ def load(
     fit: bool = False,
     date: Date | str | None = None,
     matrix: bool = False,
+    axial: bool = False,
 ) -> Puzzle | CoverProblem:
     """The puzzle in a catalogue name, a size, a file, a drawing, or `-` for standard input.
 
@@ -95,7 +105,7 @@ def load(
     which `count` and `solutions` take. Notes on how the input was read are warnings.
     """
     request = LoadRequest(
-        source, pieces, flip, rotate, given, block, invert, problem, grid, fit, date, matrix
+        source, pieces, flip, rotate, given, block, invert, problem, grid, fit, date, matrix, axial
     )
     return load_request(request)
 
@@ -124,10 +134,12 @@ def require_board(loaded: Puzzle | CoverProblem, source: FilePath) -> Puzzle:
     return loaded
 
 
-def load_any(request: LoadRequest) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
+def load_any(
+    request: LoadRequest,
+) -> tuple[Puzzle | CoverProblem | Board | Sequence[Piece], Heading]:
     """What a request asks for, which may also be a board alone or a set of pieces alone."""
     with gathered():
-        return _build_any(_open(request), request)
+        return _build_any(parsed := _open(request), request), parsed.heading
 
 
 def _build_any(
@@ -135,7 +147,11 @@ def _build_any(
 ) -> Puzzle | CoverProblem | Board | Sequence[Piece]:
     if parsed.cover_problem is None and request.pieces is None and request.given is None:
         if parsed.board is None and parsed.pieces:
-            return restricted(pieces_in(parsed, parsed.grid), request.flip, request.rotate)
+            return restricted(
+                pieces_in(parsed, _grid(parsed, request), request.axial),
+                request.flip,
+                request.rotate,
+            )
         only_board = not (parsed.pieces or parsed.givens or parsed.rules)
         if only_board or parsed.either:
             if request.date is not None:
@@ -156,6 +172,8 @@ def _open(request: LoadRequest) -> ParsedFile:
     if isinstance(source, Puzzle):
         raise PuzzleError("this is a Puzzle already; change it with `replace`, or load its `board`")
     if not isinstance(source, str | os.PathLike):
+        if request.axial and not isinstance(source, Board):
+            source = from_axial(read_shape({"cells": source}, HEX))
         board = source if isinstance(source, Board) else Board(source, grid=request.grid)
         return ParsedFile(request.name, board, grid=None if board.grid is SQUARE else board.grid)
     text, name, path = _resolve(source)
@@ -163,6 +181,14 @@ def _open(request: LoadRequest) -> ParsedFile:
         with within(name):
             return ParsedFile(name, cover_problem=read_matrix(text))
     return parse_file(text, name, () if path is None else (path,), request.problem)
+
+
+def names_a_set(source: str) -> bool:
+    """Whether a source is no file and no puzzle, but a set of pieces that has a name."""
+    is_puzzle = is_file(source) or find_name(source, catalogue_files("puzzle"))
+    return not is_puzzle and bool(
+        find_name(source, catalogue_files("pieces")) or family_named(source)
+    )
 
 
 def _resolve(source: FilePath) -> tuple[str, str, str | None]:
@@ -185,13 +211,13 @@ def _resolve(source: FilePath) -> tuple[str, str, str | None]:
 def _unknown_source(name: str) -> PuzzleError:
     if is_folder(name):
         return PuzzleError(f"{name} is a folder, not a puzzle")
-    for kind in FOLDERS:
+    if same := _OTHER_NAMES.get(name.lower()):
+        return PuzzleError(f"for {name}, name this as the puzzle: {same}")
+    if names_a_set(name):
+        return PuzzleError(f"{name} is a set of pieces; name a board, and --pieces {name}")
+    for kind, command in _COMMAND_FOR.items():
         if found := find_name(name, catalogue_files(kind)):
-            if kind == "pieces":
-                return PuzzleError(
-                    f"{found} is a set of pieces; name a board, and --pieces {found}"
-                )
-            return PuzzleError(f"{found} is a puzzle for `{_COMMAND_FOR[kind]}`")
+            return PuzzleError(f"{found} is a puzzle for `{command}`")
     if "." in name or os.sep in name:
         return PuzzleError(f"there is no file {quoted(name)}")
     advice = suggestion(name, catalogue_files("puzzle"), "`tiling list` shows the catalogue")
@@ -221,7 +247,7 @@ def _build(parsed: ParsedFile, request: LoadRequest) -> Puzzle | CoverProblem:
     with within(parsed.name):
         rules = parsed.rules or []
         rules = toml_shapes.read_rules(rules, board) if isinstance(rules, TomlTable) else rules
-    puzzle = Puzzle(board, pieces, title=parsed.title, rules=rules)
+    puzzle = Puzzle(board, pieces, rules=rules, **parsed.heading._asdict())
     puzzle = _with_open_cells(puzzle, request)
     if parsed.givens is None and request.given is None:
         return puzzle
@@ -238,27 +264,38 @@ def _board_and_pieces(parsed: ParsedFile, request: LoadRequest) -> tuple[Board, 
     """Both on one grid: that of the request, of the file, or else of the pieces."""
     if parsed.board is None:
         raise PuzzleError(f"{request.name} has no board; a file of pieces goes after --pieces")
-    grid = grid_named(request.grid) if request.grid else parsed.grid
-    if parsed.grid and grid is not parsed.grid and {grid, parsed.grid} != {SQUARE, CUBE}:
-        raise PuzzleError(f"{request.name} is on the {parsed.grid.name} grid; leave out --grid")
+    grid = _grid(parsed, request)
     has_pieces = parsed.pieces is not None and not parsed.either
     if request.pieces is None:
-        pieces = pieces_in(parsed, grid) if has_pieces else ()
+        pieces = pieces_in(parsed, grid, request.axial) if has_pieces else ()
         grid = grid or _grid_of(pieces)
     else:
-        pieces = load_pieces(request.pieces, grid)
+        pieces = load_pieces(request.pieces, grid, axial=request.axial)
         if grid is None and _grid_of(pieces):
             # Other pieces do not move a finished puzzle to another grid.
             grid = _grid_of(pieces_in(parsed, None) if has_pieces else pieces)
     with within(parsed.name):
         # Square is the default, so a drawing with layers may still be read as cubes.
-        board = _board(parsed.board, None if grid is SQUARE and not request.grid else grid)
+        board = _board(
+            parsed.board, None if grid is SQUARE and not request.grid else grid, request.axial
+        )
         if not (request.invert or isinstance(parsed.board, Board)) and _is_framed(board):
             note("gaps surround the cells on every side; if they are the cells, say --invert")
     if request.invert:
         with within("--invert"):
             board = _inverted(board)
     return board, pieces
+
+
+def _grid(parsed: ParsedFile, request: LoadRequest) -> Grid | None:
+    """The grid that the request or the file names."""
+    grid = grid_named(request.grid) if request.grid else HEX if request.axial else parsed.grid
+    if parsed.grid and grid is not parsed.grid and {grid, parsed.grid} != {SQUARE, CUBE}:
+        flag = "--grid" if request.grid else "--axial"
+        raise PuzzleError(f"{request.name} is on the {parsed.grid.name} grid; leave out {flag}")
+    if request.axial and grid is not HEX:
+        raise PuzzleError("--axial is for hexagons; leave out --grid")
+    return grid
 
 
 def _is_framed(board: Board) -> bool:
@@ -272,11 +309,11 @@ def _grid_of(pieces: Sequence[Piece]) -> Grid | None:
     return next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE, CUBE)), None)
 
 
-def _board(part: Board | TomlTable | str, grid: Grid | None) -> Board:
+def _board(part: Board | TomlTable | str, grid: Grid | None, axial: bool) -> Board:
     if isinstance(part, Board):
         return part.on_grid(grid or part.grid)
     if isinstance(part, TomlTable):
-        return toml_shapes.read_board(part, grid)
+        return toml_shapes.read_board(part, grid, axial)
     with unless_foreign(part):
         return Board(read_board_drawing(part, grid))
 
@@ -289,6 +326,9 @@ def _with_open_cells(puzzle: Puzzle, request: LoadRequest) -> Puzzle:
     if request.block is not None:
         with within("--block"):
             puzzle = puzzle.blocking(cells_named(request.block, puzzle.board))
+    if request.date is not None:
+        with within("--date"):
+            check_weekday(puzzle.board)
     return puzzle.fitting() if request.fit else puzzle
 
 

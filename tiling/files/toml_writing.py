@@ -8,6 +8,7 @@ from typing import Any
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError
+from tiling.formats.recognise import Heading
 from tiling.formats.toml import FORMAT, KEYS, TomlTable
 from tiling.formats.toml_shapes import read_overlay
 from tiling.geometry.board import Board
@@ -23,7 +24,9 @@ _NO_COLOR = "none"  # for a cell that allows no colour at all
 def puzzle_toml(puzzle: Puzzle) -> str:
     """The TOML of a puzzle. Every piece is drawn in it, so it needs no other file."""
     board, names = puzzle.board, _color_names(puzzle.board, puzzle.pieces)
-    lines = _head(puzzle.title, board.grid) + _board_lines(board, names)
+    lines = _head(Heading(puzzle.title, puzzle.description), board.grid) + _board_lines(
+        board, names
+    )
     values, tables = _rule_lines(puzzle)
     lines += values
     if puzzle.givens:
@@ -31,16 +34,16 @@ def puzzle_toml(puzzle: Puzzle) -> str:
     return _joined(lines + _piece_lines(puzzle.pieces, board.grid, names) + tables)
 
 
-def board_toml(board: Board) -> str:
+def board_toml(board: Board, heading: Heading) -> str:
     """The TOML of a board alone."""
-    return _joined(_head("", board.grid) + _board_lines(board, _color_names(board, ())))
+    return _joined(_head(heading, board.grid) + _board_lines(board, _color_names(board, ())))
 
 
-def pieces_toml(pieces: Sequence[Piece]) -> str:
+def pieces_toml(pieces: Sequence[Piece], heading: Heading) -> str:
     """The TOML of a set of pieces."""
     grid = next((piece.grid for piece in pieces if piece.grid not in (None, SQUARE)), None)
     lines = _piece_lines(pieces, grid or SQUARE, _color_names(None, pieces))
-    return _joined(_head("", grid or SQUARE) + lines)
+    return _joined(_head(heading, grid or SQUARE) + lines)
 
 
 def board_drawing(board: Board) -> str:
@@ -54,20 +57,28 @@ def _joined(lines: list[str]) -> str:
     return text
 
 
-def _head(title: str, grid: Grid) -> list[str]:
+def _head(heading: Heading, grid: Grid) -> list[str]:
     return [
         f"format = {FORMAT}",
-        *([f"title = {_string(title)}"] if title else []),
+        *(f"{key} = {_text(text)}" for key, text in heading._asdict().items() if text),
         *([] if grid is SQUARE else [f'grid = "{grid.name}"']),
     ]
 
 
 def _string(text: str) -> str:
-    """The text in quotes. JSON's escapes are TOML's, but for DEL and half a surrogate pair."""
-    whole = text.encode(errors="replace").decode()
-    return (
-        json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
-    )
+    """The text in quotes, with an escape for each character that does not print."""
+    whole = json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False)
+    return whole if whole.isprintable() else "".join(map(_escaped, whole))
+
+
+def _escaped(character: str) -> str:
+    return character if character.isprintable() else f"\\U{ord(character):08x}"
+
+
+def _text(text: str) -> str:
+    """A string, on as many lines as it has."""
+    lines = [_string(line)[1:-1] for line in text.split("\n")]
+    return '"""\n' + "\n".join(lines) + '"""' if len(lines) > 1 else _string(text)
 
 
 def _block(drawing: str) -> str:

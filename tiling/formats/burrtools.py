@@ -1,10 +1,14 @@
 """BurrTools `.xmpuzzle` files on the cubic and sphere grids.
 
 A file lists shapes, then problems that each take one shape as the board and others as pieces.
-Its x, y and z are our column, row and layer.
+Its x, y and z are our column, row and layer, and its comment is our description.
+
+A puzzle that has more than BurrTools knows, such as labels or givens, is also written as TOML at
+the end of the comment, under a line with a checksum. That copy is read while the checksum holds.
 """
 
 import re
+from binascii import crc32
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,6 +28,10 @@ from tiling.shapes.notation import Extent, as_word, in_corner
 GRID_TYPES = {0: CUBE, 2: SPHERE}
 MOST_COLORS = 63  # all that BurrTools has
 _MOST_SOLUTION_LISTS = 5_000  # that are cut out before parsing; a problem has one
+_COPY_HEADING = "# The puzzle as tiling has it, with the checksum "
+NOT_IN_XML = dict.fromkeys(
+    [*range(9), 11, 12, *range(14, 32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF]
+)
 _OTHER_GRIDS = {1: "triangular prism", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
 
 
@@ -34,7 +42,9 @@ class BurrToolsProblem(NamedTuple):
     pieces: list[Piece]
     rules: list[Rule]
     title: str
+    description: str
     problems_in_file: int
+    original: str  # the TOML in its comment, if that is still true
 
 
 class _Voxel(NamedTuple):
@@ -68,7 +78,26 @@ def read_burrtools(text: str, number: int | None) -> BurrToolsProblem:
         # Turning a solid piece over in a flat tray is a flip.
         board, pieces = board.on_grid(SQUARE), [piece.replace(grid=SQUARE) for piece in pieces]
     rules: list[Rule] = [] if max_open is None else [MaxOpen(max_open)]
-    return BurrToolsProblem(board, pieces, rules, problem.get("name", ""), len(problems))
+    comment = root.findtext("comment") or ""
+    description, found, rest = comment.rpartition(_COPY_HEADING)
+    original = rest.partition("\n")[2] if found else ""
+    if original and found + rest != copy_in_comment(root, original):
+        note("it was changed after tiling wrote it, so the TOML in its comment is not read")
+        original = ""
+    description = description.removesuffix("\n\n") if original else comment
+    title = problem.get("name", "")
+    return BurrToolsProblem(board, pieces, rules, title, description, len(problems), original)
+
+
+def copy_in_comment(root: Element, toml: str) -> str:
+    """The TOML under its heading. The checksum covers it, and all that is read of the XML."""
+    tags = ("gridType", "voxel", "problem", "shape", "result", "pair")
+    keys = ("type", "x", "y", "z", "id", "count", "min", "max", "maxHoles", "piece", "result")
+    facts = [toml]
+    for element in (each for each in root.iter() if each.tag in tags):
+        facts += [(element.text or "").strip(), *(element.get(key, "") for key in keys)]
+        facts += [element.get("name", "")] * (element.tag == "voxel")
+    return f"{_COPY_HEADING}{crc32(','.join(facts).encode()):08x}\n{toml}"
 
 
 def _sizes(pieces: list[Piece]) -> list[tuple[int, int, int | None]]:
@@ -98,7 +127,8 @@ def _stale_limit(max_open: int, text: str) -> int | None:
 def _parse(text: str) -> Element:
     if "<!DOCTYPE" in text or "<!ENTITY" in text:
         raise PuzzleError("it declares XML entities or a document type, which BurrTools never does")
-    text = _without_solutions(text.lstrip())
+    # BurrTools writes the control characters of a comment as they are, which XML forbids.
+    text = _without_solutions(text.lstrip()).translate(NOT_IN_XML)
     limits.XML_ELEMENTS.check(max(text.count("<") - text.count("</"), text.count("=") // 8))
     try:
         root = fromstring(text)

@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from tiling.common.inputs import record_read
 from tiling.formats.toml import parse_toml
 
 # Each kind of entry, and the folder that holds it.
@@ -53,6 +54,7 @@ def catalogue_files(kind: str) -> dict[str, str]:
 
 def read_entry(path: str) -> str:
     """The text of an entry. Ours are all UTF-8, so no encoding has to be detected."""
+    record_read(path)
     with open(path, encoding="utf-8") as stream:
         return stream.read()
 

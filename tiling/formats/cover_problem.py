@@ -26,6 +26,7 @@ class CoverProblem:
     items: tuple[Item, ...]
     options: tuple[StatedOption, ...]
     title: str = ""
+    description: str = field(default="", kw_only=True, repr=False)
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # as a puzzle's
 
     def words(self, option: StatedOption) -> list[str]:

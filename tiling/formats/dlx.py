@@ -45,7 +45,10 @@ def looks_like_dlx(text: str) -> bool:
 
 
 def read_dlx(text: str) -> CoverProblem:
-    """The problem, with its secondary items, multiplicities and colours."""
+    """The problem, with its secondary items, multiplicities and colours.
+
+    The first comment is its title, and the others are its description.
+    """
     limits.OPTIONS.check(text.count("\n") - 1)
     lines = _lines(text)
     if (header := next(lines, None)) is None:
@@ -65,7 +68,9 @@ def read_dlx(text: str) -> CoverProblem:
         else:
             skipped.append(number)
     _note_skipped(skipped, "has no primary item")
-    return CoverProblem(items, tuple(options))
+    comments = re.findall(r"(?m)^[^\S\n]*\| ?(.*)", text)
+    title, description = "".join(comments[:1]).strip(), "\n".join(comments[1:])
+    return CoverProblem(items, tuple(options), title, description=description)
 
 
 def _note_skipped(lines: list[int], why: str) -> None:

@@ -6,16 +6,20 @@ Each becomes the table that the same puzzle has in TOML, and is read as that.
 import json
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from tiling.common import limits
 from tiling.common.errors import PuzzleError, Remark
-from tiling.common.text import excerpt, quoted
+from tiling.common.text import excerpt, nearest, quoted
 from tiling.formats.toml import FILE_FORMS, KEYS, SHAPE_KEYS, TomlTable
 from tiling.shapes.drawings import CELL_MARKS, is_drawn, is_size, marks_in
 from tiling.shapes.tables import readings
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_TELLING_KEY = (
+    r"^n$|qty|quant|copies|amount|count|^m(in|ax)|mirror|reflect|flip|rotat|turn|orient|fixed"
+)
 _DEEPEST = 20  # lists and objects within each other; a puzzle needs 8
 
 
@@ -26,10 +30,20 @@ class JsonTable(TomlTable):
         row = f"row {remark.line}: " if remark.line else ""
         return Remark(row + remark.cause, source=".".join(map(excerpt, (*self._path, key))))
 
+    def spare_keys(self, known_keys: Collection[str]) -> list[str]:
+        """A program's own keys, such as `id`, unless they may be misspelt or change the count."""
+        return [
+            key
+            for key in self.values
+            if not (nearest(key, known_keys) or re.search(_TELLING_KEY, key.lower()))
+        ]
+
 
 def parse_json(text: str) -> Any:
     """The value, within the limits that a TOML file has."""
     limits.TEXT_LENGTH.check(len(text))
+    if re.fullmatch(r"[-0-9,\s()\[\]{}]*", text) and "(" in text:  # as Python prints coordinates
+        text = text.translate(str.maketrans("(){}", "[][]"))
     skeleton = re.sub(_STRING, "", text)
     limits.TOML_VALUES.check(skeleton.count(","))
     if re.search(r"\b\w{1000}", skeleton):

@@ -7,6 +7,7 @@ A line is a row if it has the marks of the rows under it. What can be read two w
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, dropwhile, pairwise, product
@@ -22,6 +23,7 @@ from tiling.shapes.drawings import (
     CELL_MARKS,
     MOST_TITLE_LINES,
     Drawing,
+    drawing_lines,
     families,
     is_drawn,
     is_mistyped_row,
@@ -33,7 +35,7 @@ from tiling.shapes.drawings import (
     read_size,
 )
 from tiling.shapes.grid import CUBE, SQUARE, Grid
-from tiling.shapes.layout import GAPS, Line, is_rule, lines_of
+from tiling.shapes.layout import GAPS, Line, is_rule
 
 Block = list[Line]
 
@@ -56,7 +58,7 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
     """The pieces, in the order drawn. A size is one piece."""
     if is_size(text):
         return [Piece("A", read_size(text, grid).cells(), grid=grid)]
-    blocks = _blocks(lines_of(text))
+    blocks = _blocks(drawing_lines(text))
     limits.PIECES.check(len(blocks) - MOST_TITLE_LINES)
     lettered = _lettered(blocks)
     entries: list[DrawnPiece] = []
@@ -80,15 +82,43 @@ def read_piece_file(text: str, grid: Grid | None = None) -> list[Piece]:
             drawing = read_drawing(rows, grid)
             if not name and rows[0].bare.isalnum() and _starts_apart(drawing):
                 raise _name_or_row(rows[0])
-            name = name or next(spare)
             if drawing.spaced and blank_gaps and grid in (None, SQUARE, CUBE):
                 raise PuzzleError(
-                    f"the spaces in piece {name} could be gaps or stand between cells; "
-                    "draw the gaps as dots"
+                    f"the spaces in piece {name or next(spare)} could be gaps or stand between "
+                    "cells; draw the gaps as dots"
                 )
-            pieces[name] = Piece(name, drawing)
-            limits.PIECE_CELLS.check(cells := cells + len(pieces[name].cells))
+            for part in _side_by_side(drawing, name):
+                piece = Piece(name or next(spare), part)
+                pieces[piece.name] = piece
+                limits.PIECES.check(len(pieces))
+                limits.PIECE_CELLS.check(cells := cells + len(piece.cells))
+    if re.fullmatch(r"(N-+)\1+", "".join("N" if name else "-" for name, _ in entries)):
+        note(
+            "each drawing with no name is a piece of its own; "
+            "for a piece with several faces, write TOML with the key `shapes`"
+        )
     return list(pieces.values())
+
+
+def _side_by_side(drawing: Drawing, name: str) -> list[Drawing]:
+    """The pieces between a drawing's blank columns."""
+    columns = sorted({column for _, column, _ in drawing.marks})
+    gaps = [(left, right) for left, right in pairwise(columns) if right > left + 1]
+    if not gaps or drawing.grid not in (None, SQUARE, CUBE):
+        return [drawing]
+    starts, ends = [columns[0], *(r for _, r in gaps)], [*(left for left, _ in gaps), columns[-1]]
+    narrow = not drawing.spaced and any(right == left + 2 for left, right in gaps)
+    if name or narrow or len({end - start for start, end in zip(starts, ends, strict=True)}) == 1:
+        raise PuzzleError(
+            "a blank column could part pieces or layers, or be a gap; put a blank line between "
+            "pieces and --- between layers, and draw gaps as dots"
+        )
+    note(f"{len(starts):,} pieces were read side by side")
+    parts = [drawing._replace(marks={}) for _ in starts]
+    for (row, column, layer), mark in drawing.marks.items():
+        index = bisect(starts, column) - 1
+        parts[index].marks[row, column - starts[index], layer] = mark
+    return parts
 
 
 def _blocks(lines: list[Line]) -> list[Block]:

@@ -16,14 +16,24 @@ from tiling.geometry.board import Board
 from tiling.geometry.piece import Piece
 from tiling.rules import keys
 from tiling.rules.rule import Rule
-from tiling.shapes.drawings import is_drawn
+from tiling.shapes.drawings import is_drawn, without_decimals
 from tiling.shapes.grid import Grid
 
-_SAVETXT = r"\b([01])\.0+[eE]\+00\b"  # how numpy.savetxt spells 0 and 1
-# The look of an INI file, of YAML and of XML.
+# The look of an INI file, of YAML, of XML, and of drawings that each follow their size.
 _OTHER_SCHEME = (
     r"(?m)^\[[^]\n]+\] *\n+[\w .-]+[=:]|^[\w-]+:.*\n+(?: *- | *[\w-]+:)|\A\s*<[?!a-zA-Z]"
+    r"|^[0-9]+ [2-9]\n(?:.*\n)+?[0-9]+ [2-9]\n[A-Za-z#]"
 )
+
+
+class Heading(NamedTuple):
+    """What a file says of its puzzle in words."""
+
+    title: str = ""
+    description: str = ""
+
+
+NO_HEADING = Heading()
 
 
 class ParsedFile(NamedTuple):
@@ -41,7 +51,7 @@ class ParsedFile(NamedTuple):
     rules: list[Rule] | TomlTable | None = None
     cover_problem: CoverProblem | None = None  # DLX text has this and nothing else
     grid: Grid | None = None
-    title: str = ""
+    heading: Heading = NO_HEADING
     either: bool = False  # whether `board` and `pieces` are two readings of the same thing
     paths: tuple[str, ...] = ()  # the files whose `pieces` led here, and last its own
 
@@ -73,10 +83,8 @@ def _recognise(
         return found
     if toml.looks_like_toml(text) or (suffix == ".toml" and "=" in text):
         return _parse_toml(toml.parse_toml(text), name)
-    if re.search(_SAVETXT, text[:200]):
-        text = re.sub(_SAVETXT, r"\1", text)
     # Pieces drawn in their own letters would pass for DLX text, which has no pieces.
-    is_drawing = for_pieces or is_drawn(text[:100_000].replace("\n", " "))
+    is_drawing = for_pieces or is_drawn(without_decimals(text[:100_000]).replace("\n", " "))
     if suffix == ".dlx" or (not is_drawing and dlx.looks_like_dlx(text)):
         return ParsedFile(name, cover_problem=dlx.read_dlx(text))
     return ParsedFile(name, board=text, pieces=text, either=True)
@@ -88,8 +96,11 @@ def _parse_burrtools(text: str, name: str, number: int | None) -> ParsedFile:
     found = read_burrtools(text, number)
     if number is None and found.problems_in_file > 1:
         note(f"this is problem 1 of {found.problems_in_file}; --problem picks another")
+    heading = Heading(found.title, found.description)
+    if found.original:
+        return _parse_toml(toml.parse_toml(found.original), name)._replace(heading=heading)
     return ParsedFile(
-        name, found.board, found.pieces, grid=found.board.grid, rules=found.rules, title=found.title
+        name, found.board, found.pieces, grid=found.board.grid, rules=found.rules, heading=heading
     )
 
 
@@ -98,7 +109,9 @@ def _parse_json(text: str, name: str, suffix: str) -> ParsedFile | None:
     named = suffix == ".json" and ("[" in text or "{" in text)
     if not (named or text.lstrip().startswith(("[", "{"))) or suffix == ".dlx":
         return None
-    opening = r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b))'
+    opening = (
+        r'\s*(?:\{\s*["\'“}]|\[\s*(?:[]{("“]|\[\s*[^a-zA-Z\s]|\[\s*(?:true|false|null)\b)|\{\s*\()'
+    )
     if not named and (toml.looks_like_toml(text) or not re.match(opening, text, re.I)):
         return None
     from tiling.formats import json_files  # start-up: most files are not JSON
@@ -112,7 +125,7 @@ def _parse_toml(table: TomlTable, name: str) -> ParsedFile:
     listed = table.raw("pieces")
     if isinstance(listed, list) and (not listed or any(map(_is_digits, listed))):
         board, pieces, title = read_gyndlf(table)
-        return ParsedFile(name, board, pieces, title=title)
+        return ParsedFile(name, board, pieces, heading=Heading(title))
     return _parse_table(table, name)
 
 
@@ -129,7 +142,7 @@ def _parse_table(table: TomlTable, name: str) -> ParsedFile:
         givens=table if (table.drawing("given") or "").strip() else None,
         rules=table if any(key in table for key in (*keys.VALUES, *keys.TABLES)) else None,
         grid=grid,
-        title=table.get("title", str) or "",
+        heading=Heading(*(table.get(key, str) or "" for key in Heading._fields)),
     )
 
 
@@ -140,5 +153,5 @@ def unless_foreign(text: str) -> Iterator[None]:
         yield
     except PuzzleError:
         if re.search(_OTHER_SCHEME, text[:2000]):
-            raise PuzzleError(f"it is in a scheme of its own; {toml.FILE_FORMS}") from None
+            raise PuzzleError(toml.FOREIGN) from None
         raise

@@ -18,7 +18,7 @@ from tiling.formats.specs import SetFile, find_set, pick, repeated, split_spec, 
 from tiling.formats.toml import TomlTable
 from tiling.geometry.piece import Piece, checked_pieces
 from tiling.geometry.polyforms import polyforms
-from tiling.shapes.grid import Grid, grid_named
+from tiling.shapes.grid import HEX, Grid, grid_named
 
 PieceSpec = FilePath | Iterable[Piece]
 
@@ -26,17 +26,24 @@ _MOST_NESTED_FILES = 8  # a longer chain of files that name each other's pieces 
 
 
 def load_pieces(
-    spec: PieceSpec, grid: str | Grid | None = None, *, flip: bool = True, rotate: bool = True
+    spec: PieceSpec,
+    grid: str | Grid | None = None,
+    *,
+    flip: bool = True,
+    rotate: bool = True,
+    axial: bool = False,
 ) -> tuple[Piece, ...]:
     """The pieces of a `SPEC`. Drawings that name no grid are read on `grid`."""
     if isinstance(spec, str | os.PathLike):
         with gathered():
-            pieces = _read_spec(os.fspath(spec), grid_named(grid) if grid else None)
+            pieces = _read_spec(
+                os.fspath(spec), grid_named(grid) if grid else HEX if axial else None, axial
+            )
         return restricted(pieces, flip, rotate)
     return restricted(checked_pieces(spec), flip, rotate)
 
 
-def pieces_in(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
+def pieces_in(parsed: ParsedFile, grid: Grid | None, axial: bool = False) -> Sequence[Piece]:
     """The pieces of a file, read on that grid."""
     part = parsed.pieces
     with within(parsed.name):
@@ -46,12 +53,14 @@ def pieces_in(parsed: ParsedFile, grid: Grid | None) -> Sequence[Piece]:
         if not isinstance(part, TomlTable):
             return part or ()
         if not isinstance(spec := part.raw("pieces"), str):
-            return toml_shapes.read_pieces(part, grid)
+            return toml_shapes.read_pieces(part, grid, axial)
         with part.reading("pieces"):
-            return _read_spec(spec, grid, parsed.paths)
+            return _read_spec(spec, grid, axial, parsed.paths)
 
 
-def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> list[Piece]:
+def _read_spec(
+    spec: str, grid: Grid | None, axial: bool, paths: tuple[str, ...] = ()
+) -> list[Piece]:
     """The pieces of `SET[:NAMES][=COUNT],...`, as written in the last of `paths`, if any."""
     folder = os.path.dirname(paths[-1]) if paths else ""
     sets: dict[str, Sequence[Piece]] = {}
@@ -60,7 +69,7 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
         file = find_set(name, folder, paths)
         origin = os.path.realpath(file.path) if isinstance(file, SetFile) else name
         if origin not in sets:
-            sets[origin] = _read_set(name, file, grid, paths)
+            sets[origin] = _read_set(name, file, grid, axial, paths)
         tetris = isinstance(file, SetFile) and file.entry.endswith("tetrominoes")
         chosen = sets[origin] if names is None else pick(names, sets[origin], name, tetris)
         times = Counter(piece.name for piece in chosen)
@@ -77,7 +86,7 @@ def _read_spec(spec: str, grid: Grid | None, paths: tuple[str, ...] = ()) -> lis
 
 
 def _read_set(
-    name: str, file: SetFile | Family | None, grid: Grid | None, paths: tuple[str, ...]
+    name: str, file: SetFile | Family | None, grid: Grid | None, axial: bool, paths: tuple[str, ...]
 ) -> Sequence[Piece]:
     """The pieces in a file; with no file, the name is itself their drawing."""
     if isinstance(file, Family):
@@ -91,7 +100,7 @@ def _read_set(
         parsed = parse_file(text, source_name(file.path), (*paths, file.path), for_pieces=True)
     if parsed.pieces is None:
         raise PuzzleError(f"{source_name(name)} has no pieces")
-    return pieces_in(parsed, parsed.grid or grid)
+    return pieces_in(parsed, parsed.grid or grid, axial)
 
 
 def restricted(pieces: Sequence[Piece], flip: bool, rotate: bool) -> tuple[Piece, ...]:

@@ -22,15 +22,16 @@ T = TypeVar("T")
 
 FORMAT = 1
 KEYS = (
-    *("format", "title", "description", "grid", "board", "pieces"),
+    *("format", "title", "description", "grid", "axial", "board", "pieces"),
     *("labels", "cell_colors", "blocked", "given", *keys.VALUES, *keys.TABLES),
 )
 SHAPE_KEYS = ("shape", "mask", "cells")
 PIECE_KEYS = (*SHAPE_KEYS, "shapes", "count", "flip", "rotate", "color", "cell_colors")
 FILE_FORMS = (
     f"tiling reads a shape ({FORMS}), an object or a list of shapes in JSON, "
-    "or TOML or JSON with the keys board and pieces"
+    "TOML or JSON with the keys board and pieces, BurrTools files and DLX text"
 )
+FOREIGN = f"it is in a scheme of its own; {FILE_FORMS}"
 
 _QUICK_LENGTH = 10_000  # characters; the parser is quick on so few, whatever they are
 _STRING_OR_COMMENT = (
@@ -57,7 +58,14 @@ def parse_toml(text: str) -> "TomlTable":
     except RecursionError:
         raise PuzzleError("its lists or tables are nested too deeply") from None
     except ValueError as error:
+        if not re.search(rf"(?i)\b(?:{'|'.join(KEYS)}|slide)\W*[=\].]", text):
+            raise PuzzleError(FOREIGN) from None
         raise _syntax_error(str(error), text) from None
+
+
+def comments_in(text: str) -> list[str]:
+    """The comments of a file, each from its #."""
+    return [found for found in re.findall(_STRING_OR_COMMENT, text) if found.startswith("#")]
 
 
 def _refuse_slow_toml(text: str) -> None:
@@ -114,6 +122,10 @@ class TomlTable:
             if known in seen:
                 raise self.error(key, f"the key {known} is there twice")
             seen.add(known)
+
+    def spare_keys(self, known_keys: Collection[str]) -> list[str]:
+        """The keys that may be left aside. Our own format has none."""
+        return []
 
     def raw(self, key: str) -> Any:
         """The value, of whatever type; None if the key is missing."""
@@ -191,7 +203,7 @@ def check_format(table: TomlTable) -> None:
 
 def _keys_advice(table: TomlTable) -> str:
     ours = "board" in table or "pieces" in table
-    return f"choose from {', '.join(KEYS)}" if ours else f"it has a scheme of its own; {FILE_FORMS}"
+    return f"choose from {', '.join(KEYS)}" if ours else FOREIGN
 
 
 def read_header(table: TomlTable) -> Grid | None:
@@ -203,7 +215,6 @@ def read_header(table: TomlTable) -> Grid | None:
         if not find_name(key, KEYS) and not nearest(key, KEYS):
             raise table.error(key, f"unknown key {quoted(key)}; {_keys_advice(table)}")
     table.allow(KEYS)
-    table.get("description", str)
-    name = table.get("grid", str)
+    name = table.get("grid", str) or ("hex" if table.get("axial", bool) else None)
     with table.reading("grid"):
         return None if name is None else grid_named(name.strip())

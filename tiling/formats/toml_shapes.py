@@ -15,21 +15,53 @@ from tiling.geometry.naming import cells_named
 from tiling.geometry.piece import Copies, Piece, check_color
 from tiling.rules import keys
 from tiling.rules.rule import Rule
-from tiling.shapes.drawings import CELL_MARKS
-from tiling.shapes.forms import FORMS, is_table, read_shape
-from tiling.shapes.grid import Cell, Grid
+from tiling.shapes.drawings import CELL_MARKS, Drawing
+from tiling.shapes.forms import FORMS, from_axial, is_table, read_shape
+from tiling.shapes.grid import HEX, Cell, Grid
 from tiling.shapes.layout import EMPTY, lines_of, read_layout, with_layers
 from tiling.shapes.notation import cell_name, extent_of, named_cell
-from tiling.shapes.tables import Reading, Table, one_reading
+from tiling.shapes.tables import Table, one_reading
+
+_SAY_AXIAL = "say --axial if they are, or set the key `axial` to true or false"
 
 
-def _reading(table: TomlTable) -> Reading:
-    """Whether the file's tables of numbers are masks or coordinates, where no key says so."""
-    pieces = table.raw("pieces")
-    entries = _entries(table).values.values() if isinstance(pieces, dict | list) else ()
-    return one_reading(
-        found for entry in (table.raw("board"), *entries) for found in _tables(entry)
-    )
+class _ShapeReader:
+    """Reads the shapes of one file, which share a grid and one reading of their tables."""
+
+    def __init__(self, table: TomlTable, grid: Grid | None, axial: bool) -> None:
+        pieces = table.raw("pieces")
+        entries = _entries(table).values.values() if isinstance(pieces, dict | list) else ()
+        self._grid, self._axial = grid, axial or table.get("axial", bool)
+        self._reading = one_reading(
+            found for entry in (table.raw("board"), *entries) for found in _tables(entry)
+        )
+        self._cells = 0  # of the pieces so far
+        self._has_coordinates = False
+
+    def board(self, shape: Any) -> Drawing:
+        return self._drawing(shape, board=True)
+
+    def piece(self, shape: Any) -> Drawing:
+        drawing = self._drawing(shape, board=False)
+        self._cells += len(drawing.cells())
+        limits.PIECE_CELLS.check(self._cells)
+        if drawing.listed and self._grid is HEX and self._axial is None:
+            parts = (len(HEX.regions(each.cells())) for each in (drawing, from_axial(drawing)))
+            if next(parts) > 1 and next(parts) == 1:
+                raise PuzzleError(f"this piece is whole only in axial coordinates; {_SAY_AXIAL}")
+        return drawing
+
+    def _drawing(self, shape: Any, board: bool) -> Drawing:
+        drawing = read_shape(shape, self._grid, self._reading, board=board)
+        self._has_coordinates |= drawing.listed
+        return from_axial(drawing) if self._axial and drawing.listed else drawing
+
+    def note_axes(self) -> None:
+        """Point out that hexagons have two kinds of coordinates, unless the user has said which."""
+        if self._has_coordinates and self._grid is HEX and self._axial is None:
+            note(
+                f"coordinates were read as offset (row, column), not as axial (q, r); {_SAY_AXIAL}"
+            )
 
 
 def _tables(entry: Any) -> Iterator[Table]:
@@ -41,12 +73,18 @@ def _tables(entry: Any) -> Iterator[Table]:
             yield from _tables(each)
 
 
-def read_board(table: TomlTable, grid: Grid | None) -> Board:
+def read_board(table: TomlTable, grid: Grid | None, axial: bool = False) -> Board:
     """The board, with its labels, cell colours and blocked cells."""
-    reading, shape = _reading(table), table.raw("board")
+    reader = _ShapeReader(table, grid, axial)
     with table.reading("board"):
-        drawing = read_shape(shape or "", grid, reading, board=True)
-        board = Board(drawing)
+        board = Board(drawing := reader.board(table.raw("board") or ""))
+    reader.note_axes()
+    lists = [
+        table.raw("blocked"),
+        *(v for key in keys.TABLES for v in table.table(key).values.values()),
+    ]
+    if (axial or table.get("axial", bool)) and any(is_table(each or "") for each in lists):
+        raise PuzzleError("beside axial coordinates, name single cells by label, or as C4")
     if not any(key in table for key in ("labels", "cell_colors", "blocked")):
         return board
     labels = read_overlay(table, "labels", board.cells, board.grid, drawing.shift)
@@ -88,7 +126,7 @@ def read_overlay(
     if (text := table.drawing(key)) is None:
         return {}
     with table.reading(key):
-        lines = with_layers(lines_of(text), *extent_of(cells)[::2])
+        lines = with_layers(lines_of(text), cells, extent_of(cells)[0])
         rows = [row for line in lines for row in line.text.replace("|", "/").split("/")]
         words = extent_of(cells)[1] - shift == 1 or any(
             len(row.replace(",", " ").replace(";", " ").split()) > 1 for row in rows
@@ -122,15 +160,17 @@ def _listed_overlay(table: TomlTable, key: str) -> dict[Cell, str] | None:
     return {cell: str(word) for cell, word in words.items() if cell}
 
 
-def read_pieces(table: TomlTable, grid: Grid | None) -> list[Piece]:
+def read_pieces(table: TomlTable, grid: Grid | None, axial: bool = False) -> list[Piece]:
     """The pieces that are drawn under the key `pieces`."""
-    entries, reading, pieces, cells = _entries(table), _reading(table), [], 0
+    entries, reader = _entries(table), _ShapeReader(table, grid, axial)
     listed = table.raw("pieces")
     if isinstance(listed, list) and len(listed) > 1 and all(map(_is_bar, listed)):
         note("each string was read as a piece; the rows of one piece go in a list of their own")
-    for name in entries.values:
-        pieces.append(_piece(entries, name, grid, reading))
-        limits.PIECE_CELLS.check(cells := cells + len(pieces[-1].cells))
+    pieces = [_piece(entries, name, reader) for name in entries.values]
+    reader.note_axes()
+    tables = (entry for entry in entries.values.values() if isinstance(entry, dict))
+    if spare := sorted({key for each in tables for key in each if not find_name(key, PIECE_KEYS)}):
+        note(f"these keys of the pieces were left aside: {excerpt(', '.join(spare))}")
     return pieces
 
 
@@ -160,18 +200,18 @@ def _named(entry: Any) -> tuple[str, Any]:
     return str(entry[key]), {other: value for other, value in entry.items() if other != key}
 
 
-def _piece(entries: TomlTable, name: str, grid: Grid | None, reading: Reading) -> Piece:
+def _piece(entries: TomlTable, name: str, reader: _ShapeReader) -> Piece:
     if isinstance(value := entries.values[name], dict):
         details = entries.holding(value, name)
-        details.allow(PIECE_KEYS)
+        details.allow((*PIECE_KEYS, *details.spare_keys(PIECE_KEYS)))
     elif name.casefold() in KEYS and name.casefold() not in keys.TABLES:
         raise entries.error(name, f"{name} stands in [pieces]; move it above that line")
     elif isinstance(value, str | list):
         with entries.reading(name):
-            return Piece(name, read_shape(value, grid, reading))
+            return Piece(name, reader.piece(value))
     else:
         raise entries.error(name, f"piece {name} is {FORMS}")
-    first, *others = (_shape(name, each, grid, reading) for each in _shape_tables(name, details))
+    first, *others = (_shape(name, each, reader) for each in _shape_tables(name, details))
     with details.reading("count"):
         copies = Copies.parse(details.raw("count") if "count" in details else 1)
     flip, rotate = (details.get(key, bool) is not False for key in ("flip", "rotate"))
@@ -200,7 +240,7 @@ def _shape_tables(name: str, details: TomlTable) -> list[TomlTable]:
     return tables
 
 
-def _shape(name: str, table: TomlTable, grid: Grid | None, reading: Reading) -> Piece:
+def _shape(name: str, table: TomlTable, reader: _ShapeReader) -> Piece:
     """One shape, with its cell colours."""
     key, *others = [key for key in SHAPE_KEYS if key in table] or ["shape"]
     if others:
@@ -208,7 +248,7 @@ def _shape(name: str, table: TomlTable, grid: Grid | None, reading: Reading) -> 
     if (shape := table.raw(key)) is None:
         raise table.error(key, f"piece {name} has no shape")
     with table.reading(key):
-        drawing = read_shape(shape if key == "shape" else {key: shape}, grid, reading)
+        drawing = reader.piece(shape if key == "shape" else {key: shape})
         cells = drawing.piece_cells(name)
     colors = read_overlay(table, "cell_colors", cells, drawing.grid, drawing.shift)
     if any("+" in word for word in colors.values()):

@@ -11,6 +11,7 @@ from tiling.common import limits
 from tiling.common.errors import PuzzleError
 from tiling.geometry.piece import Orientation, Piece
 from tiling.geometry.shifts import Shifts
+from tiling.render.notebook import Displayed
 from tiling.shapes import notation
 from tiling.shapes.forms import Shape, read_shape
 from tiling.shapes.grid import (
@@ -29,7 +30,7 @@ from tiling.shapes.notation import Extent, as_cell, cell_name
 
 
 @dataclass(frozen=True, init=False)
-class Board:
+class Board(Displayed):
     """A board, from a drawing, its rows, a mask or cell coordinates.
 
     Negative coordinates are moved to the top left, with the labels and colours on them.

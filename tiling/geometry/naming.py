@@ -31,6 +31,20 @@ def meaning(label: str) -> tuple[str, int] | None:
     return None
 
 
+def meanings(board: Board) -> dict[Cell, tuple[str, int]]:
+    """The `meaning` of each label that has one. Seven initials in a week's order are weekdays."""
+    labels = [(cell, board.labels[cell]) for cell in board.cells if cell in board.labels]
+    found = {cell: meant for cell, label in labels if (meant := meaning(label))}
+    week = {
+        cell: label[0].upper()
+        for cell, label in labels
+        if re.fullmatch("(?i)[MTWFS]", label) or found.get(cell, "-")[0] == "weekday"
+    }
+    if len(week) == 7 and (first := ("MTWTFSS" * 2).find("".join(week.values()))) >= 0:
+        found = {cell: ("weekday", (first + n) % 7) for n, cell in enumerate(week)} | found
+    return found
+
+
 def cells_named(named: Cells, board: Board) -> list[Cell]:
     """The cells that are named, by label, as on a spreadsheet or by numbers."""
     names = _names_in(named, set(board.labels.values())) if isinstance(named, str) else named
@@ -56,7 +70,7 @@ def _cells_called(name: str | int | Iterable[int], board: Board) -> list[Cell]:
     if cell := named_cell(name):
         return [cell]
     if (meant := meaning(name)) and (
-        cells := [cell for cell, text in board.labels.items() if meaning(text) == meant]
+        cells := [cell for cell, each in meanings(board).items() if each == meant]
     ):
         return cells
     advice = f"name a cell by column and row, such as {cell_name(board.cells[0])}"

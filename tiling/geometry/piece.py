@@ -11,6 +11,7 @@ from tiling.common import limits
 from tiling.common.colors import parse_color
 from tiling.common.errors import PuzzleError
 from tiling.common.text import excerpt
+from tiling.render.notebook import Displayed
 from tiling.shapes import notation
 from tiling.shapes.forms import Shape, read_shape
 from tiling.shapes.grid import IDENTITY, Cell, Grid, Point, grid_named, reading_order, transform
@@ -60,7 +61,7 @@ def check_color(name: str, color: str) -> None:
 
 
 @dataclass(frozen=True, init=False)
-class Piece:
+class Piece(Displayed):
     """A named shape, from a drawing, its rows, a mask or cell coordinates.
 
     `alternatives` are other shapes that it may take instead, such as the back of a two-faced piece:
@@ -116,13 +117,16 @@ class Piece:
         )
         if isinstance(alternatives, str) or not isinstance(alternatives, Iterable):
             raise PuzzleError(f"the alternatives of piece {name} are a list of shapes")
-        others = [
-            self.replace(shape={"cells": other.cells}, cell_colors=other.cell_colors)
-            if isinstance(other, Piece)
-            else self.replace(shape=other, cell_colors=None)
-            for other in islice(alternatives, limits.ALTERNATIVES.most + 1)
-        ]
-        limits.ALTERNATIVES.check(len(others))
+        others, size = list[Piece](), len(cells)
+        for other in alternatives:
+            if isinstance(other, Piece):
+                others.append(
+                    self.replace(shape={"cells": other.cells}, cell_colors=other.cell_colors)
+                )
+            else:
+                others.append(self.replace(shape=other, cell_colors=None))
+            limits.ALTERNATIVES.check(len(others))
+            limits.PIECE_CELLS.check(size := size + len(others[-1].cells))
         vars(self).update(alternatives=tuple(others))
 
     @classmethod

@@ -25,7 +25,9 @@ from typing import Any, BinaryIO, Self
 
 import filelock
 
+from tiling.common.disk import room_in
 from tiling.common.errors import PuzzleError
+from tiling.common.settings import size_text
 from tiling.common.writing import atomic_write, beside, check_writable, remove_drafts
 from tiling.cover.cover import Cover, Order
 from tiling.cover.division import Part
@@ -223,6 +225,7 @@ class Checkpoint:
         line = json.dumps(header)
         as_read = json.loads(line)
         if tables or as_read != self._header:
+            self._check_room(sum(table.size for table in tables))
             version = 1 + any(table.has_locals for table in tables)
             head = f"tiling checkpoint {version}\n{line}\n".encode()
             levels = (level for table in tables for level in table.levels())
@@ -231,6 +234,12 @@ class Checkpoint:
             self._header = as_read
         self._saved_at = time.monotonic()
         self._saving_time = self._saved_at - started
+
+    def _check_room(self, size: int) -> None:
+        if size and size > (room := room_in(self._path.parent)):
+            raise self._refusal(
+                f"needs {size_text(size)} to be saved, and its disk can spare {size_text(room)}"
+            )
 
     def _entry(self, term: Term) -> dict[str, Any]:
         cover, table = term.cover, term.table

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # Saving a table copies it in portions, so the search gets only this much of the memory.
 MEMORY_SHARE_WHEN_SAVING = 0.75
+# What a thread takes for its own plans and copies of the cover, beside the tables of its search.
+THREAD_BYTES, THREAD_BYTES_PER_OPTION = 2**20, 500
 
 
 @dataclass
@@ -116,7 +118,9 @@ class CountRunner:
                 chosen = chosen or self._plan(term, settings, declined)
                 if self._client and chosen.engine.in_passes:
                     # Whether it suits depends on its memory, and a worker has only a share.
-                    chosen = self._plan(term, self._for_each_worker(settings.engine), declined)
+                    chosen = self._plan(
+                        term, self._for_each_worker(term, settings.engine), declined
+                    )
                 self._run(term, chosen)
             except Declined as cause:  # a count that has begun goes on with another engine
                 if chosen:
@@ -179,8 +183,8 @@ class CountRunner:
     def _run_parts(self, term: Term, chosen: Plan) -> None:
         from tiling.jobs.parts import Dispatcher  # start-up: a short distinct count has no parts
 
-        engine, each = chosen.engine, self._for_each_worker(chosen.engine.name)
-        with self._workers() as workers:
+        engine, each = chosen.engine, self._for_each_worker(term, chosen.engine.name)
+        with self._workers(term) as workers:
             if engine.in_passes:
                 term.parts = engine.passes(chosen, workers.slots())
             dividing = not (engine.in_passes or chosen.needs_merging)
@@ -195,14 +199,23 @@ class CountRunner:
                 solutions, share = dispatcher.under_way()
                 self._report(term, solutions, 1 + share - sum(part.share for part in term.parts))
 
-    def _for_each_worker(self, engine: str) -> Settings:
-        return Settings(engine, 1, self._settings.memory // self._settings.threads)
+    def _thread_count(self, term: Term) -> tuple[int, int]:
+        """How many threads the memory has room for, and the memory of each one's tables."""
+        _, threads, memory = self._settings
+        own = (
+            0 if self._client else THREAD_BYTES + THREAD_BYTES_PER_OPTION * len(term.cover.options)
+        )
+        threads = max(1, min(threads, memory // max(1, 2 * own)))
+        return threads, (memory - (threads - 1) * own) // threads
 
-    def _workers(self) -> "Workers[Assignment, PartResult]":
+    def _for_each_worker(self, term: Term, engine: str) -> Settings:
+        return Settings(engine, 1, self._thread_count(term)[1])
+
+    def _workers(self, term: Term) -> "Workers[Assignment, PartResult]":
         if self._client is None:
             from tiling.jobs.workers import Threads  # start-up: as for `Dispatcher`
 
-            return Threads(self._settings.threads)
+            return Threads(self._thread_count(term)[0])
         from tiling.jobs.cluster import Cluster  # start-up: most counts have no cluster
 
         return Cluster(self._client)

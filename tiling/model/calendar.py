@@ -1,14 +1,16 @@
 """Calendar puzzles: boards whose cells are labelled, in English, with months, days and weekdays."""
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import quoted
 from tiling.geometry.board import Board
-from tiling.geometry.naming import WORDS, meaning
+from tiling.geometry.naming import WORDS, meaning, meanings
 from tiling.model.puzzle import Puzzle
 from tiling.shapes.grid import Cell
 
@@ -38,8 +40,8 @@ class Calendar(NamedTuple):
 def calendar_of(board: Board) -> Calendar:
     """The calendar on a board, which must have every month and day exactly once."""
     found: dict[tuple[str, int], Cell] = {}
-    for cell, label in board.labels.items():
-        if (key := meaning(label)) and found.setdefault(key, cell) != cell:
+    for cell, key in meanings(board).items():
+        if found.setdefault(key, cell) != cell:
             raise PuzzleError(f"the board has two cells for {WORDS[key[0]][key[1]]}")
     kinds = {kind for kind, _ in found}
     if "month" not in kinds:
@@ -77,19 +79,45 @@ def with_date_groups(puzzle: Puzzle) -> Puzzle:
     return puzzle.replace(groups=groups)
 
 
+def _read_date(text: str, calendar: Calendar) -> datetime.date:
+    """`today`, or a date like `2026-12-25`, `Dec 25` or `25 December 2026`."""
+    if text.strip().lower() == "today":
+        return datetime.date.today()
+    with suppress(ValueError):
+        return datetime.datetime.strptime(text.strip(), "%Y-%m-%d").date()
+    words = text.replace(",", " ").split()
+    year = int(words.pop()) if words and re.fullmatch("[0-9]{4}", words[-1]) else None
+    parts = dict(filter(None, map(meaning, words)))
+    if len(words) == 2 and parts.keys() == {"month", "day"}:
+        if calendar.weekdays and year is None:
+            raise PuzzleError(f"the board has weekdays, so {quoted(text)} needs its year")
+        with suppress(ValueError):
+            return datetime.date(year or _LEAP_YEAR, parts["month"] + 1, parts["day"] + 1)
+    raise PuzzleError(f"{quoted(text)} is not a date; write one as 2026-12-25, Dec 25 or today")
+
+
+def check_weekday(board: Board) -> None:
+    """Refuse a dated board that seems to have weekdays which were not read, and so stay free."""
+    whole = board.unblocked()
+    known = meanings(whole)
+    unread = [cell for cell in whole.labels if cell not in known]
+    free = [whole.labels[cell] for cell in unread if cell in board.optional]
+    if (
+        len(free) >= 7
+        and board.blocked.keys().isdisjoint(unread)
+        and not calendar_of(whole).weekdays
+    ):
+        raise PuzzleError(
+            f"the labels {quoted(' '.join(free))} may be weekdays, which a date would ignore; "
+            "label them Mon to Sun, or --block one of them"
+        )
+
+
 def on_date(puzzle: Puzzle, date: datetime.date | str) -> Puzzle:
-    """The puzzle with that date's cells blocked. Text is `today` or like `2026-12-25`."""
-    if isinstance(date, str) and date.strip().lower() == "today":
-        date = datetime.date.today()
-    elif not isinstance(date, datetime.date):
-        try:
-            date = datetime.datetime.strptime(str(date).strip(), "%Y-%m-%d")
-        except ValueError:
-            raise PuzzleError(
-                f"{quoted(str(date))} is not a date; write one as 2026-12-25, or today"
-            ) from None
+    """The puzzle with that date's cells blocked."""
     board = puzzle.board.unblocked()
     calendar = calendar_of(board)
+    date = date if isinstance(date, datetime.date) else _read_date(str(date), calendar)
     # The new date replaces any other that is blocked already.
     board = board.blocking(set(puzzle.board.blocked).difference(*calendar))
     puzzle = puzzle.replace(board=board)

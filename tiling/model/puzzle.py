@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from math import comb
 from typing import Any, Self
 
 from tiling.common.errors import PuzzleError
@@ -31,6 +32,7 @@ class Puzzle(Displayed):
     givens: tuple[Placement, ...]
     rules: tuple[Rule, ...]
     title: str
+    description: str = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)  # on how it was read; a count of 0 repeats them
     # What the rules come to on this board: limits on some of the open cells, and on all of them.
     open_limits: tuple[OpenLimit, ...] = field(init=False, repr=False)
@@ -47,6 +49,7 @@ class Puzzle(Displayed):
         groups: Mapping[str, Iterable[Iterable[int]]] | None = None,
         notes: Iterable[str] = (),
         rules: Iterable[Rule] = (),
+        description: str = "",
     ) -> None:
         if not isinstance(board, Board):
             raise PuzzleError(f"a puzzle's board is a Board, not {excerpt(repr(board))}")
@@ -64,7 +67,7 @@ class Puzzle(Displayed):
         )
         board, open_limits, most_open = limits_in_force(rules, board)
         vars(self).update(board=board, pieces=pieces, rules=rules, title=title, notes=tuple(notes))
-        vars(self).update(open_limits=open_limits, most_open=most_open)
+        vars(self).update(open_limits=open_limits, most_open=most_open, description=description)
         vars(self).update(givens=self._checked_givens(givens))
 
     @property
@@ -165,6 +168,21 @@ class Puzzle(Displayed):
                 shapes = frozenset(piece.orientations(self.board.grid))
                 alike.setdefault(shapes, []).append(piece.name)
         return [names for names in alike.values() if len(names) > 1]
+
+    def with_twins_merged(self) -> tuple[Self, int]:
+        """This puzzle with twins as copies of one piece, and the factor that its count lacks.
+
+        Only twins with exact counts and no givens are merged, and none under a rule on pieces.
+        """
+        pieces, ways = {piece.name: piece for piece in self.pieces}, 1
+        given = {name for name, _ in self.givens}
+        for names in [] if self.piece_rules else self.twins():
+            exact = [n for n in names if len(set(pieces[n].count)) == 1 and n not in given]
+            for name in exact[1:]:
+                first, copies = pieces[exact[0]], pieces.pop(name).count.least
+                pieces[first.name] = first.replace(count=first.count.least + copies)
+                ways *= comb(first.count.least + copies, copies)
+        return (self.replace(pieces=pieces.values()) if ways > 1 else self), ways
 
     def _checked_givens(
         self, givens: Iterable[tuple[str, Iterable[Iterable[int]]]]

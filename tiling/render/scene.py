@@ -66,16 +66,52 @@ class Scene:
         return {cell: region for region in self.regions for cell in region.cells}
 
 
-class SceneBuilder:
+class PieceScenes:
+    """Makes the scenes of some pieces, on a board's grid or else on their own."""
+
+    def __init__(self, pieces: Sequence[Piece], board: Board | None = None) -> None:
+        grids = (piece.grid.name for piece in pieces if piece.grid)
+        usual = "square" if all(piece.flat for piece in pieces) else "cube"
+        self.grid: str = (
+            board.grid.name if board else next((g for g in grids if g != "square"), usual)
+        )
+        self.pieces = pieces
+        self.colors = {
+            piece.name: _own_color(piece) or nth_color(index) for index, piece in enumerate(pieces)
+        }
+        self._tints = _tint_colors(board, pieces)
+
+    def shapes(self) -> list[Scene]:
+        """Every shape of every piece. An alternative has `or` for a caption."""
+        return [
+            self.piece(shape) if shape is piece else replace(self.piece(shape), caption="or")
+            for piece in self.pieces
+            for shape in piece.shapes
+        ]
+
+    def piece(self, piece: Piece) -> Scene:
+        """One piece as it was drawn, with its name and count for a caption."""
+        spare: set[Cell] = set()
+        if not (piece.flat or TESSELLATIONS[self.grid].balls):  # dots show how its layers line up
+            spans = (range(min(axis), max(axis) + 1) for axis in zip(*piece.cells, strict=True))
+            spare = {(r, c, layer) for r, c, layer in product(*spans)}.difference(piece.cells)
+        count = str(piece.count)
+        return Scene(
+            self.grid,
+            (),
+            [Region(piece.cells, self.colors[piece.name], piece.name)],
+            spare=spare,
+            tints={cell: self._tints[color] for cell, color in piece.cell_colors.items()},
+            caption=piece.name if count == "1" else f"{piece.name} ({count})",
+        )
+
+
+class SceneBuilder(PieceScenes):
     """Makes the scenes of one puzzle. Keep it when there are many, as in an animation."""
 
     def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__(puzzle.pieces, puzzle.board)
         self.puzzle = puzzle
-        self.colors = {
-            piece.name: _own_color(piece) or nth_color(index)
-            for index, piece in enumerate(puzzle.pieces)
-        }
-        self._tints = _tint_colors(puzzle.board, puzzle.pieces)
         longest = max(self.colors, key=len)
         layered = puzzle.board.extent[2] > 1
         board = _board_scene(puzzle.board, self._tints)
@@ -104,31 +140,6 @@ class SceneBuilder:
             given = placement in self._givens
             regions.append(Region(cells, color, name, kind="given" if given else "piece"))
         return replace(self._board, regions=regions)
-
-    def shapes(self) -> list[Scene]:
-        """Every shape of every piece. An alternative has `or` for a caption."""
-        return [
-            self.piece(shape) if shape is piece else replace(self.piece(shape), caption="or")
-            for piece in self.puzzle.pieces
-            for shape in piece.shapes
-        ]
-
-    def piece(self, piece: Piece) -> Scene:
-        """One piece as it was drawn, with its name and count for a caption."""
-        grid = self.puzzle.board.grid.name
-        spare: set[Cell] = set()
-        if not (piece.flat or TESSELLATIONS[grid].balls):  # dots show how its layers line up
-            spans = (range(min(axis), max(axis) + 1) for axis in zip(*piece.cells, strict=True))
-            spare = {(r, c, layer) for r, c, layer in product(*spans)}.difference(piece.cells)
-        count = str(piece.count)
-        return Scene(
-            grid,
-            (),
-            [Region(piece.cells, self.colors[piece.name], piece.name)],
-            spare=spare,
-            tints={cell: self._tints[color] for cell, color in piece.cell_colors.items()},
-            caption=piece.name if count == "1" else f"{piece.name} ({count})",
-        )
 
     def _free_color(self, name: str, cells: Iterable[Cell], painted: dict[Cell, RGB]) -> RGB:
         """The first of a piece's colours that no neighbour has."""
@@ -189,9 +200,9 @@ def _own_color(piece: Piece) -> RGB | None:
     return None
 
 
-def _tint_colors(board: Board, pieces: Iterable[Piece]) -> dict[str, RGB]:
+def _tint_colors(board: Board | None, pieces: Iterable[Piece]) -> dict[str, RGB]:
     """Paint for the colours that constrain cells, whose names may be any text."""
-    names = {name for allowed in board.cell_colors.values() for name in allowed}
+    names = set[str]().union(*(board.cell_colors.values() if board else ()))
     names.update(name for p in pieces for shape in p.shapes for name in shape.cell_colors.values())
     stock = [parse_color("black"), parse_color("white"), *PALETTE]
     tints = {name: parse_color(name) for name in names if name.lower() in NAMED_COLORS}

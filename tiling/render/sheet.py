@@ -8,15 +8,15 @@ from tiling.common.errors import PuzzleError
 from tiling.render.figure import Figure, column_of, framed, row_of, text_figure, wrapped
 from tiling.render.painting import CELL, MARGIN, captioned, cell_size, scene_figure
 from tiling.render.palette import INK, ON_PAPER
-from tiling.render.scene import Scene, SceneBuilder, named, solution_scene
+from tiling.render.scene import PieceScenes, Scene, SceneBuilder, board_scene, named, solution_scene
 from tiling.render.solid import all_in_sight, is_solid, posed
 from tiling.render.solid_painting import solid_figure
 from tiling.render.steps import CAVEAT, steps
-from tiling.render.subjects import Piece, Puzzle, Solution
+from tiling.render.subjects import Board, Piece, Puzzle, Solution, is_board, is_piece
 from tiling.render.views import checked_view
 from tiling.shapes.grid import GRIDS
 
-Drawable = Puzzle | Solution | Scene
+Drawable = Puzzle | Solution | Scene | Board | Piece
 
 MOST_ON_A_SHEET = 1000  # drawings; more belong on a poster
 _LONGEST_SIDE = 2000  # pixels, of one board
@@ -25,8 +25,10 @@ _SOLID_ZOOM = 1.3  # foreshortened cells need more room than square ones
 
 
 def sheet(things: Drawable | Iterable[Drawable], view: str | None = None) -> Figure:
-    """The picture of a puzzle, solution or scene, or of several in rows."""
+    """The picture of a puzzle, solution, scene, board or piece, or of several in rows."""
     several = _listed(things, view)
+    if all(map(is_piece, several)):
+        return framed(_pieces_figure(PieceScenes(several), 0, CELL * 1.3, view), MARGIN)
     size = float(CELL)
     if len(several) > 1:
         sample = _figure(several[0], size, view)
@@ -94,14 +96,17 @@ def _has_gaps(thing: Drawable, view: str | None) -> bool:
 def _listed(things: Drawable | Iterable[Drawable], view: str | None) -> Sequence[Drawable]:
     several, drawings = [], 0
     for thing in things if isinstance(things, Iterable) else [things]:
-        if not isinstance(thing, Drawable):
+        if not (isinstance(thing, Puzzle | Solution | Scene) or is_board(thing) or is_piece(thing)):
+            kind = type(thing).__name__
             raise PuzzleError(
-                f"only puzzles and solutions can be drawn, not {type(thing).__name__}"
+                f"only puzzles, solutions, boards and pieces can be drawn, not {kind}"
             )
-        several.append(thing)
+        several.append(board_scene(thing) if is_board(thing) else thing)
+        if is_piece(thing) != is_piece(several[0]):
+            raise PuzzleError("pieces are drawn by themselves, or as part of a puzzle")
         stepwise = view == "steps"
         drawings += len(thing.placements) if stepwise and isinstance(thing, Solution) else 1
-        if drawings > MOST_ON_A_SHEET and len(several) > 1:
+        if drawings > MOST_ON_A_SHEET and len(several) > 1 and not is_piece(thing):
             raise PuzzleError(
                 f"a picture holds at most {MOST_ON_A_SHEET:,} {view if stepwise else 'solutions'}; "
                 "use --limit, or `tiling poster` for all of them"
@@ -121,12 +126,17 @@ def _figure(thing: Drawable, size: float, view: str | None) -> Figure:
 def _puzzle_figure(puzzle: Puzzle, size: float, view: str | None) -> Figure:
     builder = SceneBuilder(puzzle)
     board = position_figure(named(builder.position(puzzle.givens)), size, view)
-    owners = [piece for piece in puzzle.pieces for _ in piece.shapes]
-    pieces = [
-        piece_figure(scene, piece, size / 2, view)
-        for scene, piece in zip(builder.shapes(), owners, strict=True)
-    ]
-    area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
-    tray = wrapped(pieces, max(board.width, 11 * size, area**0.5), gap=size / 2)
+    tray = _pieces_figure(builder, board.width, size, view)
     title = [text_figure(puzzle.title, size / 2, INK, bold=True)] if puzzle.title else []
     return column_of([*title, board, tray], gap=size / 2)
+
+
+def _pieces_figure(scenes: PieceScenes, width: float, size: float, view: str | None) -> Figure:
+    """Every shape of the pieces, at half the size, in rows of at least that width."""
+    owners = [piece for piece in scenes.pieces for _ in piece.shapes]
+    pieces = [
+        piece_figure(scene, piece, size / 2, view)
+        for scene, piece in zip(scenes.shapes(), owners, strict=True)
+    ]
+    area = sum((piece.width + size / 2) * (piece.height + size / 2) for piece in pieces)
+    return wrapped(pieces, max(width, 11 * size, area**0.5), gap=size / 2)

@@ -36,3 +36,13 @@ class Solution(Protocol):
     @property
     def spaced(self) -> bool: ...
     def marks(self) -> Mapping[Cell, str]: ...
+
+
+def is_board(thing: object) -> bool:
+    """Whether it is a `tiling.Board`."""
+    return hasattr(thing, "motions")
+
+
+def is_piece(thing: object) -> bool:
+    """Whether it is a `tiling.Piece`."""
+    return hasattr(thing, "orientations")

@@ -15,7 +15,14 @@ from tiling.render.geometry import TESSELLATIONS, Spot, lay_out, wrappings
 from tiling.render.letters import LONGEST_TEXT, draw_letters, letter_scales, letter_size
 from tiling.render.palette import DIM
 from tiling.render.rulers import layer_feet, ticks
-from tiling.render.scene import Scene, SceneBuilder, named, needs_rulers, solution_scene
+from tiling.render.scene import (
+    PieceScenes,
+    Scene,
+    SceneBuilder,
+    named,
+    needs_rulers,
+    solution_scene,
+)
 from tiling.render.subjects import Puzzle, Solution
 from tiling.shapes.grid import Cell
 from tiling.shapes.notation import mark_width
@@ -182,18 +189,23 @@ def puzzle_text(puzzle: Puzzle, stream: TextIO) -> str:
     caps, columns = TerminalCaps.of(stream), columns_of(stream)
     builder = SceneBuilder(puzzle)
     board = named(builder.position(puzzle.givens))
-    pieces = builder.shapes()
     if not caps.colors:
         allowed = {cell: "/".join(sorted(c)) for cell, c in puzzle.board.cell_colors.items()}
         board = _in_notation(replace(board, names=()), board.cells, allowed)
+    return f"{caps.text(_printed(board, caps, columns))}\n\n{pieces_text(builder, stream)}"
+
+
+def pieces_text(scenes: PieceScenes, stream: TextIO) -> str:
+    """Every shape of some pieces, each under its caption."""
+    caps, columns = TerminalCaps.of(stream), columns_of(stream)
+    pieces = scenes.shapes()
+    if not caps.colors:
+        shapes = (shape for piece in scenes.pieces for shape in piece.shapes)
         pieces = [
-            _in_notation(replace(scene, regions=()), piece.cells, piece.cell_colors)
-            for scene, piece in zip(
-                pieces, [s for p in puzzle.pieces for s in p.shapes], strict=True
-            )
+            _in_notation(replace(scene, regions=()), shape.cells, shape.cell_colors)
+            for scene, shape in zip(pieces, shapes, strict=True)
         ]
-    cards = flow([_card(scene, caps, columns) for scene in pieces], columns, gap=3)
-    return f"{caps.text(_printed(board, caps, columns))}\n\n{caps.text(cards)}"
+    return caps.text(flow([_card(scene, caps, columns) for scene in pieces], columns, gap=3))
 
 
 def _in_notation(scene: Scene, cells: Sequence[Cell], colors: Mapping[Cell, str]) -> Scene:

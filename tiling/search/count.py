@@ -10,9 +10,8 @@ from tiling.common.errors import Interrupted, check_limit
 from tiling.common.monitor import Monitor, ProgressCallback, Stopped
 from tiling.common.settings import AUTO, Settings
 from tiling.common.text import LongNumbers
-from tiling.cover.infeasible import turning_note
 from tiling.cover.orbits import SymmetryGroup
-from tiling.cover.problem import BoardProblem, Problem, distinct_group, encode
+from tiling.cover.problem import Problem, distinct_group, encode
 from tiling.engines.engine import Goal, Plan
 from tiling.engines.planner import first_engine, is_best_whole, plan
 from tiling.engines.registry import checked_settings
@@ -63,13 +62,16 @@ def count(
     started = time.perf_counter()
     check_limit(limit)
     settings, monitor = checked_settings(engine, threads, memory), Monitor(progress, limit=limit)
+    ways = 1
+    if isinstance(puzzle, Puzzle) and engine == AUTO and not (distinct or checkpoint or limit):
+        puzzle, ways = puzzle.with_twins_merged()
     problem = encode(puzzle)
     group = distinct_group(problem, distinct, symmetry)
     facts = _Facts(first_engine(settings))
 
     def answer(solutions: int, complete: bool) -> Count:
         return Count(
-            solutions=solutions,
+            solutions=ways * solutions,
             complete=complete,
             engine=facts.engine,
             threads=settings.threads,
@@ -119,13 +121,9 @@ class _Facts:
 
 
 def _why_none(problem: Problem, notes: tuple[str, ...]) -> str | None:
-    off = isinstance(problem, BoardProblem) and not problem.reason and turning_note(problem.puzzle)
-    causes = [off, *notes] if off else list(notes)
-    return (
-        "; ".join([problem.reason or "the search found none", *causes])
-        if causes
-        else problem.reason
-    )
+    from tiling.search.reasons import why_none  # start-up: most counts find solutions
+
+    return why_none(problem, notes)
 
 
 def _opened(

@@ -84,13 +84,13 @@ class FirstSolutionSearch:
 
     def __init__(self, problem: Problem, monitor: Monitor, memory: int, seed: int = 0) -> None:
         self._problem, self._monitor, self._seed = problem, monitor, seed
-        self._settings = Settings(AUTO, 1, memory)
+        self._settings = Settings(AUTO, 1, memory // 3)  # two attempts and a count run side by side
         self.depth_first = depth_first(problem, self._settings, monitor)
         self.unsatisfiable = False  # it is proved that there is no solution
         self.guessed = False
 
     def __iter__(self) -> Iterator[list[int]]:
-        for step in self._steps():
+        for step in self.steps():
             if step.found is not None:
                 self.guessed = not step.final
                 yield step.found
@@ -99,7 +99,8 @@ class FirstSolutionSearch:
                 return
             self._monitor.tick()
 
-    def _steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[Step]:
+        """The steps of all the methods, in their turns."""
         cover, leading = self._problem.cover, self._depth_first_steps()
         one_descent = 4 * cover.cells * cover.longest_solution
         while (

@@ -9,6 +9,7 @@ from tiling.common.monitor import Monitor, Progress, ProgressCallback
 from tiling.common.settings import AUTO, Settings
 from tiling.cover.orbits import SymmetryGroup
 from tiling.cover.problem import Problem, distinct_group, encode
+from tiling.engines import costs
 from tiling.engines.engine import Goal, Plan, Rows, split_rows
 from tiling.engines.planner import plan
 from tiling.engines.registry import checked_settings, serves
@@ -199,3 +200,15 @@ def _planned_rows(
     from tiling.search.arrays import expand_symmetry  # numpy is a heavy library
 
     return expand_symmetry(found, problem.group, chosen)
+
+
+def any_solution(puzzle: Puzzle, settings: Settings, monitor: Monitor) -> Solution | None:
+    """A solution if there is one, for callers that ask this of many puzzles."""
+    problem = encode(puzzle)
+    if not puzzle.board.optional:
+        # No gap at all is what a colouring most often rules out, and a search least easily.
+        problem.refute(costs.SLICE, monitor)
+    if problem.reason:
+        return None
+    options = next(solution_options(problem, settings, monitor.aside(), 1), None)
+    return None if options is None else problem.solution(options)

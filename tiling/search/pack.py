@@ -8,12 +8,9 @@ there is an answer and a bound whenever the time runs out.
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count as count_from
-from itertools import permutations, takewhile
 from math import inf, prod
 from typing import Any
 
-from tiling.common import limits
 from tiling.common.errors import Interrupted, PuzzleError
 from tiling.common.monitor import Monitor, ProgressCallback
 from tiling.common.settings import Settings
@@ -22,33 +19,30 @@ from tiling.cover.infeasible import reachable_areas
 from tiling.cover.problem import encode
 from tiling.engines.registry import checked_settings
 from tiling.formats.cover_problem import CoverProblem
-from tiling.geometry.board import Board
-from tiling.geometry.piece import Piece, checked_pieces
+from tiling.formats.sets import load_pieces
+from tiling.geometry.piece import Piece
 from tiling.model.puzzle import Puzzle
 from tiling.model.solution import Solution
+from tiling.search.boxes import Size, least_boxes
 from tiling.search.count import count as count_solutions
 from tiling.search.fullest import FullestSearch
-from tiling.search.listing import solution_options
-from tiling.shapes.grid import CUBE, SQUARE, Grid
+from tiling.search.listing import any_solution
 
 FIRST_TURN = 0.5  # seconds for a question
-FIRST_BOX_TURN = 0.1  # less, since there are many boxes to ask about before one fits
 TURN_GROWTH = 3  # so that the turns that were wasted cost half as much as the last
 BEAM_SHARE = 0.25  # of a turn, for finding a fuller packing rather than proving a bound
-COLOURING_EFFORT = 2e7  # nanoseconds
+LEAST_COUNTING = 0.5  # seconds, for a packing that was proved best at the last moment
 FIRST_BEAM, BEAM_GROWTH = 16, 3
-BYTES_PER_STATE = 5000  # of the beam: its children wait in the levels ahead
-
-Size = tuple[int, ...]
+BYTES_PER_STATE = 10_000  # of the beam, with its children and its path
 
 
 @dataclass(frozen=True, repr=False)
 class Packing(LongNumbers):
     """The answer of `pack`. `optimal` says that it is proved to be the best.
 
-    On a board, no packing covers more than `bound` cells. For a box, `size` has its sides, the
-    shortest first, and no box of fewer than `bound` cells will do. `solutions` is the raw number of
-    packings like this one, if that was asked for and this one is optimal.
+    On a board, no packing covers more than `bound` cells. For a box, `size` has its rows,
+    columns and any layers, and no box of fewer than `bound` cells will do. `solutions` is the raw
+    number of packings like this one, if that was asked for and this one is optimal.
     """
 
     solution: Solution = field(repr=False)
@@ -100,21 +94,26 @@ def pack(
     """Cover as many of a puzzle's cells as can be; a piece's count is the most that may be used.
 
     Given pieces alone, find the box of least area that holds them all, or the least `square`.
-    After `seconds` it returns the best so far. `count` then also counts the best packings.
+    After `seconds` it returns the best so far. `count` also counts the best packings, if
+    there is time.
     On Ctrl-C, `Interrupted.result` is the best so far, or None.
     """
     settings, monitor = checked_settings(engine, threads, memory, listing=True), Monitor(progress)
     if not (isinstance(seconds, int | float) and seconds > 0):
         raise PuzzleError(f"seconds is a number above 0, not {seconds!r}")
+    deadline = time.monotonic() + seconds
     if isinstance(puzzle, CoverProblem):
         raise PuzzleError("an exact cover problem has no board to pack")
     if not isinstance(puzzle, Puzzle):
-        pieces = Puzzle(Board.rectangle(1, 1), puzzle).pieces if isinstance(puzzle, str) else puzzle
-        improvements = _least_boxes(tuple(pieces), square, seconds, settings, monitor)
+        pieces = load_pieces(puzzle) if isinstance(puzzle, str) else puzzle
+        improvements: Iterator[Packing] = (
+            Packing(box.solution, bound == prod(box.size), bound, box.size)
+            for box, bound in least_boxes(tuple(pieces), square, deadline, settings, monitor)
+        )
     elif square:
         raise PuzzleError("--square chooses the board, so name only the pieces")
     else:
-        improvements = _fullest_packings(puzzle, seconds, settings, monitor)
+        improvements = _fullest_packings(puzzle, deadline, settings, monitor)
     best = None
     try:
         for best in improvements:
@@ -124,8 +123,9 @@ def pack(
             like_it = (
                 best.solution.puzzle if best.size else _leaving(best.solution.puzzle, best.open)
             )
-            total = count_solutions(like_it, progress=progress, **settings._asdict())
-            best = replace(best, solutions=total.solutions)
+            with monitor.within(max(deadline - time.monotonic(), LEAST_COUNTING)):
+                total = count_solutions(like_it, progress=monitor.relay, **settings._asdict())
+                best = replace(best, solutions=total.solutions)
     except KeyboardInterrupt:
         raise Interrupted(best) from None
     return best
@@ -139,22 +139,10 @@ def _leaving(puzzle: Puzzle, most: int) -> Puzzle:
     return puzzle.replace(max_open=most + counted)
 
 
-def _any_solution(puzzle: Puzzle, settings: Settings, monitor: Monitor) -> Solution | None:
-    problem = encode(puzzle)
-    if not puzzle.board.optional:
-        # No gap at all is what a colouring most often rules out, and a search least easily.
-        problem.refute(COLOURING_EFFORT, monitor)
-    if problem.reason:
-        return None
-    options = next(solution_options(problem, settings, monitor.aside(), 1), None)
-    return None if options is None else problem.solution(options)
-
-
 def _fullest_packings(
-    puzzle: Puzzle, seconds: float, settings: Settings, monitor: Monitor
+    puzzle: Puzzle, deadline: float, settings: Settings, monitor: Monitor
 ) -> Iterator[Packing]:
     """Ever better answers: a beam search raises the packing, and the engines lower the bound."""
-    deadline = time.monotonic() + seconds
     pieces = [piece.replace(count=(0, piece.count.most)) for piece in puzzle.pieces]
     loose = puzzle.fitting().replace(pieces=pieces)
     problem, cells = encode(loose), len(loose.board.cells)
@@ -169,9 +157,7 @@ def _fullest_packings(
     if loose.rules and not problem.reason:
         options = search.run(FIRST_BEAM, free, monitor).options
         first = (
-            _any_solution(loose, settings, monitor)
-            if options is None
-            else problem.solution(options)
+            any_solution(loose, settings, monitor) if options is None else problem.solution(options)
         )
     if problem.reason or not first:
         cause = f": {problem.reason}" if problem.reason else ""
@@ -183,6 +169,8 @@ def _fullest_packings(
         fewest = min(possible[-1], found.open)
         return replace(found, optimal=fewest == found.open, bound=cells - fewest)
 
+    # What Python frees stays with the process, so the beam and the engines each get half.
+    settings = settings._replace(memory=settings.memory // 2)
     widest = max(FIRST_BEAM, settings.memory // BYTES_PER_STATE)
     yield (best := bounded(None))
     while not best.optimal and (beam == FIRST_BEAM or time.monotonic() < deadline):
@@ -202,72 +190,9 @@ def _fullest_packings(
                 break
         with monitor.within(min(turn, deadline - time.monotonic())):
             while not best.optimal:
-                found = _any_solution(_leaving(loose, possible[-1]), settings, monitor)
+                found = any_solution(_leaving(loose, possible[-1]), settings, monitor)
                 if not found:
                     possible.pop()
                 best = bounded(found)
         yield best
         turn *= TURN_GROWTH
-
-
-def box_grid(pieces: Iterable[Piece]) -> Grid:
-    """The grid of the least box for these pieces."""
-    return CUBE if any(piece.grid is CUBE or not piece.flat for piece in pieces) else SQUARE
-
-
-def _least_boxes(
-    offered: tuple[Piece, ...], square: bool, seconds: float, settings: Settings, monitor: Monitor
-) -> Iterator[Packing]:
-    """Ever better answers. Until one box fits, the time is not up."""
-    deadline = time.monotonic() + seconds
-    pieces = [piece.replace(count=_all_copies(piece)) for piece in checked_pieces(offered)]
-    axes = 3 if box_grid(pieces) is CUBE else 2
-    area = sum(piece.count.least * piece.sizes[0] for piece in pieces)
-    turning = all(piece.rotate for piece in pieces)
-    waiting: Iterable[Size] = _boxes(max(area, 1), axes, square, turning)
-    best, turn = None, FIRST_BOX_TURN
-    while best is None or (not best.optimal and time.monotonic() < deadline):
-        undecided = []
-        for size in waiting:
-            limits.CELLS.check(prod(size))
-            undecided.append(size)
-            found = None
-            with monitor.within(min(turn, deadline - time.monotonic()) if best else turn):
-                box = Puzzle(Board.rectangle(*size), pieces).fitting()
-                found = _any_solution(box, settings, monitor)
-                undecided.pop()
-            if found:
-                best = Packing(found, False, area, tuple(sorted(size)))
-                break
-        assert best and best.size
-        waiting = [size for size in undecided if prod(size) < prod(best.size)]
-        bound = min(map(prod, [*waiting, best.size]))
-        yield (best := replace(best, optimal=not waiting, bound=bound))
-        turn *= TURN_GROWTH
-
-
-def _all_copies(piece: Piece) -> int:
-    if piece.grid not in (None, SQUARE, CUBE):
-        raise PuzzleError(f"there are no boxes on the {piece.grid.name} grid; name a board to pack")
-    if piece.count.most is None:
-        raise PuzzleError(f"no box holds any number of piece {piece.name}; give it a count")
-    return piece.count.most
-
-
-def _boxes(smallest: int, axes: int, square: bool, turning: bool) -> Iterator[Size]:
-    """Every box, by area and then the most compact first. If pieces turn, so may the box."""
-    if square:
-        yield from ((side,) * axes for side in count_from(1) if side**axes >= smallest)
-    for area in count_from(smallest):
-        for size in sorted(_factors(area, axes, 1), key=sum):
-            yield from [size] if turning else sorted(set(permutations(size)))
-
-
-def _factors(number: int, how_many: int, least: int) -> Iterator[Size]:
-    """Each way to write a number as a product, in ascending order."""
-    if how_many == 1:
-        yield (number,)
-        return
-    for first in takewhile(lambda first: first**how_many <= number, count_from(least)):
-        if number % first == 0:
-            yield from ((first, *rest) for rest in _factors(number // first, how_many - 1, first))

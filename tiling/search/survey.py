@@ -183,14 +183,15 @@ def count_by_open_cells(
     puzzle: Puzzle, settings: Settings, monitor: Monitor
 ) -> dict[frozenset[Cell], int]:
     """Every set of optional cells that some solution leaves open, with the number that do."""
-    if (problem := encode(puzzle)).reason:
+    merged, ways = puzzle.with_twins_merged()
+    if (problem := encode(merged)).reason:
         return {}
     method = _by_tally if usable_engines(Goal.TALLY, settings.engine) else _by_listing
     cases = method(problem, settings, monitor)
     counts: Counter[frozenset[Cell]] = Counter()
     cell_of = {o: problem.cells_of(o)[0] for o, name in enumerate(problem.names) if name is None}
     for open_options, solutions in cases:
-        counts[frozenset(map(cell_of.__getitem__, open_options))] += solutions
+        counts[frozenset(map(cell_of.__getitem__, open_options))] += ways * solutions
         _check_room(len(counts), settings.memory)
     return dict(+counts)
 

@@ -40,6 +40,7 @@ _PUNCTUATION = frozenset(DELIMITERS + ' /|"')
 MOST_TITLE_LINES = 100  # above a drawing; bounds the search for where it starts
 _SIZE = r"([0-9]+) ?[x×] ?([0-9]+)(?: ?[x×] ?([0-9]+))?"
 _NUMBERS = r"[(\[]?-?[0-9]{1,9}(?:[ ,;\t]+-?[0-9]{1,9}){1,2}[)\]]?"
+_NUMBER_ROW = r" *-?[01](?:\.0+)?(?: +-?[01](?:\.0+)?)+ *"
 _AS_COORDINATES = 'those go in a JSON file, as {"cells": [[0, 0], [0, 1]]}'
 
 
@@ -89,6 +90,28 @@ def families(lines: Iterable[Line]) -> set[str]:
     return {_FAMILY[mark] for mark in marks_in("\t".join(t for _, t in lines)) & CELL_MARKS}
 
 
+def without_decimals(text: str) -> str:
+    """The text with 0 and 1 for the long numbers that `numpy.savetxt` writes."""
+    return re.sub(r"\b([01])\.0+[eE]\+00\b", r"\1", text)
+
+
+def drawing_lines(text: str) -> list[Line]:
+    """The lines of a text, with marks for rows of numbers such as `1.0 0.0` or `1 -1`."""
+    lines = lines_of(without_decimals(text))
+    rows = {line: line.text.split() for line in lines if re.fullmatch(_NUMBER_ROW, line.text)}
+    words = {word for row in rows.values() for word in row}
+    aligned = "0" in words and len(set(map(len, rows.values()))) == 1
+    if not (max(map(len, words), default=0) > 1 or (aligned and all("  " in r.bare for r in rows))):
+        return lines
+    if {-1, 0} <= set(map(float, words)):
+        _refuse_coordinates(lines)
+        raise PuzzleError(
+            "0 could be a cell or a gap beside -1; write 1 for a cell and 0 for a gap"
+        )
+    marks = {line: ",".join("01"[float(word) > 0] for word in row) for line, row in rows.items()}
+    return [line._replace(text=marks.get(line, line.text)) for line in lines]
+
+
 def is_size(text: str) -> bool:
     """Whether it is like `6x10` or `3x4x5`."""
     return re.fullmatch(_SIZE, text.strip().lower()) is not None
@@ -117,7 +140,7 @@ def read_board_drawing(text: str, grid: Grid | None) -> Drawing:
     """A board's size, or its drawing, which may have a title above it."""
     if is_size(text):
         return read_size(text, grid)
-    lines = _without_size(lines_of(text))
+    lines = _without_size(drawing_lines(text))
     _refuse_coordinates(lines)
     drawing = read_drawing(without_title(lines), grid)
     if not drawing.marks:
@@ -217,6 +240,11 @@ def is_mistyped_row(line: Line, below: list[Line]) -> bool:
     used = marks_in("\t".join(text for _, text in below[:20])[:2000]) & MARKS | set("#.?")
     if len(line.text) > 100_000 or _is_mistyped_sheet_row(line.text, used):
         return True
+    row, *remark = re.split(r"\s+(?:#|//|<-|--)?\s*(?=[^\W\d_]{2})", line.text.strip(), maxsplit=1)
+    if remark and len(row) > 1 and marks_in(row) <= used:
+        commented = not line.text.strip()[len(row) :].lstrip()[0].isalpha()
+        if commented or set(row) & GAPS or any(len(row) == len(other.bare) for other in below):
+            return True  # a row with a remark after it
     characters = [c for c in line.text if c not in _PUNCTUATION]
     foreign = "".join(" " if c in used or c in _PUNCTUATION else c for c in line.text)
     if any(len(set(word)) > 1 for word in re.findall(r"[^\W\d_]{3,}", foreign)):
@@ -273,6 +301,13 @@ def _interpreted(layout: Layout, grid: Grid | None) -> Drawing:
     if strays := used - MARKS:
         cell = next(cell for cell, mark in marks.items() if mark in strays)
         raise _foreign_mark(Line(layout.line_of(cell), marks[cell]))
+    if {"0", "1"} <= used and (
+        slips := [cell for cell, mark in marks.items() if mark in ("O", "o")]
+    ):
+        cause = (
+            f"the letter {marks[slips[0]]} at {notation.cell_name(slips[0])} could be a cell or a 0"
+        )
+        raise PuzzleError(f"{cause}; write 1 or 0", layout.line_of(slips[0]))
     _check_rival_marks(used)
     meaning = {mark: "#" if mark in CELL_MARKS else "?" if mark == "?" else "." for mark in used}
     if len(used) == 1 and used <= GAPS:

@@ -13,9 +13,16 @@ from tiling.common.errors import PuzzleError
 from tiling.common.notes import note
 from tiling.common.text import excerpt, quoted
 from tiling.shapes import notation, tables
-from tiling.shapes.drawings import Drawing, is_size, read_board_drawing, read_drawing, read_size
-from tiling.shapes.grid import Grid
-from tiling.shapes.layout import is_rule, lines_of
+from tiling.shapes.drawings import (
+    Drawing,
+    drawing_lines,
+    is_size,
+    read_board_drawing,
+    read_drawing,
+    read_size,
+)
+from tiling.shapes.grid import HEX, Grid
+from tiling.shapes.layout import is_rule
 from tiling.shapes.tables import Reading
 
 Shape = Any  # in any of the forms above, or a numpy array
@@ -58,6 +65,14 @@ def read_shape(
     return _table(table, grid, reading, board)
 
 
+def from_axial(drawing: Drawing) -> Drawing:
+    """Hexagons that were listed as (q, r), or as (q, r, s) with a sum of 0, by row and column."""
+    if any(s not in (0, -q - r) for q, r, s in drawing.marks):
+        return drawing
+    cells = notation.in_corner([(r, q + r // 2, 0) for q, r, _ in drawing.marks], HEX)
+    return drawing._replace(marks=dict.fromkeys(cells, "#"), grid=HEX)
+
+
 def stated_reading(shape: Shape) -> Reading | None:
     """`mask` or `cells`, if that is the shape's only key."""
     if isinstance(shape, Mapping) and len(shape) == 1:
@@ -90,7 +105,7 @@ def _not_a_shape(shape: Shape) -> PuzzleError:
 def _drawing(text: str, grid: Grid | None, board: bool) -> Drawing:
     if board:
         return read_board_drawing(text, grid)
-    return read_size(text, grid) if is_size(text) else read_drawing(lines_of(text), grid)
+    return read_size(text, grid) if is_size(text) else read_drawing(drawing_lines(text), grid)
 
 
 def joined_rows(rows: list[Any]) -> str:

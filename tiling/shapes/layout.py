@@ -87,8 +87,8 @@ def lines_of(text: str) -> list[Line]:
     """The lines of a text, numbered."""
     limits.TEXT_LENGTH.check(len(text))
     text = as_seen(plain_newlines(text))
-    limits.ROWS.check(text.count("\n") + text.count("/") + text.count("|"))
-    return [Line(*pair) for pair in enumerate(text.removesuffix("\n").split("\n"), 1)]
+    limits.ROWS.check(1 + sum(map((text := text.removesuffix("\n")).count, "\n/|")))
+    return [Line(*pair) for pair in enumerate(text.split("\n"), 1)]
 
 
 def read_layout(lines: list[Line], grid: Grid | None = None, *, words: bool = False) -> Layout:
@@ -136,13 +136,18 @@ def _split_layers(lines: list[Line], words: bool) -> Layers:
     return [layers[index] for index in filled]
 
 
-def with_layers(lines: list[Line], rows: int, layers: int) -> list[Line]:
-    """The lines, with `---` for each blank line that parts two layers of so many rows."""
+def with_layers(lines: list[Line], cells: Iterable[Cell], rows: int) -> list[Line]:
+    """The lines, with `---` for each blank line that parts two layers of these cells.
+
+    Each layer but the last one drawn must reach its last cell, and none has more than `rows`.
+    """
+    needed = {layer: row + 1 for row, _, layer in sorted(cells)}
     filled = [index for index, line in enumerate(lines) if not line.blank]
-    if layers < 2 or not filled or any(is_rule(t) or "|" in t or "/" in t for _, t in lines):
+    if len(needed) < 2 or any(is_rule(t) or "|" in t or "/" in t for _, t in lines):
         return lines
     ends = [n for n, (a, b) in enumerate(pairwise(filled), 1) if b > a + 1]
-    if ends != list(range(rows, len(filled), rows)):
+    heights = [end - start for start, end in pairwise([0, *ends, len(filled)])]
+    if max(heights) > rows or any(h < needed.get(z, 1) for z, h in enumerate(heights[:-1])):
         return lines
     parting = {filled[n - 1] + 1 for n in ends}
     return [line._replace(text="---") if i in parting else line for i, line in enumerate(lines)]
@@ -305,6 +310,13 @@ def _read_sheet(layers: Layers, words: bool) -> dict[Cell, str] | Layers:
         return [[Line(row.number, table[row][0].rstrip() or ".") for row in ls] for ls in layers]
     marks = {row: [_mark(field) for field in fields] for row, fields in table.items()}
     for row, fields in marks.items():
+        spaced = any(" " in field for field in fields) and '"' not in row.text
+        if words and spaced and (len(fields) == 1 or re.search(r"\d,\d{3}\b", row.text)):
+            raise PuzzleError(
+                f"either spaces or {delimiter!r} could stand between these cells; "
+                'put words that hold either in a list for each row, as in [["1,000", "b"]]',
+                row.number,
+            )
         if not words and len(wide := max(fields, key=len)) > 1:
             raise PuzzleError(
                 f"{quoted(wide)} is more than one mark; "

@@ -24,6 +24,7 @@ _CLEAR = "\x1b[H\x1b[2J"
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"  # the second screen, the cursor
 _MOUSE_MODES, _POINTER_MODES = (1002, 1006), (1002, 1003, 1006)
 _MOUSE_REPORT = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
+_OLD_MOUSE_REPORT = "\x1b[M"  # then three bytes, from a terminal that lacks mode 1006
 _MOUSE_EVENTS = {"0M": "click", "32M": "drag"}
 _POINTER_EVENTS = _MOUSE_EVENTS | {"0m": "release", "35M": "hover", "2M": "rightclick"}
 _POINTER_EVENTS |= {"1M": "middleclick", "64M": "wheelup", "65M": "wheeldown"}
@@ -129,11 +130,16 @@ class Screen:
             text = self._whole_sequence(str(key))
         except EOFError:  # the terminal has gone
             raise KeyboardInterrupt from None
+        if text.startswith(_OLD_MOUSE_REPORT) and len(text) == 6:
+            button, x, y = (max(0, ord(byte) - 32) for byte in text[3:])
+            text = f"\x1b[<0;{x};{y}m" if button == 3 else f"\x1b[<{button};{x};{y}M"
         if report := _MOUSE_REPORT.fullmatch(text):
             position = int(report[3]) - 1, int(report[2]) - 1
             cell = self._shown.cell_at(*position) if self._shown else None
             action = self._mouse_events.get(report[1] + report[4])
             return Event(action, cell, position) if action else None
+        if text == "\ufffd":  # a byte that is no character
+            return None
         if len(text) == 1 or text in _KEYS:
             return Event(_KEYS.get(text, text))
         if text != str(key) or not key.name:
@@ -148,7 +154,9 @@ class Screen:
                 self._terminal.ungetch(following)
                 return text
             text += following
-        while re.fullmatch(r"\x1b(\[[0-?]*|O)", text) and (more := self._terminal.inkey(_POLL)):
+        while re.fullmatch(r"(?s)\x1b(\[[0-?]*|O|\[M.{0,2})", text) and (
+            more := self._terminal.inkey(_POLL)
+        ):
             text += more
         return text
 
@@ -243,6 +251,10 @@ def _keyboard() -> blessed.Terminal:
     """Blessed with no styles: with them it queries the terminal, and waits long for an answer."""
     settings = {name: os.environ.pop(name) for name in _STYLE_SETTINGS if name in os.environ}
     try:
-        return blessed.Terminal(force_styling=None)
+        terminal = blessed.Terminal(force_styling=None)
     finally:
         os.environ.update(settings)
+    # Its `getch` raises on a byte that is no character, and it has no setting for that.
+    if decoder := getattr(terminal, "_keyboard_decoder", None):
+        decoder.errors = "replace"
+    return terminal

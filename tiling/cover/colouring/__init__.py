@@ -13,6 +13,7 @@ that is not negative, linear algebra finds a value for each colour that shows it
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from random import Random
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def attempts(
         rows = len(colours) + len(cover.quotas)
         row_of = np.concatenate([row_of, np.arange(len(colours), rows)])
         # One option of each kind, by a hash of its rows. A clash could only spoil a certificate.
-        codes = np.random.default_rng(0).integers(2**64, size=rows, dtype=np.uint64)
+        codes = np.frombuffer(Random(0).randbytes(8 * rows), np.uint64)
         _, kinds = np.unique(np.add.reduceat(codes[row_of][items], starts), return_index=True)
         if rows * len(kinds) > LARGEST_SYSTEM:
             continue

@@ -111,8 +111,9 @@ def cache_folder() -> Path | None:
         return Path(chosen)
     from platformdirs import user_cache_path  # start-up: only large boards have a cache
 
-    folder = user_cache_path("tiling", appauthor=False)
-    return folder if folder.is_absolute() else None  # a user may have no home
+    with suppress(RuntimeError):  # a user may have no home
+        return user_cache_path("tiling", appauthor=False)
+    return None
 
 
 def read_table(name: str, size: int) -> bytes | None:

@@ -1,12 +1,21 @@
 """Levels and their collections, and the check of a level's solution."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from tiling.common.errors import PuzzleError
 from tiling.common.text import plural
 from tiling.motion.sokoban.position import Position, play_until_illegal, require_playable, tagged
+
+
+class SavedGame(NamedTuple):
+    """Some moves in a file, a solution or not, with the title above them and the notes below."""
+
+    title: str
+    moves: str
+    is_solution: bool = True
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,7 @@ class Level:
     title: str = ""
     notes: tuple[str, ...] = ()
     solutions: tuple[str, ...] = ()
+    games: tuple[SavedGame, ...] = field(default=(), compare=False, repr=False)  # to write back
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from tiling.common.text import quoted, suggestion
 from tiling.common.writing import write_file
 from tiling.formats.catalogue import catalogue_files
 from tiling.motion.sokoban.board import TESSELLATIONS, tessellation_named
-from tiling.motion.sokoban.levels import Collection, Level
+from tiling.motion.sokoban.levels import Collection, Level, SavedGame
 from tiling.motion.sokoban.position import Position, tagged
 from tiling.motion.sources import resolve
 from tiling.shapes.layout import Line
@@ -33,6 +33,9 @@ _COMMENT_BLOCK = re.compile(r"(?i)\s*comment(?:(:)|[-_ ]?end:?)")
 _KEY_AND_VALUE = re.compile(r"([A-Za-z][A-Za-z _-]{0,40}):(.*)")
 _TAGS = re.compile(r"(?i)(boxorder|goalorder)[\s:=]+(.*)")  # older files have no colon
 _SOLUTION_HEADING = re.compile(r"(?i)(?:best )?solution\b[^:]*:?(.*)")
+_SAVED_GAME = re.compile(r"(?i)saved? ?game|snapshot")  # in the title of moves that are no solution
+# A lone line above a board is its title, even with a colon in it, unless it has one of these keys.
+_USUAL_KEY = re.compile(r"(?i)(author|collection|comment|copyright|date[\w ]*|e-?mail|set|url)\s*:")
 _SETTING = re.compile(r"(?i)(title|collection|game|variant|tessellation|grid)\s*[:=](.*)")
 
 
@@ -42,7 +45,7 @@ class _Notes:
 
     values: dict[str, Line] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
-    solutions: list[list[str]] = field(default_factory=list)
+    games: list[SavedGame] = field(default_factory=list)
 
     def value(self, key: str) -> str:
         return self.values[key].text if key in self.values else ""
@@ -60,7 +63,7 @@ def read_sok(text: str, grid: str = "square") -> Collection:
     top, *parts = sections(text.replace("\r\n", "\n"))
     if not parts:
         raise PuzzleError("there is no Sokoban level here; one is drawn with # @ $ . and spaces")
-    lines, heading = _split_heading(top.notes, first=True)
+    lines, heading = _split_heading(top.notes, None)
     header = _sorted_notes(lines, None)
     _note_unknown_game(header)
     grid = header.grid(tessellation_named(grid).name)
@@ -68,7 +71,7 @@ def read_sok(text: str, grid: str = "square") -> Collection:
     for number, part in enumerate(parts, 1):
         lines, following = part.notes, list[Line]()
         if number < len(parts):
-            lines, following = _split_heading(lines, first=False)
+            lines, following = _split_heading(lines, _directions([*heading, *lines], grid))
         levels.append(_level(number, heading, part.rows, lines, grid))
         heading = following
         cells += levels[-1].start.board.rows * levels[-1].start.board.columns
@@ -80,21 +83,30 @@ def read_sok(text: str, grid: str = "square") -> Collection:
     return Collection(tuple(levels), title, tuple(others))
 
 
-def _split_heading(lines: list[Line], *, first: bool) -> tuple[list[Line], list[Line]]:
-    """Of the lines above a board, those that belong further up, and those that introduce it."""
+def _directions(lines: list[Line], grid: str) -> str:
+    """The letters of the moves on a level that has these notes."""
+    return "".join(TESSELLATIONS[_sorted_notes(lines, None).grid(grid)].even)
+
+
+def _split_heading(lines: list[Line], directions: str | None) -> tuple[list[Line], list[Line]]:
+    """Of the lines above a board, those that belong further up, and those that introduce it.
+
+    `directions` are those of the level before, if there is one.
+    """
+    first = directions is None
     end = max((i + 1 for i, line in enumerate(lines) if line.text), default=0)
     start = max((i + 1 for i, line in enumerate(lines[:end]) if not line.text), default=0)
     paragraph = [line.text.strip() for line in lines[start:end]]
     words = [text for text in paragraph if not _is_comment(text)]
     touches_next, touches_last = end == len(lines), start == 0 and not first
-    lone_title = len(words) == 1 and not _key_of(words[0]) and not _is_note(words[0])
+    lone_title = len(words) == 1 and _can_be_title(words[0])
     if first and start == 0 and not lone_title:
         tags = [line for line in lines if _TAGS.fullmatch(line.text.strip())]
         return lines, tags
     if touches_next and not touches_last:
         introduces = True
     else:
-        is_title = not words or (lone_title and not _is_moves(words[0], "lurdnsew"))
+        is_title = not words or (lone_title and not _is_moves(words[0], directions or ""))
         introduces = is_title and (touches_next or not touches_last)
     return (lines[:start], lines[start:end]) if introduces else (lines, [])
 
@@ -102,49 +114,61 @@ def _split_heading(lines: list[Line], *, first: bool) -> tuple[list[Line], list[
 def _level(
     number: int, heading: list[Line], rows: list[Line], lines: list[Line], grid: str
 ) -> Level:
-    title = next((line for line in heading if _can_be_title(line.text.strip())), None)
+    titles = [line for line in heading if _can_be_title(line.text.strip())]
+    title = min(titles, key=lambda line: _is_note(line.text.strip()), default=None)
     lines = [line for line in heading if line is not title] + lines
-    grid = _sorted_notes(lines, None).grid(grid)
-    notes = _sorted_notes(lines, "".join(TESSELLATIONS[grid].even))
+    notes = _sorted_notes(lines, _directions(lines, grid))
     with on_line(rows[0].number), within(f"level {number}"):
         _note_unknown_game(notes)
         start = Position.parse(
             "\n".join(row.text for row in rows),
-            grid=grid,
+            grid=notes.grid(grid),
             box_tags=notes.value("boxorder"),
             goal_tags=notes.value("goalorder"),
         )
-    return Level(
-        start,
-        notes.value("title") or (title.text.strip() if title else ""),
-        tuple(notes.others),
-        tuple("".join(parts) for parts in notes.solutions),
-    )
+    # A title line that the key `Title` overrules is kept as a note.
+    named, *unused = dict.fromkeys(
+        filter(None, [notes.value("title"), title and title.text.strip()])
+    ) or [""]
+    solutions = tuple(game.moves for game in notes.games if game.is_solution)
+    return Level(start, named, (*unused, *notes.others), solutions, tuple(notes.games))
 
 
 def _sorted_notes(lines: list[Line], directions: str | None) -> _Notes:
     """Moves are looked for only if their letters are given."""
     notes, prose = _Notes(), commented(lines)
-    continues = False  # the line above was moves
+    games: list[tuple[str, list[str], list[str]]] = []  # each one's title, moves and notes
+    kept, continues = notes.others, False  # where a note goes; whether the line above was moves
+    last, last_is_apart = "", False  # the last note, if it is the last text; if a blank precedes it
     for index, (number, line) in enumerate(lines):
-        text = moves = line.strip()
-        if heading := _SOLUTION_HEADING.fullmatch(text):
-            moves, continues = heading[1], False
-        following = lines[index + 1].text if index + 1 < len(lines) else ""
-        if number in prose:
-            notes.others.append(line)
-        elif directions and _is_moves(moves, directions):
-            if not continues:
-                notes.solutions.append([])
-            notes.solutions[-1].append("".join(moves.split()))
-            continues = True
+        text = line.strip()
+        heading = _SOLUTION_HEADING.fullmatch(text)
+        moves = heading[1] if heading else text
+        if directions and number not in prose and _is_moves(moves, directions):
+            if heading or not continues:
+                title = text.removesuffix(moves).strip()
+                if not title and last and (last_is_apart or _names_moves(last)):
+                    title = kept.pop()
+                games.append((title, [], kept := []))
+            games[-1][1].append("".join(moves.split()))
+            continues, last = True, ""
             continue
-        elif found := _key_of(text):
+        if number not in prose and (found := _key_of(text)):
             notes.values.setdefault(found[0], Line(number, found[1]))
-        elif text and not (heading and directions and _is_moves(following, directions)):
-            notes.others.append(text)
+            last = ""
+        elif text or number in prose:
+            kept.append(line if number in prose else text)
+            last = text if number not in prose and _can_be_title(text) else ""
+            last_is_apart = not index or not lines[index - 1].text
         continues = False
+    for title, rows, below in games:
+        is_solution = not _SAVED_GAME.search(title) and "*" not in "".join(rows)
+        notes.games.append(SavedGame(title, "".join(rows), is_solution, tuple(below)))
     return notes
+
+
+def _names_moves(text: str) -> bool:
+    return bool(_SOLUTION_HEADING.fullmatch(text) or _SAVED_GAME.search(text))
 
 
 def _note_unknown_game(notes: _Notes) -> None:
@@ -184,7 +208,9 @@ def _is_note(text: str) -> bool:
 
 
 def _can_be_title(text: str) -> bool:
-    return not (_is_comment(text) or _is_note(text) or _key_of(text))
+    return not (
+        _is_comment(text) or _USUAL_KEY.match(text) or _SETTING.match(text) or _key_of(text)
+    )
 
 
 def _is_moves(text: str, directions: str) -> bool:
@@ -213,8 +239,14 @@ def _level_lines(level: Level, run_lengths: bool) -> list[str]:
     if any(start.box_tags):
         lines += tag_lines(start)
     lines += _safe_notes(level.notes)
-    for solution in level.solutions:
-        lines += ["Solution:", "".join(solution.split())]
+    new = list(level.solutions)
+    games = [game for game in level.games if not game.is_solution or game.moves in new]
+    for game in games:
+        if game.is_solution and game.moves in new:
+            new.remove(game.moves)
+    for game in (*games, *(SavedGame("", "".join(moves.split())) for moves in new)):
+        title = game.title or ("Solution:" if game.is_solution else "Saved game")
+        lines += ["", title, game.moves, *_safe_notes(game.notes)]
     return lines
 
 

@@ -4,9 +4,10 @@ import os
 from dataclasses import replace
 
 from tiling.common.errors import Interrupted, PuzzleError
+from tiling.common.inputs import is_same_file
 from tiling.common.settings import Settings
 from tiling.common.signals import handled
-from tiling.files.save import save
+from tiling.files.save import save, update
 from tiling.terminal.background import REFRESH
 from tiling.terminal.edit.analysis import DraftFindings, analysis
 from tiling.terminal.edit.state import Editor, click, click_piece, drag, leave, press
@@ -60,7 +61,7 @@ def carry_out(editor: Editor) -> Editor:
     if request == "save" and name != editor.path and os.path.exists(path):
         return replace(editor, question="overwrite")
     try:
-        save(editor.draft.puzzle, path)
+        (update if is_same_file(path, editor.source) else save)(editor.draft.puzzle, path)
     except PuzzleError as error:
         return replace(editor, message=f"not saved (S picks another name): {error}", leaving=False)
     return replace(

@@ -34,6 +34,7 @@ class Editor:
     view: Literal["board", "solution", "moves", "help"] = "board"
     message: str = ""
 
+    source: str = ""  # the file that was opened, if saving may update it
     path: str = ""  # where to save
     path_agreed: bool = False  # so that saving need not ask for a name
     written: str = ""  # the file last saved
